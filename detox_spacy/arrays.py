@@ -1,0 +1,25 @@
+"""The NumPy arrays that pass between stages, and element-wise functions of them."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bools: TypeAlias = NDArray[np.bool_]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+# One (start, end) row per character range, the end exclusive.
+Ranges: TypeAlias = NDArray[np.integer[Any]]
+
+
+def as_ranges(pairs: Any) -> Ranges:
+    """Two columns, even when there are no pairs."""
+    return np.array(pairs, dtype=np.int32).reshape(-1, 2)
+
+
+def softplus(logits: Floats) -> Floats:
+    return np.logaddexp(0, logits)
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return np.exp(-softplus(-logits))

@@ -1,0 +1,15 @@
+"""Imports of packages that the base install leaves out."""
+
+import importlib
+from types import ModuleType
+
+
+def import_train_extra(module: str, *, purpose: str) -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(
+            f"{purpose} needs {error.name}, which comes with the 'train' extra. "
+            'In the detox-spans folder, run: pip install ".[train]"',
+            name=error.name,
+        ) from error
