@@ -1,0 +1,1 @@
+"""Tokenizers, and cleaning with a map back to the original characters."""
