@@ -1,0 +1,1 @@
+"""Wordpiece windows, and the PyTorch and ONNX Runtime encoders that read them."""

@@ -1,0 +1,136 @@
+"""A Thinc layer that runs windows through an exported graph with ONNX Runtime."""
+
+import importlib
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from types import ModuleType
+from typing import Any, NoReturn, cast
+
+import numpy as np
+import srsly
+from thinc.api import Model, Shim
+from thinc.types import Floats2d
+
+from ..arrays import Floats
+from ..formats import check_version
+from .windows import Window
+from .wordpieces import Wordpieces
+
+FORMAT_VERSION = 1
+
+
+def import_onnxruntime(module: str = "onnxruntime") -> ModuleType:
+    # Official builds send usage data unless this is set before they start.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    return importlib.import_module(module)
+
+
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class OnnxShim(Shim):
+    """Holds a graph and its tokenizer.
+
+    Each call runs one window on one thread. Dynamic quantisation takes its scale from the whole
+    input, so in a padded batch a post's score would depend on its neighbours. A session without
+    threads of its own also survives a fork.
+    """
+
+    def __init__(self, *, window: int, threads: int) -> None:
+        super().__init__(None)
+        self.window = window
+        self.threads = threads
+        self._stored: dict[str, Any] = {}
+        self._wordpieces: Wordpieces | None = None
+        self._input_names: list[str] = []
+
+    def load(self, *, graph: bytes, tokenizer: str, max_window: int) -> None:
+        if self.window > max_window:
+            raise ValueError(
+                f"window is {self.window}, but the model was exported for at most {max_window} "
+                "wordpieces. Lower window in the model's config."
+            )
+        runtime = import_onnxruntime()
+        options = runtime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        self._model = runtime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        self._input_names = [node.name for node in self._model.get_inputs()]
+        self._wordpieces = Wordpieces(tokenizer)
+        self._stored = {"graph": graph, "tokenizer": tokenizer, "max_window": max_window}
+
+    @property
+    def wordpieces(self) -> Wordpieces:
+        if self._wordpieces is None:
+            raise ValueError(
+                "The ONNX model has no weights. Load an exported pipeline, or take its tagger "
+                "with source=."
+            )
+        return self._wordpieces
+
+    def run(self, windows: Sequence[Window]) -> list[Floats]:
+        threads = min(self.threads or _usable_cores(), len(windows))
+        if threads <= 1:
+            return [self._run_window(window) for window in windows]
+        with ThreadPoolExecutor(threads) as pool:
+            return list(pool.map(self._run_window, windows))
+
+    def _run_window(self, window: Window) -> Floats:
+        inputs = {name: np.array([getattr(window, name)], np.int64) for name in self._input_names}
+        return self._model.run(None, inputs)[0][0, window.owned]
+
+    def to_bytes(self) -> bytes:
+        return srsly.msgpack_dumps({"version": FORMAT_VERSION, "weights": self._stored})
+
+    def from_bytes(self, data: bytes) -> "OnnxShim":
+        message: Any = srsly.msgpack_loads(data)
+        check_version(message, FORMAT_VERSION, "The ONNX model")
+        if message["weights"]:
+            self.load(**message["weights"])
+        return self
+
+    def to_device(self, device_type: str, device_id: int) -> None:
+        """The session stays on the CPU, whatever the rest of the pipeline runs on."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Sessions do not pickle.
+        return {**self.__dict__, "_model": None, "_wordpieces": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        if self._stored:
+            self.load(**self._stored)
+
+
+def build_encoder(*, window: int, threads: int) -> Model[Sequence[Window], Floats2d]:
+    """The layer's output has one row for each owned position of each window."""
+    if threads < 0:
+        raise ValueError(f"threads must be 0 (one per core) or more, not {threads}.")
+    return Model(
+        "detox_onnx_encoder",
+        _forward,
+        shims=[OnnxShim(window=window, threads=threads)],
+        attrs={"get_wordpieces": _get_wordpieces},
+    )
+
+
+def get_shim(encoder: Model) -> OnnxShim:
+    return cast(OnnxShim, encoder.shims[0])
+
+
+def _get_wordpieces(encoder: Model) -> Wordpieces:
+    return get_shim(encoder).wordpieces
+
+
+def _forward(encoder: Model, windows: Sequence[Window], is_train: bool) -> tuple[Any, Callable]:
+    return encoder.ops.asarray(np.concatenate(get_shim(encoder).run(windows))), _refuse_backprop
+
+
+def _refuse_backprop(d_rows: Floats2d) -> NoReturn:
+    raise ValueError(
+        "An ONNX model only predicts. List its component under [training] frozen_components, "
+        "or train a detox.TransformerTagger.v1 and export it."
+    )

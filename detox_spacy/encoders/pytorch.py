@@ -1,0 +1,155 @@
+"""A Thinc layer that runs windows through a spacy-transformers encoder.
+
+This module imports torch, so nothing that an entry point loads may import it.
+"""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
+from typing import Any, cast
+
+import numpy as np
+from spacy_transformers.data_classes import WordpieceBatch
+from spacy_transformers.layers import TransformerModel
+from spacy_transformers.span_getters import get_doc_spans
+from thinc.api import Model, torch2xp, xp2torch
+from thinc.types import Floats2d
+
+from .windows import Window
+from .wordpieces import Wordpieces
+
+# Padded pieces in one call to the encoder, and what one more call costs, counted in pieces.
+_MAX_BATCH_PIECES = 4096
+_CALL_COST = 48
+# Thinc puts a module back in training mode after predicting, which would turn dropout on under
+# another thread.
+_PREDICT_LOCK = threading.Lock()
+
+
+def build_encoder(
+    name: str, *, window: int, freeze_embeddings: bool, transformer_config: dict[str, Any]
+) -> Model[Sequence[Window], Floats2d]:
+    """The layer's output has one row for each owned position of each window."""
+    transformer = TransformerModel(name, get_doc_spans, {}, dict(transformer_config))
+    return Model(
+        "detox_pytorch_encoder",
+        _forward,
+        init=_init,
+        layers=[transformer],
+        dims={"nO": None},
+        attrs={"settings": _Settings(window, freeze_embeddings), "get_wordpieces": get_wordpieces},
+    )
+
+
+class _Settings:
+    """Thinc saves plain attrs and restores them over the config's; it skips this object."""
+
+    def __init__(self, window: int, freeze_embeddings: bool) -> None:
+        self.window = window
+        self.freeze_embeddings = freeze_embeddings
+        self.wordpieces: tuple[Any, Wordpieces] | None = None
+
+
+def get_transformer(encoder: Model) -> TransformerModel:
+    transformer = cast(TransformerModel, encoder.layers[0])
+    if transformer.transformer is None:
+        raise ValueError("The encoder has no weights. Call nlp.initialize(), or load a pipeline.")
+    return transformer
+
+
+def get_wordpieces(encoder: Model) -> Wordpieces:
+    settings = encoder.attrs["settings"]
+    transformer = get_transformer(encoder)
+    tokenizer = transformer.tokenizer
+    # Loading weights replaces the tokenizer.
+    if settings.wordpieces is None or settings.wordpieces[0] is not tokenizer:
+        _check_window(transformer, settings.window)
+        settings.wordpieces = tokenizer, Wordpieces(tokenizer.backend_tokenizer.to_str())
+    return settings.wordpieces[1]
+
+
+def _check_window(transformer: TransformerModel, window: int) -> None:
+    positions = getattr(transformer.transformer.config, "max_position_embeddings", -1)
+    limit = min(positions if positions > 0 else window, transformer.tokenizer.model_max_length)
+    if window > limit:
+        raise ValueError(
+            f"window is {window}, but {transformer.attrs['name']} reads at most {limit} "
+            "wordpieces. Lower window in the model's config."
+        )
+
+
+def _init(encoder: Model, X: Any = None, Y: Any = None) -> None:
+    # Given data, spacy-transformers would tokenize and truncate it in its own way.
+    encoder.layers[0].initialize()
+    encoder.set_dim("nO", encoder.layers[0].get_dim("nO"))
+    get_wordpieces(encoder)
+
+
+def _batch_by_length(windows: Sequence[Window]) -> Iterator[list[int]]:
+    """Group the windows' indices, starting a new group where padding costs more than a call."""
+    lengths = [len(window.input_ids) for window in windows]
+    batch: list[int] = []
+    padding = 0
+    for i in sorted(range(len(windows)), key=lengths.__getitem__, reverse=True):
+        if batch:
+            width = lengths[batch[0]]
+            padding += width - lengths[i]
+            if padding > _CALL_COST or width * (len(batch) + 1) > _MAX_BATCH_PIECES:
+                yield batch
+                batch, padding = [], 0
+        batch.append(i)
+    if batch:
+        yield batch
+
+
+def _pad(windows: Sequence[Window], tokenizer: Any) -> WordpieceBatch:
+    lengths = [len(window.input_ids) for window in windows]
+    mask = np.arange(max(lengths)) < np.array(lengths)[:, None]
+    input_ids = np.full(mask.shape, tokenizer.pad_token_id or 0, dtype=np.int64)
+    input_ids[mask] = [i for window in windows for i in window.input_ids]
+    type_ids = np.zeros_like(input_ids)
+    type_ids[mask] = [i for window in windows for i in window.token_type_ids]
+    return WordpieceBatch(
+        strings=[[] for _ in windows],
+        input_ids=cast(Any, input_ids),
+        attention_mask=cast(Any, mask.astype(np.float32)),
+        lengths=lengths,
+        token_type_ids=cast(Any, type_ids) if uses_segments(tokenizer) else None,
+    )
+
+
+def uses_segments(tokenizer: Any) -> bool:
+    return "token_type_ids" in tokenizer.model_input_names
+
+
+def _forward(
+    encoder: Model, windows: Sequence[Window], is_train: bool
+) -> tuple[Floats2d, Callable[[Floats2d], list[Window]]]:
+    transformer = get_transformer(encoder)
+    if is_train:
+        # Frozen parameters thaw when a pipeline is reloaded, so this is set at each step.
+        frozen = encoder.attrs["settings"].freeze_embeddings
+        transformer.transformer.get_input_embeddings().requires_grad_(not frozen)
+    bounds = np.cumsum([0, *(window.owned.stop - window.owned.start for window in windows)])
+    rows = encoder.ops.alloc2f(int(bounds[-1]), encoder.get_dim("nO"))
+    calls = []
+    for batch in _batch_by_length(windows):
+        padded = _pad([windows[i] for i in batch], transformer.tokenizer)
+        with nullcontext() if is_train else _PREDICT_LOCK:
+            output, backprop_call = transformer.layers[0](padded, is_train)
+        hidden: Any = torch2xp(output.last_hidden_state, ops=encoder.ops)
+        for row, i in enumerate(batch):
+            rows[bounds[i] : bounds[i + 1]] = hidden[row, windows[i].owned]
+        if is_train:
+            calls.append((batch, hidden.shape, backprop_call))
+
+    def backprop(d_rows: Floats2d) -> list[Window]:
+        for batch, shape, backprop_call in calls:
+            d_hidden: Any = encoder.ops.alloc3f(*shape)
+            for row, i in enumerate(batch):
+                d_hidden[row, windows[i].owned] = d_rows[bounds[i] : bounds[i + 1]]
+            gradient = xp2torch(d_hidden, device=transformer.transformer.device)
+            backprop_call({"last_hidden_state": gradient})
+        return []
+
+    return rows, backprop

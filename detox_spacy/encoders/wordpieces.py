@@ -1,0 +1,46 @@
+"""A Hugging Face tokenizer as the encoders need it, without importing transformers."""
+
+from collections.abc import Sequence
+
+from tokenizers import Tokenizer
+
+from ..arrays import Ranges, as_ranges
+
+
+class Wordpieces:
+    """Splits text into wordpieces, and frames them with the encoder's special tokens."""
+
+    def __init__(self, tokenizer_json: str) -> None:
+        self.tokenizer_json = tokenizer_json
+        self._tokenizer = Tokenizer.from_str(tokenizer_json)
+        # Some tokenizer.json files cut and pad every text to 128 pieces.
+        self._tokenizer.no_truncation()
+        self._tokenizer.no_padding()
+        # "[SEP]" typed in a post is text, not a control token.
+        self._tokenizer.encode_special_tokens = True
+        probe = self._tokenizer.encode("a")
+        self._template = list(zip(probe.sequence_ids, probe.ids, probe.type_ids, strict=True))
+        self.n_special = probe.sequence_ids.count(None)
+        self.n_leading = probe.sequence_ids.index(0)
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return type(self), (self.tokenizer_json,)
+
+    def split(self, text: str) -> tuple[list[int], Ranges]:
+        """The id and the character range of each piece."""
+        encoding = self._tokenizer.encode(text, add_special_tokens=False)
+        return encoding.ids, as_ranges(encoding.offsets)
+
+    def frame(self, *segments: Sequence[int]) -> tuple[list[int], list[int]]:
+        """The input ids and segment ids for these pieces."""
+        ids: list[int] = []
+        type_ids: list[int] = []
+        previous = None
+        for segment, special_id, type_id in self._template:
+            if segment is None:
+                ids.append(special_id)
+            elif segment != previous:
+                ids += segments[segment]
+            type_ids += [type_id] * (len(ids) - len(type_ids))
+            previous = segment
+        return ids, type_ids
