@@ -1,0 +1,14 @@
+"""spaCy components that find the toxic words in a post.
+
+spaCy finds the components through entry points. The names exported here are for code that
+extends them; every other module is internal.
+"""
+
+from .scores import ScoredRanges
+from .spans.calibration import Calibrator
+from .spans.decoders import Decoder
+from .spans.losses import Loss
+from .text.cleaning import Cleaner
+from .text.view import View
+
+__all__ = ["Calibrator", "Cleaner", "Decoder", "Loss", "ScoredRanges", "View"]

@@ -1,0 +1,1 @@
+"""The tagger, the span mapper, and the functions that configure them."""

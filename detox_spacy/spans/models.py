@@ -1,0 +1,136 @@
+"""The tagger's architectures. Each gives a logit to character ranges of the original text."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from spacy.tokens import Doc
+from spacy.util import SimpleFrozenDict, registry
+from thinc.api import Linear, Model, chain, list2array
+from thinc.types import Floats2d
+
+from ..arrays import Ranges
+from ..encoders import onnx
+from ..encoders.windows import Window, Windowing
+from ..extras import import_train_extra
+from ..text.cleaning import Cleaner, make_cleaner
+from .offsets import token_ranges
+
+
+class RangeLogits(NamedTuple):
+    """`logits` has one row for each range of each Doc in turn; so has its gradient."""
+
+    ranges: list[Ranges]
+    logits: Floats2d
+
+
+@registry.architectures("detox.TransformerTagger.v1")
+def build_transformer_tagger(
+    *,
+    name: str,
+    cleaner: Callable | None = None,
+    window: int = 256,
+    overlap: int = 64,
+    freeze_embeddings: bool = False,
+    transformer_config: dict[str, Any] = SimpleFrozenDict(),  # noqa: B008
+) -> Model[list[Doc], RangeLogits]:
+    """A linear layer over the wordpieces of a Hugging Face encoder."""
+    pytorch = import_train_extra("detox_spacy.encoders.pytorch", purpose="A PyTorch tagger")
+    encoder = pytorch.build_encoder(
+        name,
+        window=window,
+        freeze_embeddings=freeze_embeddings,
+        transformer_config=transformer_config,
+    )
+    head = Linear(nO=1)
+    return _wordpiece_tagger(encoder, head, cleaner, Windowing(window, overlap))
+
+
+@registry.architectures("detox.OnnxTagger.v1")
+def build_onnx_tagger(
+    *, cleaner: Callable | None = None, window: int = 256, overlap: int = 64, threads: int = 0
+) -> Model[list[Doc], RangeLogits]:
+    """An exported detox.TransformerTagger.v1, whose graph includes the linear layer."""
+    encoder = onnx.build_encoder(window=window, threads=threads)
+    return _wordpiece_tagger(encoder, None, cleaner, Windowing(window, overlap))
+
+
+@registry.architectures("detox.Tok2VecTagger.v1")
+def build_tok2vec_tagger(
+    *, tok2vec: Model[list[Doc], list[Floats2d]]
+) -> Model[list[Doc], RangeLogits]:
+    """A linear layer over the tokens of any tok2vec layer or listener."""
+    head = Linear(nO=1)
+    return Model(
+        "detox_tok2vec_tagger",
+        _tag_tokens,
+        init=_init_token_tagger,
+        layers=[chain(tok2vec, list2array(), head)],
+        refs={"tok2vec": tok2vec, "head": head},
+    )
+
+
+def _wordpiece_tagger(
+    encoder: Model, head: Model | None, cleaner: Cleaner | None, windowing: Windowing
+) -> Model[list[Doc], RangeLogits]:
+    return Model(
+        "detox_wordpiece_tagger",
+        _tag_wordpieces,
+        init=_init_wordpiece_tagger,
+        layers=[encoder if head is None else chain(encoder, head)],
+        refs={"encoder": encoder, "head": head},
+        # Thinc does not save these two, so the config alone decides them.
+        attrs={"cleaner": cleaner or make_cleaner(), "windowing": windowing},
+    )
+
+
+def _init_wordpiece_tagger(model: Model, X: Any = None, Y: Any = None) -> None:
+    encoder, head = model.get_ref("encoder"), model.maybe_get_ref("head")
+    encoder.initialize()
+    if head is not None:
+        head.set_dim("nI", encoder.get_dim("nO"))
+        head.initialize()
+
+
+def _init_token_tagger(model: Model, X: Any = None, Y: Any = None) -> None:
+    tok2vec, head = model.get_ref("tok2vec"), model.get_ref("head")
+    tok2vec.initialize(X=X)
+    head.set_dim("nI", tok2vec.maybe_get_dim("nO") or tok2vec.predict(X)[0].shape[1])
+    head.initialize()
+
+
+def _tag_wordpieces(
+    model: Model, docs: Sequence[Doc], is_train: bool
+) -> tuple[RangeLogits, Callable]:
+    encoder = model.get_ref("encoder")
+    wordpieces = encoder.attrs["get_wordpieces"](encoder)
+    windows: list[Window] = []
+    ranges = []
+    for doc in docs:
+        view = model.attrs["cleaner"](doc, is_train=is_train)
+        pieces, view_ranges = wordpieces.split(view.text)
+        windows += model.attrs["windowing"].cover(pieces, wordpieces)
+        ranges.append(view.to_original(view_ranges))
+    if not windows:
+        return RangeLogits(ranges, model.ops.alloc2f(0, 1)), lambda d_logits: []
+    logits, backprop_layers = model.layers[0](windows, is_train)
+    # A piece that the cleaner added is context for the others, and has no characters to mark.
+    in_text = [rows[:, 0] < rows[:, 1] for rows in ranges]
+    kept = model.ops.asarray(np.concatenate(in_text))
+
+    def backprop(d_logits: Floats2d) -> list[Doc]:
+        d_all: Any = model.ops.alloc2f(*logits.shape)
+        d_all[kept] = d_logits
+        backprop_layers(d_all)
+        return []
+
+    ranges = [rows[mask] for rows, mask in zip(ranges, in_text, strict=True)]
+    return RangeLogits(ranges, logits[kept]), backprop
+
+
+def _tag_tokens(model: Model, docs: Sequence[Doc], is_train: bool) -> tuple[RangeLogits, Callable]:
+    ranges = [token_ranges(doc) for doc in docs]
+    if not any(len(doc) for doc in docs):
+        return RangeLogits(ranges, model.ops.alloc2f(0, 1)), lambda d_logits: []
+    logits, backprop = model.layers[0](docs, is_train)
+    return RangeLogits(ranges, logits), backprop

@@ -1,0 +1,66 @@
+"""Exact character ranges in a SpanGroup, whose own spans must lie on token boundaries."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from spacy.tokens import Doc, Span, SpanGroup
+
+from ..arrays import Bools, Floats, Ints, Ranges, as_ranges
+from ..formats import check_version
+
+FORMAT_VERSION = 1
+SPANS_KEY = "toxic"
+UNTYPED = "other"
+
+
+def get_ranges(doc: Doc, spans_key: str) -> Ranges:
+    """The group's exact ranges if it has them, and otherwise those of its spans."""
+    group = doc.spans.get(spans_key)
+    if group is None:
+        return as_ranges([])
+    if "char_ranges" in group.attrs:
+        check_version(group.attrs, FORMAT_VERSION, f"doc.spans['{spans_key}']")
+        return as_ranges(group.attrs["char_ranges"])
+    return as_ranges([(span.start_char, span.end_char) for span in group])
+
+
+def set_exact_ranges(group: SpanGroup, ranges: Ranges) -> None:
+    group.attrs.update(version=FORMAT_VERSION, char_ranges=ranges.tolist())
+
+
+def set_gold(doc: Doc, ranges: Iterable[tuple[int, int]], spans_key: str = SPANS_KEY) -> None:
+    exact = as_ranges(list(ranges))
+    bounds = token_bounds(token_ranges(doc), exact).tolist()
+    spans = [Span(doc, start, end, UNTYPED) for start, end in bounds if start < end]
+    doc.spans[spans_key] = spans
+    set_exact_ranges(doc.spans[spans_key], exact)
+
+
+def get_toxic_offsets(doc: Doc) -> list[int]:
+    return np.flatnonzero(char_mask(doc, SPANS_KEY)).tolist()
+
+
+def char_mask(doc: Doc, spans_key: str) -> Bools:
+    """Whether each character of the Doc is in the group."""
+    mask = np.zeros(doc[-1].idx + len(doc[-1].text_with_ws) if len(doc) else 0, dtype=bool)
+    for start, end in get_ranges(doc, spans_key).tolist():
+        mask[start:end] = True
+    return mask
+
+
+def share_covered(ranges: Ranges, mask: Bools) -> Floats:
+    """The share of each range's characters that the mask has."""
+    before = np.concatenate([[0], np.cumsum(mask)])
+    return (before[ranges[:, 1]] - before[ranges[:, 0]]) / (ranges[:, 1] - ranges[:, 0])
+
+
+def token_ranges(doc: Doc, *, skip_space: bool = False) -> Ranges:
+    tokens = (token for token in doc if not (skip_space and token.is_space))
+    return as_ranges([(token.idx, token.idx + len(token)) for token in tokens])
+
+
+def token_bounds(tokens: Ranges, ranges: Ranges) -> Ints:
+    """For each range, the first token that it touches and the one after the last."""
+    first = tokens[:, 1].searchsorted(ranges[:, 0], side="right")
+    stop = tokens[:, 0].searchsorted(ranges[:, 1], side="left")
+    return np.stack([first, stop], axis=1)
