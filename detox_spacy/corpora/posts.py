@@ -1,0 +1,121 @@
+"""Posts with gold spans: read from a table, written as a spaCy corpus."""
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spacy.tokens import DocBin
+from spacy.vocab import Vocab
+
+from ..spans.offsets import set_gold
+from ..text.length import MAX_POST_LENGTH
+from ..text.tokenizers import OffsetTokenizer, find_linear_tokens
+from .tables import Row, TableError, read_table
+
+_MAX_REPORTED_ROWS = 20
+_SPANS_FORMS = '[4, 5, 6], [[4, 7]] or [{"start": 4, "end": 7}]'
+
+
+class Post(NamedTuple):
+    text: str
+    ranges: list[tuple[int, int]]
+
+
+def merge_ranges(ranges: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Sort ranges, and join those that touch or overlap."""
+    merged: list[tuple[int, int]] = []
+    for start, end in sorted(ranges):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(merged[-1][1], end))
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def read_posts(
+    path: Path, *, text_column: str = "text", spans_column: str = "spans", encoding: str = "utf-8"
+) -> list[Post]:
+    """Read every post, or raise a TableError that lists the bad rows."""
+    posts = []
+    problems = []
+    for row in read_table(path, [text_column, spans_column], encoding=encoding):
+        try:
+            posts.append(_to_post(row, text_column, spans_column))
+        except TableError as error:
+            problems.append(str(error))
+            if len(problems) == _MAX_REPORTED_ROWS:
+                problems.append("Later rows were not read.")
+                break
+    if problems:
+        raise TableError("\n".join(problems))
+    if not posts:
+        raise TableError(f"{path}: the table has no rows.")
+    return posts
+
+
+def write_corpus(posts: Iterable[Post], path: Path) -> None:
+    tokenize = OffsetTokenizer(Vocab(), find_linear_tokens)
+    corpus = DocBin(attrs=[])
+    for post in posts:
+        doc = tokenize(post.text)
+        set_gold(doc, post.ranges)
+        corpus.add(doc)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    corpus.to_disk(path)
+
+
+def _to_post(row: Row, text_column: str, spans_column: str) -> Post:
+    text = row.text(text_column)
+    if not text.strip():
+        raise row.error("the post is empty.")
+    if len(text) > MAX_POST_LENGTH:
+        raise row.error(f"the post has {len(text):,} characters; the limit is {MAX_POST_LENGTH:,}.")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise row.error("the post has half of a surrogate pair, as a cut emoji leaves.") from None
+    ranges = merge_ranges(_parse_spans(row, spans_column))
+    # CRLF inside a cell was either in the post, and counted by its offsets, or added on saving.
+    verbatim = row.verbatim(text_column)
+    if verbatim != text and _word_edges(verbatim, ranges) > _word_edges(text, ranges):
+        text = verbatim
+    if ranges and ranges[-1][1] > len(text):
+        raise row.error(f"a span ends at {ranges[-1][1]}, but the post has {len(text)} characters.")
+    return Post(text, ranges)
+
+
+def _word_edges(text: str, ranges: list[tuple[int, int]]) -> int:
+    """How many of the ranges' starts and ends are those of a token."""
+    starts, ends = map(set, zip(*find_linear_tokens(text), strict=True))
+    return sum((start in starts) + (end in ends) for start, end in ranges)
+
+
+def _parse_spans(row: Row, column: str) -> Iterator[tuple[int, int]]:
+    cell = items = row.verbatim(column)
+    if isinstance(cell, str):
+        try:
+            # Python writes pairs in round brackets and keys in single quotes.
+            items = json.loads(cell.strip().translate(str.maketrans("()'", '[]"')) or "[]")
+        except (ValueError, RecursionError):
+            items = cell
+    if not isinstance(items, list | None):
+        raise row.error(f"'{column}' must be a list like {_SPANS_FORMS}, not {cell!r:.60}.")
+    for item in items or []:
+        pair = _as_pair(item)
+        if pair is None:
+            raise row.error(f"{item!r:.60} in '{column}' is not a span. Write {_SPANS_FORMS}.")
+        yield pair
+
+
+def _as_pair(item: Any) -> tuple[int, int] | None:
+    match item:
+        case bool():
+            return None
+        case int(start):
+            end = start + 1
+        case [int(start), int(end), *_] | {"start": int(start), "end": int(end)}:
+            pass
+        case _:
+            return None
+    return (start, end) if 0 <= start < end else None
