@@ -10,5 +10,16 @@ from .spans.decoders import Decoder
 from .spans.losses import Loss
 from .text.cleaning import Cleaner
 from .text.view import View
+from .textcat.combiners import Combiner
+from .textcat.sentences import SentenceBuilder
 
-__all__ = ["Calibrator", "Cleaner", "Decoder", "Loss", "ScoredRanges", "View"]
+__all__ = [
+    "Calibrator",
+    "Cleaner",
+    "Combiner",
+    "Decoder",
+    "Loss",
+    "ScoredRanges",
+    "SentenceBuilder",
+    "View",
+]

@@ -13,3 +13,7 @@ def import_train_extra(module: str, *, purpose: str) -> ModuleType:
             'In the detox-spans folder, run: pip install ".[train]"',
             name=error.name,
         ) from error
+
+
+def import_sklearn(module: str) -> ModuleType:
+    return import_train_extra(f"sklearn.{module}", purpose="This step")

@@ -38,6 +38,10 @@ class ScoredRanges:
             "cats": {label: float(score) for label, score in self.cats.items()},
         }
 
+    @staticmethod
+    def is_on(doc: Doc, name: str) -> bool:
+        return _KEY_PREFIX + name in doc.user_data
+
     @classmethod
     def from_doc(cls, doc: Doc, name: str) -> "ScoredRanges":
         stored = doc.user_data.get(_KEY_PREFIX + name)

@@ -24,7 +24,7 @@ class Asset(NamedTuple):
 def fetch(asset: Asset, assets_dir: Path, *, local_dir: Path | None = None) -> bool:
     """Put a verified copy in place, replacing a damaged one. False if it was already there."""
     target = assets_dir / asset.path
-    if target.is_file() and _md5(target) == asset.md5:
+    if target.is_file() and md5(target) == asset.md5:
         return False
     target.parent.mkdir(parents=True, exist_ok=True)
     incoming = target.with_name(f"{target.name}.part")
@@ -33,7 +33,7 @@ def fetch(asset: Asset, assets_dir: Path, *, local_dir: Path | None = None) -> b
             _download(asset, incoming)
         else:
             _copy(asset, local_dir, incoming)
-        if (found := _md5(incoming)) != asset.md5:
+        if (found := md5(incoming)) != asset.md5:
             source = asset.url if local_dir is None else local_dir / asset.path
             raise AssetError(
                 f"{source} has the checksum {found}, not {asset.md5}. It is damaged or has "
@@ -46,7 +46,7 @@ def fetch(asset: Asset, assets_dir: Path, *, local_dir: Path | None = None) -> b
     return True
 
 
-def _md5(path: Path) -> str:
+def md5(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
 

@@ -1,25 +1,26 @@
-"""Posts with gold spans: read from a table, written as a spaCy corpus."""
+"""Posts with gold spans, read from a table."""
 
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from spacy.tokens import DocBin
-from spacy.vocab import Vocab
+from spacy.tokens import Doc
 
 from ..spans.offsets import set_gold
-from ..text.length import MAX_POST_LENGTH
-from ..text.tokenizers import OffsetTokenizer, find_linear_tokens
-from .tables import Row, TableError, read_table
+from ..text.tokenizers import find_linear_tokens
+from .docs import read_post_text
+from .tables import Row, parse_rows, read_table
 
-_MAX_REPORTED_ROWS = 20
 _SPANS_FORMS = '[4, 5, 6], [[4, 7]] or [{"start": 4, "end": 7}]'
 
 
 class Post(NamedTuple):
     text: str
     ranges: list[tuple[int, int]]
+
+    def annotate(self, doc: Doc) -> None:
+        set_gold(doc, self.ranges)
 
 
 def merge_ranges(ranges: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
@@ -37,44 +38,12 @@ def read_posts(
     path: Path, *, text_column: str = "text", spans_column: str = "spans", encoding: str = "utf-8"
 ) -> list[Post]:
     """Read every post, or raise a TableError that lists the bad rows."""
-    posts = []
-    problems = []
-    for row in read_table(path, [text_column, spans_column], encoding=encoding):
-        try:
-            posts.append(_to_post(row, text_column, spans_column))
-        except TableError as error:
-            problems.append(str(error))
-            if len(problems) == _MAX_REPORTED_ROWS:
-                problems.append("Later rows were not read.")
-                break
-    if problems:
-        raise TableError("\n".join(problems))
-    if not posts:
-        raise TableError(f"{path}: the table has no rows.")
-    return posts
-
-
-def write_corpus(posts: Iterable[Post], path: Path) -> None:
-    tokenize = OffsetTokenizer(Vocab(), find_linear_tokens)
-    corpus = DocBin(attrs=[])
-    for post in posts:
-        doc = tokenize(post.text)
-        set_gold(doc, post.ranges)
-        corpus.add(doc)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    corpus.to_disk(path)
+    rows = read_table(path, [text_column, spans_column], encoding=encoding)
+    return parse_rows(path, rows, lambda row: _to_post(row, text_column, spans_column))
 
 
 def _to_post(row: Row, text_column: str, spans_column: str) -> Post:
-    text = row.text(text_column)
-    if not text.strip():
-        raise row.error("the post is empty.")
-    if len(text) > MAX_POST_LENGTH:
-        raise row.error(f"the post has {len(text):,} characters; the limit is {MAX_POST_LENGTH:,}.")
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        raise row.error("the post has half of a surrogate pair, as a cut emoji leaves.") from None
+    text = read_post_text(row, text_column)
     ranges = merge_ranges(_parse_spans(row, spans_column))
     # CRLF inside a cell was either in the post, and counted by its offsets, or added on saving.
     verbatim = row.verbatim(text_column)

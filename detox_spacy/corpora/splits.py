@@ -2,13 +2,15 @@
 
 import random
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from ..text.duplicates import duplicate_key
-from .posts import Post
+from .docs import GoldPost
+
+Post = TypeVar("Post", bound=GoldPost)
 
 
-class Splits(NamedTuple):
+class Splits(NamedTuple, Generic[Post]):
     train: list[Post]
     dev: list[Post]
     test: list[Post]
@@ -19,7 +21,7 @@ def without(posts: Iterable[Post], held_out: Iterable[Post]) -> list[Post]:
     return [post for post in posts if duplicate_key(post.text) not in keys]
 
 
-def split_80_10_10(posts: Sequence[Post], seed: int) -> Splits:
+def split_80_10_10(posts: Sequence[Post], seed: int) -> Splits[Post]:
     if len(posts) < 10:
         raise ValueError(f"Splitting needs at least 10 posts, and there are {len(posts)}.")
     shuffled = random.Random(seed).sample(list(posts), len(posts))
@@ -27,12 +29,12 @@ def split_80_10_10(posts: Sequence[Post], seed: int) -> Splits:
     return Splits(shuffled[2 * tenth :], shuffled[:tenth], shuffled[tenth : 2 * tenth])
 
 
-def remove_leaks(splits: Splits) -> Splits:
+def remove_leaks(splits: Splits[Post]) -> Splits[Post]:
     """Drop the training posts that are also dev or test posts."""
     return splits._replace(train=without(splits.train, splits.dev + splits.test))
 
 
-def split_without_leaks(posts: Sequence[Post], seed: int) -> Splits:
+def split_without_leaks(posts: Sequence[Post], seed: int) -> Splits[Post]:
     """An 80:10:10 split in which no post of one part has a copy in another."""
     train, dev, test = remove_leaks(split_80_10_10(posts, seed))
     splits = Splits(train, without(dev, test), test)

@@ -2,11 +2,11 @@
 
 import csv
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ..extras import import_train_extra
 
@@ -16,6 +16,9 @@ _JSON_LINES = (".jsonl", ".ndjson")
 _HEADER_LINES = 50
 # Room for the longest post's every offset, written out as in SemEval's files.
 _MAX_CELL_LENGTH = 1_000_000
+_MAX_REPORTED_ROWS = 20
+
+Parsed = TypeVar("Parsed")
 
 
 class TableError(ValueError):
@@ -67,9 +70,9 @@ def read_table(path: Path, columns: Sequence[str], *, encoding: str = "utf-8") -
     suffix = path.suffix.lower()
     try:
         if suffix in _SEPARATORS:
-            yield from _read_separated(path, _read_lines(path, encoding, newline=""), columns)
+            yield from _read_separated(path, read_lines(path, encoding, newline=""), columns)
         elif suffix in _JSON_LINES:
-            yield from _read_json_lines(path, _read_lines(path, encoding, newline=None))
+            yield from _read_json_lines(path, read_lines(path, encoding))
         elif suffix == ".parquet":
             yield from _read_parquet(path, columns)
         else:
@@ -79,11 +82,30 @@ def read_table(path: Path, columns: Sequence[str], *, encoding: str = "utf-8") -
         raise TableError(f"{path}: {error.strerror or error}.") from error
 
 
+def parse_rows(path: Path, rows: Iterable[Row], parse: Callable[[Row], Parsed]) -> list[Parsed]:
+    """Parse every row, or raise one TableError that lists the bad ones."""
+    parsed = []
+    problems = []
+    for row in rows:
+        try:
+            parsed.append(parse(row))
+        except TableError as error:
+            problems.append(str(error))
+            if len(problems) == _MAX_REPORTED_ROWS:
+                problems.append("Later rows were not read.")
+                break
+    if problems:
+        raise TableError("\n".join(problems))
+    if not parsed:
+        raise TableError(f"{path}: the table has no rows.")
+    return parsed
+
+
 def _fold(name: str) -> str:
     return name.strip().casefold()
 
 
-def _read_lines(path: Path, encoding: str, *, newline: str | None) -> Iterator[str]:
+def read_lines(path: Path, encoding: str, *, newline: str | None = None) -> Iterator[str]:
     try:
         with path.open(encoding=encoding, newline=newline) as file:
             yield file.readline().removeprefix("\ufeff")
@@ -137,7 +159,9 @@ def _read_separated(path: Path, lines: Iterator[str], columns: Sequence[str]) ->
             raise TableError(f"{path}: the header has more than one column '{column}'.")
     names = [f"{name} ({i + 1})" if name in names[:i] else name for i, name in enumerate(names)]
     crlf = head[skipped].endswith("\r\n")
-    reader = csv.reader(remaining, delimiter=separator, strict=True)
+    # A post's leading space counts in its offsets, unless the header shows it to be padding.
+    padded = head[skipped].count(f"{separator} ") >= len(names) - 1 > 0
+    reader = csv.reader(remaining, delimiter=separator, skipinitialspace=padded, strict=True)
     while True:
         place = f"{path}, line {skipped + header.line_num + reader.line_num + 1}"
         try:

@@ -126,7 +126,8 @@ def _get_wordpieces(encoder: Model) -> Wordpieces:
 
 
 def _forward(encoder: Model, windows: Sequence[Window], is_train: bool) -> tuple[Any, Callable]:
-    return encoder.ops.asarray(np.concatenate(get_shim(encoder).run(windows))), _refuse_backprop
+    rows: Any = np.concatenate(get_shim(encoder).run(windows))
+    return encoder.ops.asarray2f(rows), _refuse_backprop
 
 
 def _refuse_backprop(d_rows: Floats2d) -> NoReturn:

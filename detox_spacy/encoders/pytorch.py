@@ -85,6 +85,14 @@ def _init(encoder: Model, X: Any = None, Y: Any = None) -> None:
     get_wordpieces(encoder)
 
 
+def init_encoder_and_head(model: Model, X: Any = None, Y: Any = None) -> None:
+    """Initialize a model whose "head" reference is a layer over its "encoder" reference."""
+    encoder, head = model.get_ref("encoder"), model.get_ref("head")
+    encoder.initialize()
+    head.set_dim("nI", encoder.get_dim("nO"))
+    head.initialize()
+
+
 def _batch_by_length(windows: Sequence[Window]) -> Iterator[list[int]]:
     """Group the windows' indices, starting a new group where padding costs more than a call."""
     lengths = [len(window.input_ids) for window in windows]

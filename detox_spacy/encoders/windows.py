@@ -26,23 +26,30 @@ class Windowing:
     overlap: int
 
     def __post_init__(self) -> None:
-        if self.size < 8:
-            raise ValueError(f"window must be at least 8, not {self.size}.")
+        if self.size < 16:
+            raise ValueError(f"window must be at least 16, not {self.size}.")
         if not 0 <= self.overlap <= self.size // 2:
             raise ValueError(
                 f"overlap must be from 0 to half the window ({self.size // 2}), not {self.overlap}."
             )
 
-    def cover(self, pieces: Sequence[int], wordpieces: Wordpieces) -> list[Window]:
+    def cover(
+        self, pieces: Sequence[int], wordpieces: Wordpieces, second: Sequence[int] | None = None
+    ) -> list[Window]:
+        """A `second` sentence goes into every window, cut to leave the text half of the room."""
         if not pieces:
             return []
-        room = self.size - wordpieces.n_special
+        pair = []
+        if second is not None:
+            free = self.size - len(wordpieces.frame([], [])[0]) - self.overlap
+            pair = [second[: free // 2]]
+        room = self.size - len(wordpieces.frame([], *pair)[0])
         starts = range(0, max(len(pieces) - self.overlap, 1), room - self.overlap)
         # Neighbours part in the middle of their overlap, so each piece has context on both sides.
         cuts = [0, *(start + self.overlap // 2 for start in starts[1:]), len(pieces)]
         windows = []
         for i, start in enumerate(starts):
             shift = wordpieces.n_leading - start
-            ids, type_ids = wordpieces.frame(pieces[start : start + room])
+            ids, type_ids = wordpieces.frame(pieces[start : start + room], *pair)
             windows.append(Window(ids, type_ids, slice(cuts[i] + shift, cuts[i + 1] + shift)))
         return windows

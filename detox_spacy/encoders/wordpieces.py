@@ -18,10 +18,12 @@ class Wordpieces:
         self._tokenizer.no_padding()
         # "[SEP]" typed in a post is text, not a control token.
         self._tokenizer.encode_special_tokens = True
-        probe = self._tokenizer.encode("a")
-        self._template = list(zip(probe.sequence_ids, probe.ids, probe.type_ids, strict=True))
-        self.n_special = probe.sequence_ids.count(None)
-        self.n_leading = probe.sequence_ids.index(0)
+        single, pair = self._tokenizer.encode("a"), self._tokenizer.encode("a", "a")
+        self._templates = [
+            list(zip(probe.sequence_ids, probe.ids, probe.type_ids, strict=True))
+            for probe in (single, pair)
+        ]
+        self.n_leading = single.sequence_ids.index(0)
 
     def __reduce__(self) -> tuple[type, tuple[str]]:
         return type(self), (self.tokenizer_json,)
@@ -32,11 +34,11 @@ class Wordpieces:
         return encoding.ids, as_ranges(encoding.offsets)
 
     def frame(self, *segments: Sequence[int]) -> tuple[list[int], list[int]]:
-        """The input ids and segment ids for these pieces."""
+        """The input ids and segment ids for one sequence of pieces, or a pair."""
         ids: list[int] = []
         type_ids: list[int] = []
         previous = None
-        for segment, special_id, type_id in self._template:
+        for segment, special_id, type_id in self._templates[len(segments) - 1]:
             if segment is None:
                 ids.append(special_id)
             elif segment != previous:

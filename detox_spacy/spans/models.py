@@ -42,8 +42,10 @@ def build_transformer_tagger(
         freeze_embeddings=freeze_embeddings,
         transformer_config=transformer_config,
     )
-    head = Linear(nO=1)
-    return _wordpiece_tagger(encoder, head, cleaner, Windowing(window, overlap))
+    windowing = Windowing(window, overlap)
+    return _wordpiece_tagger(
+        encoder, cleaner, windowing, Linear(nO=1), pytorch.init_encoder_and_head
+    )
 
 
 @registry.architectures("detox.OnnxTagger.v1")
@@ -52,7 +54,7 @@ def build_onnx_tagger(
 ) -> Model[list[Doc], RangeLogits]:
     """An exported detox.TransformerTagger.v1, whose graph includes the linear layer."""
     encoder = onnx.build_encoder(window=window, threads=threads)
-    return _wordpiece_tagger(encoder, None, cleaner, Windowing(window, overlap))
+    return _wordpiece_tagger(encoder, cleaner, Windowing(window, overlap))
 
 
 @registry.architectures("detox.Tok2VecTagger.v1")
@@ -71,25 +73,21 @@ def build_tok2vec_tagger(
 
 
 def _wordpiece_tagger(
-    encoder: Model, head: Model | None, cleaner: Cleaner | None, windowing: Windowing
+    encoder: Model,
+    cleaner: Cleaner | None,
+    windowing: Windowing,
+    head: Model | None = None,
+    init: Callable | None = None,
 ) -> Model[list[Doc], RangeLogits]:
     return Model(
         "detox_wordpiece_tagger",
         _tag_wordpieces,
-        init=_init_wordpiece_tagger,
+        init=init,
         layers=[encoder if head is None else chain(encoder, head)],
         refs={"encoder": encoder, "head": head},
         # Thinc does not save these two, so the config alone decides them.
         attrs={"cleaner": cleaner or make_cleaner(), "windowing": windowing},
     )
-
-
-def _init_wordpiece_tagger(model: Model, X: Any = None, Y: Any = None) -> None:
-    encoder, head = model.get_ref("encoder"), model.maybe_get_ref("head")
-    encoder.initialize()
-    if head is not None:
-        head.set_dim("nI", encoder.get_dim("nO"))
-        head.initialize()
 
 
 def _init_token_tagger(model: Model, X: Any = None, Y: Any = None) -> None:
@@ -116,7 +114,7 @@ def _tag_wordpieces(
     logits, backprop_layers = model.layers[0](windows, is_train)
     # A piece that the cleaner added is context for the others, and has no characters to mark.
     in_text = [rows[:, 0] < rows[:, 1] for rows in ranges]
-    kept = model.ops.asarray(np.concatenate(in_text))
+    kept = model.ops.asarray1i(np.flatnonzero(np.concatenate(in_text)).tolist())
 
     def backprop(d_logits: Floats2d) -> list[Doc]:
         d_all: Any = model.ops.alloc2f(*logits.shape)

@@ -7,25 +7,24 @@ from typing import Any
 
 import numpy as np
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ..arrays import Floats, Ranges
-from ..formats import check_version
+from ..pipes import VersionedPipe, masked_loss
 from ..scores import TOXIC, ScoredRanges
 from .calibration import Calibrator
 from .losses import Loss
 from .models import RangeLogits
 from .offsets import SPANS_KEY, char_mask, share_covered
 
-FORMAT_VERSION = 1
 
-
-class Tagger(TrainablePipe):
+class Tagger(VersionedPipe):
     """Stores a `ScoredRanges` on each Doc, under the component's name."""
+
+    format_version = 1
 
     def __init__(
         self,
@@ -37,15 +36,10 @@ class Tagger(TrainablePipe):
         calibrator: Calibrator,
         spans_key: str = SPANS_KEY,
     ) -> None:
-        self.vocab = vocab
-        self.model = model
-        self.name = name
-        # from_disk overwrites cfg, so settings that the config may override live outside it.
-        self.cfg = {"version": FORMAT_VERSION}
+        super().__init__(vocab, model, name)
         self.loss = loss
         self.calibrator = calibrator
         self.spans_key = spans_key
-        self.scorer = None
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
@@ -87,23 +81,7 @@ class Tagger(TrainablePipe):
 
     def get_loss(self, examples: Iterable[Example], scores: RangeLogits) -> tuple[float, Any]:
         targets = self.get_targets(examples, scores.ranges)
-        labelled = ~np.isnan(targets)
-        logits = self.model.ops.to_numpy(scores.logits)
-        d_logits = np.zeros_like(logits)
-        loss = 0.0
-        if labelled.any():
-            d_logits[labelled, 0], loss = self.loss(logits[labelled, 0], targets[labelled])
-        return loss, self.model.ops.asarray2f(d_logits)
-
-    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "Tagger":
-        super().from_bytes(bytes_data, exclude=exclude)
-        check_version(self.cfg, FORMAT_VERSION, f"The saved '{self.name}'")
-        return self
-
-    def from_disk(self, path: Any, *, exclude: Iterable[str] = ()) -> "Tagger":
-        super().from_disk(path, exclude=exclude)
-        check_version(self.cfg, FORMAT_VERSION, f"The saved '{self.name}'")
-        return self
+        return masked_loss(self.loss, self.model.ops, scores.logits, targets)
 
 
 @Language.factory(

@@ -39,13 +39,13 @@ def _expand_contractions(text: str) -> Edits:
             continue
         recase = str.upper if match[0].isupper() else str
         if suffix == "n't" and stem in _NEGATED_STEMS:
-            full_stem = _NEGATED_STEMS[stem]
-            yield *match.span(1), recase(full_stem.title() if match[1].istitle() else full_stem)
-        yield *match.span(2), recase(f" {word}")
+            full_stem = _NEGATED_STEMS[stem].title() if match[1].istitle() else _NEGATED_STEMS[stem]
+            yield match.start(1), match.end(1), recase(full_stem)
+        yield match.start(2), match.end(2), recase(f" {word}")
 
 
 def _drop(pattern: regex.Pattern[str], text: str) -> Edits:
-    return ((*match.span(), "") for match in pattern.finditer(text))
+    return ((match.start(), match.end(), "") for match in pattern.finditer(text))
 
 
 def _lower_case(view: View) -> View:

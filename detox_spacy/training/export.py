@@ -1,9 +1,10 @@
 """Exports a pipeline's PyTorch taggers to int8 ONNX, and checks that they still agree."""
 
 from collections.abc import Sequence
+from importlib.metadata import version
 from pathlib import Path
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import spacy
@@ -74,7 +75,10 @@ def to_onnx(nlp: Language) -> Language:
     # The other entries describe the PyTorch model, such as its scores.
     described = ("name", "version", "description", "author", "email", "url", "license", "sources")
     exported.meta.update({key: nlp.meta[key] for key in described if key in nlp.meta})
-    exported.tokenizer.from_bytes(nlp.tokenizer.to_bytes(exclude=["vocab"]))
+    # `spacy package` would otherwise refuse the next minor release, which reads this format.
+    exported.meta["requirements"] = [f"detox-spans>={version('detox-spans')}"]
+    tokenizer = cast(Any, nlp.tokenizer).to_bytes(exclude=["vocab"])
+    cast(Any, exported.tokenizer).from_bytes(tokenizer)
     for name in nlp.component_names:
         source: Any = nlp.get_pipe(name)
         target: Any = exported.get_pipe(name)

@@ -22,7 +22,7 @@ class AdamW(Optimizer):
         self, key: tuple[int, str], weights: FloatsXd, gradient: FloatsXd, *, lr_scale: float = 1.0
     ) -> tuple[FloatsXd, FloatsXd]:
         # Thinc clips through BLAS, whose idle threads then spin on the cores that PyTorch needs.
-        flat = gradient.reshape(-1)
+        flat = gradient.reshape((-1,))
         norm = float(get_array_module(flat).einsum("i,i", flat, flat)) ** 0.5
         if 0 < self.max_norm < norm:
             gradient *= self.max_norm / norm

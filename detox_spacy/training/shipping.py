@@ -27,6 +27,7 @@ def ship(pipeline: Path, package: Path) -> None:
     if size > _MAX_BYTES:
         raise ValueError(f"{pipeline} has {size:,} bytes; the package may have {_MAX_BYTES:,}.")
     meta = {**load_meta(pipeline / "meta.json"), **_META, "version": version("detox-spans")}
+    meta.pop("requirements", None)
     for old in package.iterdir():
         if old.is_dir():
             shutil.rmtree(old)

@@ -12,7 +12,7 @@ from spacy.training import Corpus, Example
 from spacy.util import minibatch, registry
 
 from ..arrays import Floats
-from ..extras import import_train_extra
+from ..extras import import_sklearn
 from ..spans.mapper import SpanMapper
 from ..spans.offsets import char_mask
 from ..spans.scorer import score_post
@@ -23,9 +23,6 @@ _DECODERS: list[dict[str, Any]] = [
     *({"@misc": "detox.CutoffDecoder.v1", "cutoff": step} for step in _STEPS),
     *({"@misc": "detox.RelativeDecoder.v1", "ratio": step} for step in _STEPS),
 ]
-# A dev set of toxic posts cannot show what a low threshold costs on clean ones, so the highest
-# threshold that comes this close to the best F1 is taken.
-_F1_TOLERANCE = 0.002
 
 
 class Tuned(NamedTuple):
@@ -45,7 +42,8 @@ def read_examples(nlp: Language, path: Path) -> list[Example]:
     return examples
 
 
-def tune(pipeline: Path, dev: Path) -> Tuned:
+def tune(pipeline: Path, dev: Path, *, min_threshold: float) -> Tuned:
+    """The threshold has a floor, as toxic dev posts cannot show its cost on clean ones."""
     nlp = spacy.load(pipeline)
     mapper = cast(SpanMapper, nlp.get_pipe("detox_span_mapper"))
     tagger = cast(Tagger, nlp.get_pipe(mapper.scores_from))
@@ -65,11 +63,9 @@ def tune(pipeline: Path, dev: Path) -> Tuned:
     calibrator = fit_platt(logits, tagger.get_targets(examples, ranges))
     tagger.calibrator = registry.resolve({"it": calibrator})["it"]
     tagger.set_annotations(docs, tagger.make_records(ranges, logits))
-    trials = list(_try_decoders(mapper, examples))
-    best = max(f1 for _, f1, _ in trials)
-    threshold, f1, decoder = max(
-        (trial for trial in trials if trial[1] >= best - _F1_TOLERANCE), key=lambda trial: trial[:2]
-    )
+    thresholds = [min_threshold, *(step for step in _STEPS if step > min_threshold)]
+    trials = _try_decoders(mapper, examples, thresholds)
+    f1, threshold, decoder = max(trials, key=lambda trial: trial[0])
     settings = {
         f"components.{tagger.name}.calibrator": calibrator,
         f"components.{mapper.name}.decoder": decoder,
@@ -82,7 +78,7 @@ def fit_platt(logits: Floats, targets: Floats) -> dict[str, Any]:
     """The config of the calibrator that fits these pieces best."""
     if len(np.unique(targets)) < 2:
         raise ValueError("Calibration needs dev posts with both toxic and other words.")
-    linear_model = import_train_extra("sklearn.linear_model", purpose="Calibration")
+    linear_model = import_sklearn("linear_model")
     fitted = linear_model.LogisticRegression(C=100).fit(logits[:, None].astype(float), targets)
     slope, intercept = round(fitted.coef_.item(), 4), round(fitted.intercept_.item(), 4)
     if slope <= 0:
@@ -91,14 +87,15 @@ def fit_platt(logits: Floats, targets: Floats) -> dict[str, Any]:
 
 
 def _try_decoders(
-    mapper: SpanMapper, examples: Sequence[Example]
+    mapper: SpanMapper, examples: Sequence[Example], thresholds: Sequence[float]
 ) -> Iterator[tuple[float, float, dict[str, Any]]]:
     for decoder in _DECODERS:
         mapper.decoder = registry.resolve({"it": decoder})["it"]
-        for threshold, f1 in zip(_STEPS, _f1_by_threshold(mapper, examples, _STEPS), strict=True):
+        f1s = _f1_by_threshold(mapper, examples, thresholds)
+        for threshold, f1 in zip(thresholds, f1s, strict=True):
             # A threshold below the cutoff would have no effect.
             if threshold >= decoder.get("cutoff", 0):
-                yield threshold, f1, decoder
+                yield f1, threshold, decoder
 
 
 def _f1_by_threshold(

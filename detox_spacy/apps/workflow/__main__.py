@@ -1,0 +1,19 @@
+import sys
+
+import typer
+
+from . import project, spans, textcat
+
+app = typer.Typer(
+    help="The steps of project.yml that spaCy has no command for.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for commands in (project, spans, textcat):
+    app.add_typer(commands.app)
+
+if __name__ == "__main__":
+    try:
+        app()
+    except (ValueError, OSError, ModuleNotFoundError) as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,36 @@
+"""The steps that set a project folder up."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import srsly
+import typer
+from wasabi import msg
+
+from ...corpora import assets
+from ...training import demo
+from .options import Output
+
+app = typer.Typer()
+
+
+@app.command()
+def fetch(
+    data_dir: Annotated[str, typer.Option(help="Copy from this folder; do not download.")] = "",
+) -> None:
+    """Fetch and verify the assets that project.yml lists."""
+    project: Any = srsly.read_yaml("project.yml")
+    folder = Path("assets")
+    for entry in project["assets"]:
+        path = Path(entry["dest"]).relative_to(folder).as_posix()
+        asset = assets.Asset(path, entry["url"], entry["checksum"])
+        local_dir = Path(data_dir).expanduser() if data_dir else None
+        fetched = assets.fetch(asset, folder, local_dir=local_dir)
+        msg.good(f"{entry['dest']}: {'fetched and verified' if fetched else 'verified'}")
+
+
+@app.command()
+def make_demo(output: Output) -> None:
+    """Make a copy of this project that trains a tiny encoder on the sample posts."""
+    demo.make_project(Path(), output)
+    msg.good(f"Made the demo project in {output}")

@@ -1,0 +1,1 @@
+"""The classifier with auxiliary sentences, and the stacker that combines classifiers."""

@@ -1,0 +1,65 @@
+"""Ways to weigh an ensemble's members, and the calibration that follows any of them."""
+
+from functools import partial
+from typing import Protocol
+
+import numpy as np
+from spacy.util import registry
+
+from ..arrays import Bools, Floats
+from ..extras import import_sklearn
+from .scorer import score_class
+
+_FOLDS = 5
+
+
+class Combiner(Protocol):
+    """Takes held-out probabilities, a column per member; returns the members' weights and a bias.
+
+    The weighted sum must rise with the evidence for the positive class. Its scale is free.
+    """
+
+    def __call__(self, probabilities: Floats, gold: Bools, /) -> tuple[Floats, float]: ...
+
+
+def _linear_svm(probabilities: Floats, gold: Bools, *, c: float) -> tuple[Floats, float]:
+    svm = import_sklearn("svm").SVC(kernel="linear", C=c, class_weight="balanced")
+    svm.fit(probabilities, gold)
+    return svm.coef_[0], svm.intercept_.item()
+
+
+def _weighted_vote(probabilities: Floats, gold: Bools) -> tuple[Floats, float]:
+    f1s = np.array([score_class(gold, column >= 0.5).fscore for column in probabilities.T])
+    # Members that all score 0 are all equally good.
+    weights = f1s if f1s.any() else np.ones_like(f1s)
+    return weights / weights.sum(), -0.5
+
+
+@registry.misc("detox.SvmCombiner.v1")
+def make_svm_combiner(*, c: float = 1.0) -> Combiner:
+    """A linear SVM over the members' probabilities, with the classes weighed equally."""
+    if c <= 0:
+        raise ValueError(f"c must be above 0, not {c}.")
+    return partial(_linear_svm, c=c)
+
+
+@registry.misc("detox.VoteCombiner.v1")
+def make_vote_combiner() -> Combiner:
+    """The mean of the members' probabilities, each weighted by its held-out F1."""
+    return _weighted_vote
+
+
+def fit_calibrated(combiner: Combiner, probabilities: Floats, gold: Bools) -> tuple[Floats, float]:
+    """Weights and a bias whose weighted sum is the logit of a calibrated probability."""
+    rarer = int(min(gold.sum(), (~gold).sum()))
+    if rarer < 2:
+        raise ValueError(f"A stacker needs 2 held-out posts of each class, and one has {rarer}.")
+    # Platt scaling is fitted on sums for posts that the combiner has not seen.
+    sums = np.zeros((len(gold), 1))
+    folds = import_sklearn("model_selection").StratifiedKFold(min(_FOLDS, rarer))
+    for seen, unseen in folds.split(probabilities, gold):
+        weights, bias = combiner(probabilities[seen], gold[seen])
+        sums[unseen, 0] = probabilities[unseen] @ weights + bias
+    platt = import_sklearn("linear_model").LogisticRegression(C=100).fit(sums, gold)
+    weights, bias = combiner(probabilities, gold)
+    return platt.coef_.item() * weights, platt.coef_.item() * bias + platt.intercept_.item()

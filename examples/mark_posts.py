@@ -1,0 +1,27 @@
+"""Marks the toxic spans in the posts given as arguments, or in a few samples."""
+
+import sys
+
+import spacy
+
+SAMPLES = [
+    "Good article, but the author is an idiot.",
+    "Only a moron would believe this stupid plan.",
+    "Thanks, that fixed it for me.",
+]
+
+
+def main(posts: list[str]) -> None:
+    nlp = spacy.load("detox_spans")
+    for doc in nlp.pipe(posts):
+        spans = doc.spans["toxic"]
+        # repr keeps a post's control characters away from the terminal.
+        print(repr(doc.text))
+        for span, score in zip(spans, spans.attrs["scores"], strict=True):
+            print(f"  {span.start_char}-{span.end_char} {span.text!r} {score:.2f}")
+        if not spans:
+            print("  no toxic span")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or SAMPLES)
