@@ -1,0 +1,25 @@
+PYTHON ?= python3
+
+.PHONY: example dev test
+
+# The base install has an environment of its own, as spaCy loads PyTorch wherever it finds it.
+example: .venv-base/installed
+	.venv-base/bin/python examples/mark_posts.py
+
+dev: .venv/installed
+
+test: dev
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/pytest
+
+.venv-base/installed: setup.cfg
+	$(PYTHON) -m venv .venv-base
+	.venv-base/bin/pip install --quiet --editable .
+	touch $@
+
+.venv/installed: setup.cfg
+	$(PYTHON) -m venv .venv
+	.venv/bin/pip install --quiet --editable ".[dev]"
+	touch $@

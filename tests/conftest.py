@@ -1,0 +1,33 @@
+import os
+
+import pytest
+import spacy
+from hypothesis import settings
+
+from detox_spacy.training.tiny_encoder import save_tiny_encoder
+
+from .samples import OFFENSIVE_POSTS, TOXIC_POSTS, make_span_pipeline, train
+
+# Every model here is made on the spot, so a download would be a bug.
+os.environ["HF_HUB_OFFLINE"] = "1"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("encoder")
+    save_tiny_encoder([*TOXIC_POSTS, *OFFENSIVE_POSTS, "Es ofensivo?"], folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def trained(encoder):
+    """A PyTorch pipeline that has overfitted TOXIC_POSTS."""
+    return train(*make_span_pipeline(encoder))
+
+
+@pytest.fixture(scope="session")
+def shipped():
+    return spacy.load("detox_spans")

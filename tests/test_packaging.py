@@ -1,0 +1,77 @@
+import shutil
+import subprocess
+import sys
+from importlib.metadata import distribution
+
+from packaging.requirements import Requirement
+from spacy.util import registry
+
+from .samples import ROOT
+
+BASE_INSTALL = """
+import sys
+sys.path.insert(0, sys.argv[1])
+from importlib.metadata import distribution
+from importlib.util import find_spec
+
+assert not find_spec("torch") and not find_spec("sklearn")
+for entry_point in distribution("detox-spans").entry_points:
+    entry_point.load()
+
+import spacy
+
+doc = spacy.load("detox_spans")("What an idiot.")
+print(doc.spans["toxic"])
+try:
+    spacy.blank("en").add_pipe("detox_tagger")
+except ModuleNotFoundError as error:
+    print(error)
+"""
+
+
+def link_requirements(name, site, extras=()):
+    """Link the installed packages that `name` requires, and theirs, into the folder `site`."""
+    for requirement in map(Requirement, distribution(name).requires or []):
+        marker = requirement.marker
+        if marker and not any(marker.evaluate({"extra": extra}) for extra in ("", *extras)):
+            continue
+        package = distribution(requirement.name)
+        entries = {file.parts[0] for file in package.files} - {
+            "..",
+            *(path.name for path in site.iterdir()),
+        }
+        for entry in entries:
+            (site / entry).symlink_to(package.locate_file(entry))
+        if entries:
+            link_requirements(requirement.name, site, requirement.extras)
+
+
+def test_every_registered_function_is_an_entry_point():
+    declared = set()
+    for entry_point in distribution("detox-spans").entry_points:
+        function = entry_point.load()
+        if entry_point.name.startswith("detox."):
+            group = entry_point.group.split("_", 1)[1]
+            assert registry.get(group, entry_point.name) is function
+            declared.add(entry_point.name)
+    sources = "".join(path.read_text("utf-8") for path in (ROOT / "detox_spacy").rglob("*.py"))
+    assert sources.count("\n@registry.") == len(declared)
+
+
+def test_the_wheel_works_without_the_train_extra(tmp_path):
+    source, site = tmp_path / "source", tmp_path / "site"
+    for package in ("detox_spacy", "detox_spans"):
+        shutil.copytree(ROOT / package, source / package)
+    for name in ("setup.cfg", "pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, source)
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path]
+    subprocess.run([*build, source], check=True, capture_output=True)
+    shutil.unpack_archive(next(tmp_path.glob("*.whl")), site, "zip")
+    assert (site / "detox_spacy" / "py.typed").exists()
+    link_requirements("detox-spans", site)
+    # -S hides this environment, which has the extras.
+    command = [sys.executable, "-I", "-S", "-c", BASE_INSTALL, site]
+    output = subprocess.check_output(command, text=True)
+    spans, error = output.splitlines()
+    assert spans == "[idiot]"
+    assert "'train' extra" in error

@@ -1,0 +1,112 @@
+import numpy as np
+import pytest
+import spacy
+import srsly
+from spacy.util import load_config, load_model_from_config
+
+from detox_spacy.corpora.docs import write_corpus
+from detox_spacy.textcat.combiners import fit_calibrated, make_svm_combiner
+from detox_spacy.training.assembly import write_assembly_configs
+from detox_spacy.training.comparison import bootstrap_macro_f1, compare
+from detox_spacy.training.members import Experiment, finish_members
+from detox_spacy.training.plan import read_plan
+
+from ..samples import OFFENSIVE_POSTS, ROOT, offensive_posts
+
+PLANS = ROOT / "configs" / "ensembles"
+MEMBERS = [{"builder": "detox.NoSentence.v1"}, {"builder": "detox.ChiSquareSentence.v1", "n": 2}]
+
+
+def make_plan(folder, members, **settings):
+    config = str(ROOT / "configs" / "textcat.cfg")
+    plan = {"config": config, "epochs": 40, "ensembles": {"all": members}, **settings}
+    srsly.write_yaml(folder / "plan.yml", plan)
+    return read_plan(folder / "plan.yml")
+
+
+@pytest.fixture
+def experiment(encoder, tmp_path):
+    for name in ("train", "dev", "test"):
+        write_corpus(offensive_posts(), tmp_path / "corpus" / f"{name}.spacy")
+    overrides = {"paths.encoder": encoder, "training.optimizer.learn_rate.initial_rate": 0.005}
+    plan = make_plan(tmp_path, MEMBERS, overrides=overrides)
+    return Experiment(plan, tmp_path / "corpus", tmp_path / "out")
+
+
+def test_the_papers_plan_has_its_five_ensembles_and_trains(experiment, encoder):
+    plan = read_plan(PLANS / "paper.yml")
+    assert [len(members) for members in plan.ensembles.values()] == [10, 10, 18, 9, 15]
+    assert len(plan.members) == 53
+    member = plan.ensembles["neighbours"][-1]
+    tiny = plan._replace(
+        config=ROOT / plan.config,
+        overrides={**plan.overrides, "paths.encoder": encoder},
+        ensembles={"one": [member]},
+    )
+    finish_members(experiment._replace(plan=tiny))
+    config = load_config(experiment.pipeline(member) / "config.cfg")
+    settings = config["components"]["detox_aux_textcat"]
+    assert (settings["builder"]["k"], settings["builder"]["positive"]) == (3, False)
+    assert (settings["model"]["pooling"], config["system"]["seed"]) == ("first", 2)
+
+
+@pytest.mark.parametrize(
+    ("members", "cause"),
+    [
+        ([], "members"),
+        ([{"n": 1}], "must name a builder"),
+        ([{"builder": "detox.Nope.v1"}], "no builder is registered"),
+        ([{"builder": "detox.NeighbourSentence.v1", "k": [1, 0]}], "k must be at least 1"),
+        ([{"builder": "detox.NoSentence.v1", "seed": 1}], "seed"),
+        ([{"builder": "detox.NoSentence.v1", "seeds": [1, 1]}], "both called"),
+    ],
+)
+def test_a_bad_plan_is_refused_before_training(tmp_path, members, cause):
+    with pytest.raises(ValueError, match=cause):
+        make_plan(tmp_path, members)
+
+
+def test_a_rerun_trains_only_what_is_missing_or_changed(experiment):
+    def trained_at():
+        paths = (experiment.pipeline(member) / "meta.json" for member in experiment.plan.members)
+        return np.array([path.stat().st_mtime_ns for path in paths])
+
+    experiment = experiment._replace(plan=experiment.plan._replace(epochs=2))
+    finish_members(experiment)
+    before = trained_at()
+    (experiment.folder(experiment.plan.members[1]) / "cache.json").unlink()
+    write_corpus(offensive_posts()[:3], experiment.corpus_path("test"))
+    finish_members(experiment)
+    assert list(trained_at() == before) == [True, False]
+    assert experiment.probabilities(experiment.plan.members, "test").shape == (3, 2)
+
+    before = trained_at()
+    write_corpus(offensive_posts()[1:], experiment.corpus_path("train"))
+    finish_members(experiment)
+    assert (trained_at() != before).all()
+
+
+def test_the_assembled_ensemble_is_the_one_in_the_report(experiment, tmp_path):
+    finish_members(experiment, jobs=2)
+    systems = compare(experiment)["test"]["systems"]
+    assert list(systems) == ["TF-IDF", "no-seed_0", "chisquare-n_2-seed_0", "all, vote", "all, SVM"]
+    assert systems["all, SVM"]["macro_f"] == 1
+
+    (config,) = write_assembly_configs(experiment)
+    nlp = load_model_from_config(load_config(config), auto_fill=True)
+    with nlp.select_pipes(enable="detox_stacker"):
+        nlp.initialize()
+    nlp.to_disk(tmp_path / "ensemble")
+    cached = experiment.probabilities(experiment.plan.members, "test")
+    gold = np.array(list(OFFENSIVE_POSTS.values()))
+    weights, bias = fit_calibrated(make_svm_combiner(), cached, gold)
+    docs = spacy.load(tmp_path / "ensemble").pipe(OFFENSIVE_POSTS)
+    expected = 1 / (1 + np.exp(-cached @ weights - bias))
+    assert [doc.cats["offensive"] for doc in docs] == pytest.approx(expected, abs=1e-4)
+
+
+def test_the_bootstrap_spread_matches_theory():
+    gold = np.arange(1000) % 2 == 0
+    draws = bootstrap_macro_f1(gold, gold ^ (np.arange(1000) < 200))
+    assert draws[0] == pytest.approx(0.8)
+    assert draws[1:].std() == pytest.approx((0.8 * 0.2 / 1000) ** 0.5, rel=0.1)
