@@ -7,6 +7,7 @@ overrides:
   components.detox_aux_textcat.model.pooling: first
   components.detox_aux_textcat.model.freeze_embeddings: false
   components.detox_aux_textcat.model.transformer_config.attention_probs_dropout_prob: 0.1
+  training.batcher: {"@batchers": spacy.batch_by_sequence.v1, size: 16}
   training.optimizer.learn_rate.initial_rate: 0.00002
 ensembles:
   baseline:

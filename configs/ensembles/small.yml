@@ -1,6 +1,6 @@
 # The ensemble of the `all` workflow. A list of values makes one member for each.
 config: configs/textcat.cfg
-epochs: 2
+epochs: 4
 ensembles:
   ensemble:
     - {builder: detox.NoSentence.v1}

@@ -1,6 +1,6 @@
 # The paper's Table 2 at a size that two CPU cores allow. Every member has a seed of its own.
 config: configs/textcat.cfg
-epochs: 1.25
+epochs: 3
 ensembles:
   ensemble:
     - {builder: detox.NoSentence.v1, seeds: [0, 1]}

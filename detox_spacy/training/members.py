@@ -15,7 +15,8 @@ import spacy
 import srsly
 from spacy.cli.train import train
 from spacy.tokens import Doc, DocBin
-from spacy.util import load_config, logger
+from spacy.training import Example
+from spacy.util import load_config, logger, registry
 from spacy.vocab import Vocab
 
 from ..arrays import Floats
@@ -54,8 +55,9 @@ class Experiment(NamedTuple):
 
     def overrides(self, member: Member) -> dict[str, Any]:
         config = load_config(self.plan.config, overrides=self.plan.overrides, interpolate=True)
-        n_posts = len(DocBin().from_disk(self.corpus_path("train")))
-        steps = math.ceil(self.plan.epochs * n_posts / config["training"]["batcher"]["size"])
+        batcher = registry.resolve({"batcher": config["training"]["batcher"]})["batcher"]
+        epoch = list(batcher([Example(doc, doc) for doc in self.read("train")]))
+        steps = math.ceil(self.plan.epochs * len(epoch))
         return {
             **self.plan.overrides,
             "paths.train": str(self.corpus_path("train")),
