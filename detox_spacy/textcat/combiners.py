@@ -61,5 +61,10 @@ def fit_calibrated(combiner: Combiner, probabilities: Floats, gold: Bools) -> tu
         weights, bias = combiner(probabilities[seen], gold[seen])
         sums[unseen, 0] = probabilities[unseen] @ weights + bias
     platt = import_sklearn("linear_model").LogisticRegression(C=100).fit(sums, gold)
+    if platt.coef_.item() <= 0:
+        raise ValueError(
+            f"The members do no better than chance on the {len(gold)} held-out posts. "
+            "Train them longer, or on more posts."
+        )
     weights, bias = combiner(probabilities, gold)
     return platt.coef_.item() * weights, platt.coef_.item() * bias + platt.intercept_.item()

@@ -20,8 +20,8 @@ _TITLE = "detox-spans demo"
 _VARIABLES = {
     "data_dir": "data",
     "encoder": "encoder",
-    "steps": 200,
-    "eval_frequency": 100,
+    "steps": 100,
+    "eval_frequency": 50,
     "learn_rate": 0.003,
     "name": "demo",
 }
@@ -50,6 +50,10 @@ def make_project(project: Path, output: Path) -> None:
     srsly.write_yaml(output / "project.yml", settings)
 
     shutil.copytree(project / "configs", output / "configs")
+    # Random word embeddings have to be learned.
+    for config in (output / "configs").glob("*.cfg"):
+        text = config.read_text(encoding="utf-8")
+        config.write_text(text.replace("embeddings = true", "embeddings = false"), encoding="utf-8")
     plan_path = output / settings["vars"]["plan"]
     plan: Any = srsly.read_yaml(plan_path)
     srsly.write_yaml(plan_path, {**plan, **_PLAN})

@@ -44,6 +44,12 @@ def test_probabilities_are_calibrated_on_new_posts(combiner):
         assert gold[band].mean() == pytest.approx(predicted[band].mean(), abs=0.05)
 
 
+def test_members_worse_than_chance_are_refused():
+    probabilities, gold = simulate(200, 0)
+    with pytest.raises(ValueError, match="no better than chance"):
+        fit_calibrated(make_vote_combiner(), 1 - probabilities, gold)
+
+
 def test_the_scorer_matches_scikit_learn():
     probabilities, gold = simulate(200, 0)
     vocab = Vocab()
