@@ -1,4 +1,4 @@
-"""Wordpieces a second through `spacy train`, timed from the command's start to its exit.
+"""Wordpieces a second through `spacy train`, with and without the command's start-up.
 
 Run it in the project folder after `spacy project run convert`, on an idle machine.
 """
@@ -32,10 +32,17 @@ def main() -> None:
         "training.max_epochs": 1,
     }
     options = [f"--{name}={value}" for name, value in settings.items()]
-    start = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "spacy", "train", CONFIG, *options], check=True)
-    seconds = time.perf_counter() - start
-    print(f"{pieces:,} wordpieces in {seconds:.0f} s: {pieces / seconds:,.0f} a second")
+    command = [sys.executable, "-u", "-m", "spacy", "train", CONFIG, *options]
+    starts = {"whole command": time.perf_counter()}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        for line in process.stdout or []:
+            if "Training pipeline" in line:
+                starts["training loop"] = time.perf_counter()
+    end = time.perf_counter()
+    if process.returncode:
+        sys.exit(process.returncode)
+    for name, start in starts.items():
+        print(f"{name}: {pieces:,} wordpieces, {pieces / (end - start):,.0f} a second")
 
 
 if __name__ == "__main__":

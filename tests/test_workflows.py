@@ -1,0 +1,89 @@
+import subprocess
+import sys
+from importlib.metadata import version
+from shutil import copy, copytree
+
+import pytest
+import spacy
+import srsly
+from spacy.tokens import DocBin
+
+from detox_spacy.training.demo import make_project
+
+from .samples import ROOT, marked
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Runs a step or a workflow in a copy of the project in tmp_path."""
+    copy(ROOT / "project.yml", tmp_path)
+    for folder in ("configs", "examples"):
+        copytree(ROOT / folder, tmp_path / folder)
+
+    def run(name, **variables):
+        options = [part for key, value in variables.items() for part in (f"--vars.{key}", value)]
+        command = [sys.executable, "-m", "spacy", "project", "run", name, tmp_path, *options]
+        return subprocess.run(command, stderr=subprocess.PIPE, text=True, check=False)
+
+    return run
+
+
+def test_a_damaged_asset_stops_the_run(run, tmp_path):
+    (tmp_path / "my data" / "toxic_spans").mkdir(parents=True)
+    (tmp_path / "my data" / "toxic_spans" / "annotations.csv").write_text("damaged")
+    done = run("all", data_dir="my data")
+    assert done.returncode == 1
+    assert "has the checksum" in done.stderr
+    assert "Traceback" not in done.stderr
+    assert not (tmp_path / "corpus").exists()
+
+
+@pytest.mark.parametrize(
+    ("step", "corpus", "size"),
+    [("convert-table", "corpus", 40), ("convert-labelled", "corpus/textcat", 36)],
+)
+def test_a_users_table_is_converted(run, tmp_path, step, corpus, size):
+    rows = [f"Olé {i};[0];{'very rude' if i % 2 else 0}\n" for i in range(50)]
+    (tmp_path / "my posts.csv").write_text("Post body;Spans;Label\n" + "".join(rows), "cp1252")
+    done = run(
+        step,
+        table="my posts.csv",
+        labelled_table="my posts.csv",
+        text_column="post body",
+        encoding="cp1252",
+        offensive_labels="very rude",
+        other_labels="0",
+    )
+    assert done.returncode == 0, done.stderr
+    assert len(DocBin().from_disk(tmp_path / corpus / "train.spacy")) == size
+
+
+def test_the_demo_runs_every_step_of_all(run, tmp_path):
+    done = run("demo")
+    assert done.returncode == 0, done.stderr
+
+    demo = tmp_path / "demo"
+    steps = srsly.read_yaml(ROOT / "project.yml")["workflows"]["all"]
+    assert set(srsly.read_yaml(demo / "project.lock")) == set(steps)
+    assert not list(tmp_path.rglob("detox_spans"))
+    assert srsly.read_json(demo / "metrics" / "test.json")["spans_toxic_f"] > 0.8
+    (wheel,) = (demo / "packages").glob("*.whl")
+    assert wheel.name == "en_demo-0.1.0-py3-none-any.whl"
+    packaged = demo / "packages" / "en_demo-0.1.0" / "en_demo" / "en_demo-0.1.0"
+    assert (
+        srsly.read_json(packaged / "meta.json")["requirements"][0]
+        == f"detox-spans>={version('detox-spans')}"
+    )
+    assert marked(spacy.load(packaged)("The driver is an idiot.")) == ["idiot"]
+
+    ensemble = spacy.load(demo / "training" / "ensemble")
+    assert len(ensemble.pipe_names) == 4
+    rude, kind = (doc.cats["offensive"] for doc in ensemble.pipe(["Eres idiota.", "Qué bien."]))
+    assert rude > 0.5 > kind
+
+
+def test_the_demo_replaces_only_a_demo(tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(ValueError, match="not a demo project"):
+        make_project(ROOT, tmp_path)
+    assert (tmp_path / "notes.txt").exists()
