@@ -1,11 +1,11 @@
 """`detox_stacker`: combines several classifiers' probabilities into one."""
 
+import json
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import srsly
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
@@ -97,10 +97,11 @@ class Stacker(Pipe):
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         fitted = {"version": FORMAT_VERSION, "weights": self.weights, "bias": self.bias}
-        return srsly.json_dumps(fitted, indent=2).encode()
+        # srsly would round the weights.
+        return json.dumps(fitted, indent=2).encode()
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "Stacker":
-        fitted: Any = srsly.json_loads(bytes_data)
+        fitted = json.loads(bytes_data)
         check_version(fitted, FORMAT_VERSION, f"The saved '{self.name}'")
         self.weights, self.bias = fitted["weights"], fitted["bias"]
         return self
