@@ -62,7 +62,14 @@ def test_the_wheel_works_without_the_train_extra(tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
     for package in ("detox_spacy", "detox_spans"):
         shutil.copytree(ROOT / package, source / package)
-    for name in ("setup.cfg", "pyproject.toml", "README.md", "LICENSE"):
+    for name in (
+        "setup.cfg",
+        "pyproject.toml",
+        "README.md",
+        "LICENSE",
+        "LICENSE-APACHE-2.0",
+        "NOTICE",
+    ):
         shutil.copy(ROOT / name, source)
     build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path]
     subprocess.run([*build, source], check=True, capture_output=True)
