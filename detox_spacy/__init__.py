@@ -8,6 +8,7 @@ from .scores import ScoredRanges
 from .spans.calibration import Calibrator
 from .spans.decoders import Decoder
 from .spans.losses import Loss
+from .spans.rules import EnsembleRule
 from .text.cleaning import Cleaner
 from .text.view import View
 from .textcat.combiners import Combiner
@@ -18,6 +19,7 @@ __all__ = [
     "Cleaner",
     "Combiner",
     "Decoder",
+    "EnsembleRule",
     "Loss",
     "ScoredRanges",
     "SentenceBuilder",

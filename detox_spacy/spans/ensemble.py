@@ -1,0 +1,72 @@
+"""`detox_span_ensemble`: combines taggers character by character, whatever their vocabularies."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+
+from ..arrays import Floats, Ints, Ranges
+from ..scores import ScoredRanges
+from .rules import EnsembleRule
+
+
+def _spread(ranges: Ranges, scores: Floats, cuts: Ints) -> Floats:
+    """The highest score over each stretch between two cuts, or 0 where there is none."""
+    first, stop = cuts.searchsorted(ranges).T
+    widths = stop - first
+    stretches = np.arange(widths.sum()) + np.repeat(first - (widths.cumsum() - widths), widths)
+    spread = np.zeros(max(len(cuts) - 1, 0), np.float32)
+    np.maximum.at(spread, stretches, np.repeat(scores, widths))
+    return spread
+
+
+def combine(records: Sequence[ScoredRanges], rule: EnsembleRule) -> ScoredRanges:
+    """Cut the text wherever any member does, and combine the labels that all of them score."""
+    every_range = np.concatenate([record.ranges for record in records])
+    cuts = np.unique(every_range)
+    scored = _spread(every_range, np.ones(len(every_range)), cuts) > 0
+    return ScoredRanges(
+        ranges=np.stack([cuts[:-1], cuts[1:]], axis=1)[scored],
+        scores={
+            label: rule(np.stack([_spread(r.ranges, r.scores[label], cuts) for r in records]))[
+                scored
+            ]
+            for label in records[0].scores
+            if all(label in record.scores for record in records)
+        },
+        cats={
+            label: float(rule(np.array([[record.cats[label]] for record in records]))[0])
+            for label in records[0].cats
+            if all(label in record.cats for record in records)
+        },
+    )
+
+
+class SpanEnsemble(Pipe):
+    """Reads its members' scores by name, and stores its own under its name."""
+
+    def __init__(
+        self, name: str = "detox_span_ensemble", *, members: Sequence[str], rule: EnsembleRule
+    ) -> None:
+        if not members or len(set(members)) < len(members):
+            raise ValueError(f"members must name each tagger of '{name}' once, not {members}.")
+        self.name = name
+        self.members = list(members)
+        self.rule = rule
+
+    def __call__(self, doc: Doc) -> Doc:
+        records = [ScoredRanges.from_doc(doc, member) for member in self.members]
+        combine(records, self.rule).to_doc(doc, self.name)
+        return doc
+
+
+@Language.factory(
+    "detox_span_ensemble",
+    default_config={"members": [], "rule": {"@misc": "detox.MajorityRule.v1"}},
+)
+def make_span_ensemble(
+    nlp: Language, name: str, *, members: list[str], rule: Callable
+) -> SpanEnsemble:
+    return SpanEnsemble(name, members=members, rule=rule)
