@@ -9,10 +9,11 @@ from contextlib import nullcontext
 from typing import Any, cast
 
 import numpy as np
+import torch
 from spacy_transformers.data_classes import WordpieceBatch
 from spacy_transformers.layers import TransformerModel
 from spacy_transformers.span_getters import get_doc_spans
-from thinc.api import Model, torch2xp, xp2torch
+from thinc.api import Model, get_torch_default_device, torch2xp, xp2torch
 from thinc.types import Floats2d
 
 from .windows import Window
@@ -20,33 +21,55 @@ from .wordpieces import Wordpieces
 
 # Padded pieces in one call to the encoder, and what one more call costs, counted in pieces.
 _MAX_BATCH_PIECES = 4096
-_CALL_COST = 48
+_CPU_CALL_COST = 48
+_GPU_CALL_COST = _MAX_BATCH_PIECES
 # Thinc puts a module back in training mode after predicting, which would turn dropout on under
 # another thread.
 _PREDICT_LOCK = threading.Lock()
 
 
 def build_encoder(
-    name: str, *, window: int, freeze_embeddings: bool, transformer_config: dict[str, Any]
+    name: str,
+    *,
+    window: int,
+    freeze_embeddings: bool,
+    transformer_config: dict[str, Any],
+    mixed_precision: bool = False,
 ) -> Model[Sequence[Window], Floats2d]:
     """The layer's output has one row for each owned position of each window."""
-    transformer = TransformerModel(name, get_doc_spans, {}, dict(transformer_config))
+    mixed_precision = mixed_precision and _device_has_bfloat16()
+    transformer = TransformerModel(
+        name,
+        get_doc_spans,
+        transformer_config=dict(transformer_config),
+        mixed_precision=mixed_precision,
+        # bfloat16 needs no scaling. Thinc's scaler divides the accumulated gradient after each
+        # call, so it would wipe out all but the last call of a step.
+        grad_scaler_config={"enabled": False},
+    )
+    settings = _Settings(window, freeze_embeddings, mixed_precision)
     return Model(
         "detox_pytorch_encoder",
         _forward,
         init=_init,
         layers=[transformer],
         dims={"nO": None},
-        attrs={"settings": _Settings(window, freeze_embeddings), "get_wordpieces": get_wordpieces},
+        attrs={"settings": settings, "get_wordpieces": get_wordpieces},
     )
+
+
+def _device_has_bfloat16() -> bool:
+    on_gpu = get_torch_default_device().type == "cuda"
+    return on_gpu and torch.cuda.is_bf16_supported(including_emulation=False)
 
 
 class _Settings:
     """Thinc saves plain attrs and restores them over the config's; it skips this object."""
 
-    def __init__(self, window: int, freeze_embeddings: bool) -> None:
+    def __init__(self, window: int, freeze_embeddings: bool, mixed_precision: bool) -> None:
         self.window = window
         self.freeze_embeddings = freeze_embeddings
+        self.mixed_precision = mixed_precision
         self.wordpieces: tuple[Any, Wordpieces] | None = None
 
 
@@ -93,7 +116,7 @@ def init_encoder_and_head(model: Model, X: Any = None, Y: Any = None) -> None:
     head.initialize()
 
 
-def _batch_by_length(windows: Sequence[Window]) -> Iterator[list[int]]:
+def _batch_by_length(windows: Sequence[Window], call_cost: int) -> Iterator[list[int]]:
     """Group the windows' indices, starting a new group where padding costs more than a call."""
     lengths = [len(window.input_ids) for window in windows]
     batch: list[int] = []
@@ -102,7 +125,7 @@ def _batch_by_length(windows: Sequence[Window]) -> Iterator[list[int]]:
         if batch:
             width = lengths[batch[0]]
             padding += width - lengths[i]
-            if padding > _CALL_COST or width * (len(batch) + 1) > _MAX_BATCH_PIECES:
+            if padding > call_cost or width * (len(batch) + 1) > _MAX_BATCH_PIECES:
                 yield batch
                 batch, padding = [], 0
         batch.append(i)
@@ -133,19 +156,23 @@ def uses_segments(tokenizer: Any) -> bool:
 def _forward(
     encoder: Model, windows: Sequence[Window], is_train: bool
 ) -> tuple[Floats2d, Callable[[Floats2d], list[Window]]]:
-    transformer = get_transformer(encoder)
+    transformer, settings = get_transformer(encoder), encoder.attrs["settings"]
+    device = transformer.transformer.device
     if is_train:
         # Frozen parameters thaw when a pipeline is reloaded, so this is set at each step.
-        frozen = encoder.attrs["settings"].freeze_embeddings
-        transformer.transformer.get_input_embeddings().requires_grad_(not frozen)
+        embeddings = transformer.transformer.get_input_embeddings()
+        embeddings.requires_grad_(not settings.freeze_embeddings)
     bounds = np.cumsum([0, *(window.owned.stop - window.owned.start for window in windows)])
     rows = encoder.ops.alloc2f(int(bounds[-1]), encoder.get_dim("nO"))
     calls = []
-    for batch in _batch_by_length(windows):
+    call_cost = _CPU_CALL_COST if device.type == "cpu" else _GPU_CALL_COST
+    for batch in _batch_by_length(windows, call_cost):
         padded = _pad([windows[i] for i in batch], transformer.tokenizer)
-        with nullcontext() if is_train else _PREDICT_LOCK:
+        # Thinc's own autocast takes its type from this one.
+        precision = torch.autocast("cuda", torch.bfloat16, enabled=settings.mixed_precision)
+        with precision, nullcontext() if is_train else _PREDICT_LOCK:
             output, backprop_call = transformer.layers[0](padded, is_train)
-        hidden: Any = torch2xp(output.last_hidden_state, ops=encoder.ops)
+        hidden: Any = torch2xp(output.last_hidden_state.float(), ops=encoder.ops)
         for row, i in enumerate(batch):
             rows[bounds[i] : bounds[i + 1]] = hidden[row, windows[i].owned]
         if is_train:
@@ -156,7 +183,7 @@ def _forward(
             d_hidden: Any = encoder.ops.alloc3f(*shape)
             for row, i in enumerate(batch):
                 d_hidden[row, windows[i].owned] = d_rows[bounds[i] : bounds[i + 1]]
-            gradient = xp2torch(d_hidden, device=transformer.transformer.device)
+            gradient = xp2torch(d_hidden, device=device)
             backprop_call({"last_hidden_state": gradient})
         return []
 

@@ -32,6 +32,7 @@ def build_transformer_tagger(
     window: int = 256,
     overlap: int = 64,
     freeze_embeddings: bool = False,
+    mixed_precision: bool = False,
     transformer_config: dict[str, Any] = SimpleFrozenDict(),  # noqa: B008
 ) -> Model[list[Doc], RangeLogits]:
     """A linear layer over the wordpieces of a Hugging Face encoder."""
@@ -40,6 +41,7 @@ def build_transformer_tagger(
         name,
         window=window,
         freeze_embeddings=freeze_embeddings,
+        mixed_precision=mixed_precision,
         transformer_config=transformer_config,
     )
     windowing = Windowing(window, overlap)

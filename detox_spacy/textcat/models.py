@@ -28,6 +28,7 @@ def build_pair_classifier(
     window: int = 256,
     overlap: int = 32,
     freeze_embeddings: bool = False,
+    mixed_precision: bool = False,
     transformer_config: dict[str, Any] = SimpleFrozenDict(),  # noqa: B008
 ) -> Model[list[Pair], Floats2d]:
     """A linear layer over each window's pooled output. A post takes its highest window's logit."""
@@ -38,6 +39,7 @@ def build_pair_classifier(
         name,
         window=window,
         freeze_embeddings=freeze_embeddings,
+        mixed_precision=mixed_precision,
         transformer_config=transformer_config,
     )
     head = Linear(nO=1)

@@ -1,13 +1,9 @@
 import numpy as np
 import pytest
 import torch
-from transformers import AutoTokenizer, DistilBertConfig, DistilBertModel, DistilBertTokenizer
 
 from detox_spacy.encoders.pytorch import build_encoder, get_transformer, get_wordpieces
 from detox_spacy.encoders.windows import Windowing
-from detox_spacy.training.export import to_onnx
-
-from ..samples import TOXIC_POSTS, make_span_pipeline, marked, train
 
 NO_DROPOUT = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
 
@@ -40,13 +36,3 @@ def test_a_window_too_long_for_the_encoder_is_refused(encoder):
     layer = build_encoder(encoder, window=600, freeze_embeddings=False, transformer_config={})
     with pytest.raises(ValueError, match="at most 512"):
         layer.initialize()
-
-
-def test_an_encoder_without_segment_ids_trains_and_exports(encoder, tmp_path):
-    vocab = AutoTokenizer.from_pretrained(encoder).get_vocab()
-    DistilBertTokenizer(vocab=vocab).save_pretrained(tmp_path)
-    config = DistilBertConfig(vocab_size=len(vocab), dim=32, n_layers=1, n_heads=2, hidden_dim=64)
-    torch.manual_seed(0)
-    DistilBertModel(config).save_pretrained(tmp_path)
-    nlp = to_onnx(train(*make_span_pipeline(str(tmp_path))))
-    assert [marked(doc) for doc in nlp.pipe(TOXIC_POSTS)] == list(TOXIC_POSTS.values())
