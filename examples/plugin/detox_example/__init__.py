@@ -1,0 +1,1 @@
+"""A loss, an auxiliary sentence and a component, which spaCy finds through entry points."""
