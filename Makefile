@@ -12,7 +12,7 @@ test: dev
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
-	.venv/bin/pytest
+	OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses 2 --dist loadfile
 
 .venv-base/installed: setup.cfg
 	$(PYTHON) -m venv .venv-base

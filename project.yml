@@ -7,6 +7,8 @@ vars:
   # A folder to copy the assets from, laid out like assets/. If empty, they are downloaded.
   data_dir: ""
   seed: 0
+  # The GPU for every step that runs PyTorch, or -1 for the CPU.
+  gpu_id: -1
 
   # The tagger.
   config: configs/minilm.cfg
@@ -21,7 +23,21 @@ vars:
   name: toxic_spans
   version: 0.1.0
 
-  # The classifiers: a plan, the ensemble in it to assemble, and how many members train at once.
+  # Self-training. The pool is a table or a folder of them; name a score column to filter it.
+  pool: assets/civil_comments/test_toxic.csv
+  pool_text_column: comment_text
+  pool_score_column: ""
+  min_toxicity: 0.7
+  rounds: 1
+  round_size: 2000
+
+  # The span paper's experiments: the settings that they vary, the training posts of `sweep` and
+  # `ablation` (0 for all), and the folder of taggers that `switches` scores.
+  recipe: configs/recipes/minilm.yml
+  sample: 1600
+  study: training/rerun
+
+  # The classifiers: a plan, the ensemble in it to assemble, and how many models train at once.
   plan: configs/ensembles/small.yml
   ensemble: ensemble
   jobs: 1
@@ -60,6 +76,10 @@ assets:
   - dest: assets/toxic_spans/tsd_trial.csv
     url: https://raw.githubusercontent.com/ipavlopoulos/toxic_spans/beaf170538df8275c3447b2e26070f2f82e55272/SemEval2021/data/tsd_trial.csv
     checksum: "1de9c0631c1aba2b3f25ae97ad9d7e2c"
+  # Toxic Civil Comments posts without spans: CC0, Jigsaw, sampled by Hallinan et al.
+  - dest: assets/civil_comments/test_toxic.csv
+    url: https://raw.githubusercontent.com/shallinan1/MarcoDetoxification/9ffb7fe0b373cc862d5a430a147dd3c07b9c9fdc/datasets/jigsaw_full_30/test_toxic.csv
+    checksum: "ea82e61deeb89fb376ea943ecc9fe3ff"
   # OffendES: Plaza-del-Arco et al. 2021. Listed as both Apache-2.0 and CC BY-NC-SA 4.0.
   - dest: assets/offendes/test_set.tsv
     url: https://raw.githubusercontent.com/fmplaza/OffendES/3a15cde85f5aeb920da36737daa79982a6e8b88d/split_MeOffendES/test_set.tsv
@@ -70,7 +90,9 @@ assets:
 
 workflows:
   all:
+    - check-gpu
     - fetch
+    - fetch-pool
     - convert
     - train-cross-entropy
     - train-dice
@@ -78,23 +100,45 @@ workflows:
     - export
     - evaluate
     - package
+    - self-train
+    - assemble-spans
     - convert-offendes
     - train-ensemble
     - assemble
-  demo: [make-demo, run-demo]
-  own: [convert-table, train-cross-entropy, train-dice, tune, export, evaluate, package]
-  own-textcat: [convert-labelled, train-ensemble, assemble]
-  table2: [fetch, convert-table2, train-table2]
-  paper-textcat: [fetch, convert-paper-textcat, train-paper-textcat]
-  release: [fetch, convert, train-cross-entropy, train-dice, tune, export, evaluate, ship]
+  demo: [check-gpu, make-demo, run-demo]
+  own: [check-gpu, convert-table, train-cross-entropy, train-dice, tune, export, evaluate, package]
+  own-textcat: [check-gpu, convert-labelled, train-ensemble, assemble]
+  table2: [check-gpu, fetch, convert-table2, train-table2]
+  paper-textcat: [check-gpu, fetch, convert-paper-textcat, train-paper-textcat]
+  rerun-spans: [check-gpu, fetch, fetch-pool, convert, train-rerun-spans, switches]
+  paper-spans: [check-gpu, fetch, fetch-pool, convert, train-paper-spans]
+  release: [check-gpu, fetch, convert, train-cross-entropy, train-dice, tune, export, evaluate, ship]
 
 commands:
+  - name: check-gpu
+    help: Stop at once if gpu_id names a GPU that cannot be used.
+    script:
+      - python -m detox_spacy.apps.workflow check-gpu --gpu-id ${vars.gpu_id}
+    no_skip: true
+
   - name: fetch
     help: Fetch the data and verify its checksums.
     script:
-      - python -m detox_spacy.apps.workflow fetch --data-dir "${vars.data_dir}"
+      - >-
+        python -m detox_spacy.apps.workflow fetch assets/toxic_spans assets/offendes
+        --data-dir "${vars.data_dir}"
     deps: [project.yml]
     outputs: [assets/toxic_spans, assets/offendes]
+    no_skip: true
+
+  - name: fetch-pool
+    help: Fetch the default pool of unlabelled posts.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow fetch assets/civil_comments/test_toxic.csv
+        --data-dir "${vars.data_dir}"
+    deps: [project.yml]
+    outputs: [assets/civil_comments/test_toxic.csv]
     no_skip: true
 
   - name: convert
@@ -125,7 +169,7 @@ commands:
         --training.optimizer.learn_rate.total_steps ${vars.steps}
         --training.optimizer.learn_rate.initial_rate ${vars.learn_rate}
         --training.eval_frequency ${vars.eval_frequency} --output training/cross-entropy
-        --components.detox_tagger.loss.@losses detox.CrossEntropyLoss.v1
+        --components.detox_tagger.loss.@losses detox.CrossEntropyLoss.v1 --gpu-id ${vars.gpu_id}
     deps: ["${vars.config}", corpus/train.spacy, corpus/dev.spacy]
     outputs: [training/cross-entropy/model-best]
 
@@ -138,7 +182,7 @@ commands:
         --training.optimizer.learn_rate.total_steps ${vars.steps}
         --training.optimizer.learn_rate.initial_rate ${vars.learn_rate}
         --training.eval_frequency ${vars.eval_frequency} --output training/dice
-        --components.detox_tagger.loss.@losses detox.DiceLoss.v1
+        --components.detox_tagger.loss.@losses detox.DiceLoss.v1 --gpu-id ${vars.gpu_id}
     deps: ["${vars.config}", corpus/train.spacy, corpus/dev.spacy]
     outputs: [training/dice/model-best]
 
@@ -149,7 +193,7 @@ commands:
         python -m detox_spacy.apps.workflow tune
         training/cross-entropy/model-best training/dice/model-best
         --dev corpus/dev.spacy --output training/tuned --metrics metrics/tune.json
-        --min-threshold ${vars.min_threshold}
+        --min-threshold ${vars.min_threshold} --gpu-id ${vars.gpu_id}
     deps: [training/cross-entropy/model-best, training/dice/model-best, corpus/dev.spacy]
     outputs: [training/tuned, metrics/tune.json]
 
@@ -159,17 +203,18 @@ commands:
       - >-
         python -m detox_spacy.apps.workflow export training/tuned
         --dev corpus/dev.spacy --output training/exported --metrics metrics/export.json
+        --gpu-id ${vars.gpu_id}
     deps: [training/tuned, corpus/dev.spacy]
     outputs: [training/exported, metrics/export.json]
 
   - name: evaluate
-    help: Score the exported pipeline on the test corpus.
+    help: Score the exported pipeline on the test corpus, with a report and a SemEval submission.
     script:
       - >-
-        python -m spacy evaluate training/exported corpus/test.spacy --spans-key toxic
-        --output metrics/test.json
+        python -m detox_spacy.apps.workflow evaluate training/exported corpus/test.spacy
+        --output metrics/test --metrics metrics/test.json
     deps: [training/exported, corpus/test.spacy]
-    outputs: [metrics/test.json]
+    outputs: [metrics/test.json, metrics/test]
 
   - name: package
     help: Build a wheel of the exported pipeline in packages/.
@@ -191,6 +236,99 @@ commands:
     deps: [training/exported]
     outputs: [detox_spans/meta.json]
     no_skip: true
+
+  # self-train and the steps that take a plan keep their own cache, model by model.
+  - name: self-train
+    help: Self-train from the cross-entropy tagger, continuing after the last finished round.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow self-train training/cross-entropy/model-best
+        --corpus corpus --output training/self-training --gpu-id ${vars.gpu_id}
+        --rounds ${vars.rounds} --round-size ${vars.round_size}
+        --pool "${vars.pool}" --text-column "${vars.pool_text_column}" --encoding ${vars.encoding}
+        --score-column "${vars.pool_score_column}" --min-toxicity ${vars.min_toxicity}
+    deps: [training/cross-entropy/model-best, corpus/train.spacy, "${vars.pool}"]
+    outputs: ["training/self-training/round-${vars.rounds}/model-best"]
+    no_skip: true
+
+  - name: assemble-spans
+    help: Join the dice and self-trained taggers in one pipeline, and tune it on dev.
+    script:
+      - >-
+        python -m spacy assemble configs/span_ensemble.cfg training/span-ensemble/assembled
+        --paths.second training/self-training/round-${vars.rounds}/model-best
+      - >-
+        python -m detox_spacy.apps.workflow tune training/span-ensemble/assembled
+        --dev corpus/dev.spacy --output training/span-ensemble/tuned
+        --metrics metrics/span_ensemble.json --min-threshold ${vars.min_threshold}
+        --gpu-id ${vars.gpu_id}
+    deps:
+      - configs/span_ensemble.cfg
+      - training/dice/model-best
+      - training/self-training/round-${vars.rounds}/model-best
+      - corpus/dev.spacy
+    outputs: [training/span-ensemble/tuned, metrics/span_ensemble.json]
+
+  - name: train-rerun-spans
+    help: Rerun the span paper's losses, self-training and ensemble with the recipe's one encoder.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow train-taggers configs/taggers/rerun.yml
+        --recipe "${vars.recipe}" --corpus corpus/div_b --test --output training/rerun
+        --metrics metrics/rerun.json --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
+        --pool "${vars.pool}" --text-column "${vars.pool_text_column}" --encoding ${vars.encoding}
+        --score-column "${vars.pool_score_column}" --min-toxicity ${vars.min_toxicity}
+      - python -m spacy assemble training/rerun/ensemble.cfg training/rerun/ensemble
+    deps: [configs/taggers/rerun.yml, "${vars.recipe}", corpus/div_b, "${vars.pool}"]
+    outputs: [training/rerun/ensemble, metrics/rerun.json]
+    no_skip: true
+
+  - name: train-paper-spans
+    help: Train the span paper's six members at full size, and assemble their ensemble.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow train-taggers configs/taggers/paper.yml
+        --recipe configs/recipes/paper.yml --corpus corpus/div_b --test --output training/paper
+        --metrics metrics/paper_spans.json --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
+        --pool "${vars.pool}" --text-column "${vars.pool_text_column}" --encoding ${vars.encoding}
+        --score-column "${vars.pool_score_column}" --min-toxicity ${vars.min_toxicity}
+      - python -m spacy assemble training/paper/ensemble.cfg training/paper/ensemble
+    deps: [configs/taggers/paper.yml, configs/recipes/paper.yml, corpus/div_b, "${vars.pool}"]
+    outputs: [training/paper/ensemble, metrics/paper_spans.json]
+    no_skip: true
+
+  - name: sweep
+    help: The span paper's Table 9, dice loss by alpha and gamma. Run convert first.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow train-taggers configs/taggers/sweep.yml
+        --recipe "${vars.recipe}" --corpus corpus/div_a --sample ${vars.sample}
+        --output training/sweep --metrics metrics/sweep.json
+        --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
+    deps: [configs/taggers/sweep.yml, "${vars.recipe}", corpus/div_a]
+    outputs: [metrics/sweep.json]
+    no_skip: true
+
+  - name: ablation
+    help: The span paper's Table 4, each cleaning step left out in turn. Run convert first.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow train-taggers configs/taggers/ablation.yml
+        --recipe "${vars.recipe}" --corpus corpus/div_b --sample ${vars.sample}
+        --output training/ablation --metrics metrics/ablation.json
+        --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
+    deps: [configs/taggers/ablation.yml, "${vars.recipe}", corpus/div_b]
+    outputs: [metrics/ablation.json]
+    no_skip: true
+
+  - name: switches
+    help: Score trained taggers with and without the added full stop and gap filling.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow compare-switches "${vars.study}"
+        --dev corpus/div_b/dev.spacy --metrics metrics/switches.json --gpu-id ${vars.gpu_id}
+    deps: ["${vars.study}", corpus/div_b]
+    outputs: [metrics/switches.json]
 
   - name: convert-offendes
     help: Split a stratified sample of OffendES 72:8:20.
@@ -215,13 +353,13 @@ commands:
     # The labels file is optional, so it cannot be listed in deps.
     no_skip: true
 
-  # The training steps below keep their own cache, member by member.
   - name: train-ensemble
     help: Train the plan's unfinished members, and compare them and their ensembles.
     script:
       - >-
         python -m detox_spacy.apps.workflow train-ensembles "${vars.plan}" --jobs ${vars.jobs}
         --corpus corpus/textcat --output training/textcat --metrics metrics/textcat.json
+        --gpu-id ${vars.gpu_id}
     deps: ["${vars.plan}", corpus/textcat]
     outputs: [training/textcat/held_out.spacy, metrics/textcat.json]
     no_skip: true
@@ -248,7 +386,7 @@ commands:
       - >-
         python -m detox_spacy.apps.workflow train-ensembles configs/ensembles/table2.yml
         --jobs ${vars.jobs} --corpus corpus/table2 --output training/table2
-        --metrics metrics/table2.json
+        --metrics metrics/table2.json --gpu-id ${vars.gpu_id}
     deps: [configs/ensembles/table2.yml, corpus/table2]
     outputs: [metrics/table2.json]
     no_skip: true
@@ -268,7 +406,7 @@ commands:
       - >-
         python -m detox_spacy.apps.workflow train-ensembles configs/ensembles/paper.yml
         --jobs ${vars.jobs} --corpus corpus/paper_textcat --output training/paper_textcat
-        --metrics metrics/paper_textcat.json
+        --metrics metrics/paper_textcat.json --gpu-id ${vars.gpu_id}
     deps: [configs/ensembles/paper.yml, corpus/paper_textcat]
     outputs: [metrics/paper_textcat.json]
     no_skip: true
@@ -283,7 +421,7 @@ commands:
   - name: run-demo
     help: Run the `all` workflow in demo/, offline.
     script:
-      - python -m spacy project run all demo
+      - python -m spacy project run all demo --vars.gpu_id ${vars.gpu_id}
     deps: [demo/project.yml]
     outputs: [demo/packages]
     no_skip: true

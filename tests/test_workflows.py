@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from importlib.metadata import version
@@ -28,14 +29,32 @@ def run(tmp_path):
     return run
 
 
-def test_a_damaged_asset_stops_the_run(run, tmp_path):
+def test_a_missing_gpu_stops_the_run_before_any_work(run, tmp_path):
+    done = run("all", gpu_id="99")
+    assert done.returncode == 1
+    assert "gpu_id is 99, but PyTorch finds" in done.stderr
+    assert "Traceback" not in done.stderr
+    assert not (tmp_path / "assets").exists()
+
+
+def test_every_step_that_runs_pytorch_takes_the_gpu():
+    uses_pytorch = re.compile(r"spacy train|workflow (tune|export|self-train|train-|compare-)")
+    commands = srsly.read_yaml(ROOT / "project.yml")["commands"]
+    lines = [
+        line for command in commands for line in command["script"] if uses_pytorch.search(line)
+    ]
+    assert len(lines) > 10
+    assert [line for line in lines if "--gpu-id ${vars.gpu_id}" not in line] == []
+
+
+def test_a_damaged_asset_stops_the_step(run, tmp_path):
     (tmp_path / "my data" / "toxic_spans").mkdir(parents=True)
     (tmp_path / "my data" / "toxic_spans" / "annotations.csv").write_text("damaged")
-    done = run("all", data_dir="my data")
+    done = run("fetch", data_dir="my data")
     assert done.returncode == 1
     assert "has the checksum" in done.stderr
     assert "Traceback" not in done.stderr
-    assert not (tmp_path / "corpus").exists()
+    assert not (tmp_path / "assets" / "toxic_spans" / "annotations.csv").exists()
 
 
 @pytest.mark.parametrize(
@@ -75,6 +94,11 @@ def test_the_demo_runs_every_step_of_all(run, tmp_path):
         == f"detox-spans>={version('detox-spans')}"
     )
     assert marked(spacy.load(packaged)("The driver is an idiot.")) == ["idiot"]
+
+    assert (demo / "metrics" / "test" / "report.html").exists()
+    taggers = spacy.load(demo / "training" / "span-ensemble" / "tuned")
+    assert taggers.get_pipe_config("first")["calibrator"]["slope"] > 1
+    assert marked(taggers("The driver is an idiot.")) == ["idiot"]
 
     ensemble = spacy.load(demo / "training" / "ensemble")
     assert len(ensemble.pipe_names) == 4

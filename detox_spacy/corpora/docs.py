@@ -42,3 +42,9 @@ def write_corpus(posts: Iterable[GoldPost], path: Path) -> None:
         corpus.add(doc)
     path.parent.mkdir(parents=True, exist_ok=True)
     corpus.to_disk(path)
+
+
+def read_docs(path: Path) -> list[Doc]:
+    if not path.is_file():
+        raise ValueError(f"{path} does not exist. Run the convert step first.")
+    return list(DocBin().from_disk(path).get_docs(Vocab()))

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -13,6 +14,7 @@ from ..extras import import_train_extra
 # The separators to try, most likely first.
 _SEPARATORS = {".csv": ",;\t|", ".tsv": "\t,;|", ".tab": "\t,;|"}
 _JSON_LINES = (".jsonl", ".ndjson")
+SUFFIXES = (*_SEPARATORS, *_JSON_LINES, ".parquet")
 _HEADER_LINES = 50
 # Room for the longest post's every offset, written out as in SemEval's files.
 _MAX_CELL_LENGTH = 1_000_000
@@ -54,6 +56,21 @@ class Row:
             raise self.error(f"'{column}' must be text, not {value!r:.60}.")
         return value.replace("\r\n", "\n") if self.crlf else value
 
+    def is_blank(self, column: str) -> bool:
+        value = self.verbatim(column)
+        return value is None or not str(value).strip()
+
+    def number(self, column: str) -> float:
+        value = self.verbatim(column)
+        try:
+            # Spreadsheets in many countries write 0,7.
+            number = float(str(value).replace(",", "."))
+        except ValueError:
+            number = math.nan
+        if not math.isfinite(number):
+            raise self.error(f"'{column}' must be a number, not {value!r:.60}.")
+        return number
+
     def integer(self, column: str) -> int:
         value = self.verbatim(column)
         try:
@@ -76,7 +93,7 @@ def read_table(path: Path, columns: Sequence[str], *, encoding: str = "utf-8") -
         elif suffix == ".parquet":
             yield from _read_parquet(path, columns)
         else:
-            known = ", ".join([*_SEPARATORS, *_JSON_LINES, ".parquet"])
+            known = ", ".join(SUFFIXES)
             raise TableError(f"{path}: the format is unknown. Save the table as one of {known}.")
     except OSError as error:
         raise TableError(f"{path}: {error.strerror or error}.") from error

@@ -8,6 +8,7 @@ from spacy.scorer import PRFScore
 from spacy.training import Example
 from spacy.util import registry
 
+from ..arrays import Bools
 from .offsets import SPANS_KEY, char_mask, share_covered, token_ranges
 
 
@@ -22,6 +23,11 @@ def score_post(*, common: int, predicted: int, gold: int) -> PostScore:
     if not predicted or not gold:
         return PostScore(*[float(predicted == gold)] * 3)
     return PostScore(common / predicted, common / gold, 2 * common / (predicted + gold))
+
+
+def compare_masks(predicted: Bools, gold: Bools) -> PostScore:
+    common = int((predicted & gold).sum())
+    return score_post(common=common, predicted=int(predicted.sum()), gold=int(gold.sum()))
 
 
 def _average(posts: Sequence[PostScore]) -> dict[str, float | None]:
@@ -42,12 +48,7 @@ def score_spans(
             continue
         gold = char_mask(example.reference, spans_key)
         predicted = char_mask(example.predicted, spans_key)
-        post = score_post(
-            common=int((gold & predicted).sum()),
-            predicted=int(predicted.sum()),
-            gold=int(gold.sum()),
-        )
-        (with_gold if gold.any() else without_gold).append(post)
+        (with_gold if gold.any() else without_gold).append(compare_masks(predicted, gold))
         words = token_ranges(example.predicted, skip_space=True)
         is_gold, is_predicted = share_covered(words, gold) > 0, share_covered(words, predicted) > 0
         tokens.tp += int((is_gold & is_predicted).sum())

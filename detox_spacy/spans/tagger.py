@@ -48,11 +48,11 @@ class Tagger(VersionedPipe):
         self.model.initialize(X=[example.predicted for example in islice(get_examples(), 10)])
 
     def predict(self, docs: Iterable[Doc]) -> list[ScoredRanges]:
-        output = self.model.predict(list(docs))
-        return self.make_records(output.ranges, self.model.ops.to_numpy(output.logits)[:, 0])
+        return self.make_records(self.model.predict(list(docs)))
 
-    def make_records(self, ranges: Sequence[Ranges], logits: Floats) -> list[ScoredRanges]:
-        scores = self.calibrator(logits)
+    def make_records(self, output: RangeLogits) -> list[ScoredRanges]:
+        ranges = output.ranges
+        scores = self.calibrator(self.model.ops.to_numpy(output.logits)[:, 0])
         bounds = np.cumsum([0, *map(len, ranges)])
         return [
             ScoredRanges(ranges=rows, scores={TOXIC: scores[bounds[i] : bounds[i + 1]]})

@@ -6,6 +6,7 @@ The sample posts are written out in the layout of the real data, so every step r
 import csv
 import shutil
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,9 @@ def make_project(project: Path, output: Path) -> None:
     rows = [(post.text, "OFP" if post.offensive else "NO") for post in spanish]
     for name, part in (("training_set", rows[20:]), ("test_set", rows[:20])):
         _write_table(output / "data" / "offendes" / f"{name}.tsv", ["comment", "label"], part)
+    # Two posts in a row are a post that no corpus has.
+    pool = [(f"{first.text} {second.text}",) for first, second in pairwise(posts[3::5])]
+    _write_table(output / "data" / "civil_comments" / "test_toxic.csv", ["comment_text"], pool)
     for asset in settings["assets"]:
         asset["checksum"] = md5(output / "data" / Path(asset["dest"]).relative_to("assets"))
     srsly.write_yaml(output / "project.yml", settings)

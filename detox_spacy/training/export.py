@@ -10,15 +10,16 @@ import numpy as np
 import spacy
 from spacy.language import Language
 from spacy.util import load_model_from_config
+from thinc.api import use_ops
 
 from ..encoders.onnx import get_shim
 from ..extras import import_train_extra
 from ..scores import TOXIC, ScoredRanges
 from ..spans.mapper import SpanMapper
 from ..spans.offsets import char_mask
-from ..spans.scorer import score_post
+from ..spans.scorer import compare_masks
+from .replay import read_examples
 from .saving import replacing_pipeline
-from .tuning import read_examples
 
 _PYTORCH_TAGGER = "detox.TransformerTagger.v1"
 _SHARED_SETTINGS = ("cleaner", "window", "overlap")
@@ -37,8 +38,10 @@ def export(pipeline: Path, output: Path, *, dev: Path, min_agreement: float) -> 
     nlp = spacy.load(pipeline)
     texts = [example.text for example in read_examples(nlp, dev)]
     with replacing_pipeline(output) as draft:
-        # Saved before it sees any post, so that no word of the corpus enters its vocab.
-        to_onnx(nlp).to_disk(draft)
+        # The graph is traced on the CPU, wherever `nlp` runs. It is saved before it sees any
+        # post, so that no word of the corpus enters its vocab.
+        with use_ops("cpu"):
+            to_onnx(spacy.load(pipeline)).to_disk(draft)
         agreement = compare(nlp, spacy.load(draft), texts)
         if agreement.span_f1 < min_agreement:
             raise ValueError(
@@ -104,8 +107,7 @@ def compare(original: Language, exported: Language, texts: Sequence[str]) -> Agr
     for pair in zip(original.pipe(texts), exported.pipe(texts), strict=True):
         for key in keys:
             before, after = (char_mask(doc, key) for doc in pair)
-            common = int((before & after).sum())
-            f1s.append(score_post(common=common, predicted=after.sum(), gold=before.sum()).f)
+            f1s.append(compare_masks(after, before).f)
         for name in taggers:
             old, new = (ScoredRanges.from_doc(doc, name).scores[TOXIC] for doc in pair)
             differences.append(np.abs(old - new))

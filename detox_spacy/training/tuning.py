@@ -2,26 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from statistics import fmean
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 import spacy
-from spacy.language import Language
-from spacy.training import Corpus, Example
-from spacy.util import minibatch, registry
+from spacy.training import Example
+from spacy.util import registry
 
 from ..arrays import Floats
 from ..extras import import_sklearn
 from ..spans.mapper import SpanMapper
-from ..spans.offsets import char_mask
-from ..spans.scorer import score_post
 from ..spans.tagger import Tagger
+from .evaluation.spans import THRESHOLDS, f1_by_threshold
+from .replay import Replay, find_mapper, read_span_examples
 
-_STEPS = [step / 20 for step in range(1, 20)]
 _DECODERS: list[dict[str, Any]] = [
-    *({"@misc": "detox.CutoffDecoder.v1", "cutoff": step} for step in _STEPS),
-    *({"@misc": "detox.RelativeDecoder.v1", "ratio": step} for step in _STEPS),
+    *({"@misc": "detox.CutoffDecoder.v1", "cutoff": step} for step in THRESHOLDS),
+    *({"@misc": "detox.RelativeDecoder.v1", "ratio": step} for step in THRESHOLDS),
 ]
 
 
@@ -33,45 +30,35 @@ class Tuned(NamedTuple):
     untuned_dev_f1: float
 
 
-def read_examples(nlp: Language, path: Path) -> list[Example]:
-    if not path.exists():
-        raise ValueError(f"{path} does not exist. Run the convert step first.")
-    examples = list(Corpus(path)(nlp))
-    if not examples:
-        raise ValueError(f"{path} holds no posts.")
-    return examples
+def resolve(block: dict[str, Any]) -> Any:
+    return registry.resolve({"it": block})["it"]
 
 
 def tune(pipeline: Path, dev: Path, *, min_threshold: float) -> Tuned:
     """The threshold has a floor, as toxic dev posts cannot show its cost on clean ones."""
     nlp = spacy.load(pipeline)
-    mapper = cast(SpanMapper, nlp.get_pipe("detox_span_mapper"))
-    tagger = cast(Tagger, nlp.get_pipe(mapper.scores_from))
-    examples = [eg for eg in read_examples(nlp, dev) if mapper.spans_key in eg.reference.spans]
-    if not examples:
-        raise ValueError(f"No post in {dev} has doc.spans['{mapper.spans_key}'].")
-    # A listener reads what the components before it wrote.
-    with nlp.select_pipes(enable=nlp.pipe_names[: nlp.pipe_names.index(tagger.name)]):
-        docs = list(nlp.pipe(example.predicted for example in examples))
-    outputs = [tagger.model.predict(batch) for batch in minibatch(docs, nlp.batch_size)]
-    ranges = [rows for output in outputs for rows in output.ranges]
-    logits = np.concatenate([tagger.model.ops.to_numpy(out.logits)[:, 0] for out in outputs])
-
-    tagger.set_annotations(docs, tagger.make_records(ranges, logits))
-    (untuned,) = _f1_by_threshold(mapper, examples, [mapper.threshold])
-
-    calibrator = fit_platt(logits, tagger.get_targets(examples, ranges))
-    tagger.calibrator = registry.resolve({"it": calibrator})["it"]
-    tagger.set_annotations(docs, tagger.make_records(ranges, logits))
-    thresholds = [min_threshold, *(step for step in _STEPS if step > min_threshold)]
-    trials = _try_decoders(mapper, examples, thresholds)
+    mapper = find_mapper(nlp)
+    replay = Replay(nlp, read_span_examples(nlp, dev))
+    (untuned,) = f1_by_threshold(mapper, replay.run(), [mapper.threshold])
+    settings = calibrate(replay)
+    thresholds = [min_threshold, *(step for step in THRESHOLDS if step > min_threshold)]
+    trials = _try_decoders(mapper, replay.run(), thresholds)
     f1, threshold, decoder = max(trials, key=lambda trial: trial[0])
-    settings = {
-        f"components.{tagger.name}.calibrator": calibrator,
-        f"components.{mapper.name}.decoder": decoder,
-        f"components.{mapper.name}.threshold": threshold,
-    }
+    settings[f"components.{mapper.name}.decoder"] = decoder
+    settings[f"components.{mapper.name}.threshold"] = threshold
     return Tuned(settings, f1, untuned)
+
+
+def calibrate(replay: Replay) -> dict[str, Any]:
+    """Calibrate each tagger of a replay that has run, and return the config overrides."""
+    settings = {}
+    for name, output in replay.outputs.items():
+        tagger = cast(Tagger, replay.nlp.get_pipe(name))
+        targets = tagger.get_targets(replay.examples, output.ranges)
+        fitted = fit_platt(cast(Floats, output.logits[:, 0]), targets)
+        tagger.calibrator = resolve(fitted)
+        settings[f"components.{name}.calibrator"] = fitted
+    return settings
 
 
 def fit_platt(logits: Floats, targets: Floats) -> dict[str, Any]:
@@ -90,28 +77,9 @@ def _try_decoders(
     mapper: SpanMapper, examples: Sequence[Example], thresholds: Sequence[float]
 ) -> Iterator[tuple[float, float, dict[str, Any]]]:
     for decoder in _DECODERS:
-        mapper.decoder = registry.resolve({"it": decoder})["it"]
-        f1s = _f1_by_threshold(mapper, examples, thresholds)
+        mapper.decoder = resolve(decoder)
+        f1s = f1_by_threshold(mapper, examples, thresholds)
         for threshold, f1 in zip(thresholds, f1s, strict=True):
             # A threshold below the cutoff would have no effect.
             if threshold >= decoder.get("cutoff", 0):
                 yield f1, threshold, decoder
-
-
-def _f1_by_threshold(
-    mapper: SpanMapper, examples: Sequence[Example], thresholds: Sequence[float]
-) -> list[float]:
-    f1s: list[list[float]] = [[] for _ in thresholds]
-    for example in examples:
-        gold = char_mask(example.reference, mapper.spans_key)
-        n_gold = int(gold.sum())
-        ranges = [
-            (span.score, end - start, int(gold[start:end].sum()))
-            for span in mapper.find_candidates(example.predicted)
-            for start, end in span.ranges
-        ]
-        for scores, threshold in zip(f1s, thresholds, strict=True):
-            predicted = sum(length for score, length, _ in ranges if score >= threshold)
-            common = sum(hits for score, _, hits in ranges if score >= threshold)
-            scores.append(score_post(common=common, predicted=predicted, gold=n_gold).f)
-    return [fmean(scores) for scores in f1s]

@@ -2,14 +2,14 @@ import sys
 
 import typer
 
-from . import project, spans, textcat
+from . import evaluation, project, spans, taggers, textcat
 
 app = typer.Typer(
     help="The steps of project.yml that spaCy has no command for.",
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for commands in (project, spans, textcat):
+for commands in (project, spans, taggers, textcat, evaluation):
     app.add_typer(commands.app)
 
 if __name__ == "__main__":

@@ -7,18 +7,16 @@ import spacy
 import typer
 from wasabi import msg
 
-from ...corpora import docs, posts, splits, toxic_spans
+from ...corpora import posts, splits, toxic_spans
 from ...training import export, saving, shipping, tuning
-from .options import Dev, Encoding, Metrics, Output, Seed, write_metrics
+from ...training.devices import CPU, use_gpu
+from .options import Dev, Encoding, GpuId, Metrics, Output, Seed, write_corpora, write_metrics
 
 app = typer.Typer()
 
 
 def _write_corpora(corpora: dict[str, list[posts.Post]], output: Path) -> None:
-    for name, corpus in corpora.items():
-        path = output / f"{name}.spacy"
-        docs.write_corpus(corpus, path)
-        msg.good(f"{path}: {len(corpus):,} posts, {sum(bool(p.ranges) for p in corpus):,} marked")
+    write_corpora(corpora, output, "marked", lambda post: post.ranges)
 
 
 @app.command()
@@ -52,8 +50,10 @@ def tune(
     min_threshold: Annotated[
         float, typer.Option(min=0, max=1, help="The lowest threshold to try.")
     ] = 0.5,
+    gpu_id: GpuId = CPU,
 ) -> None:
     """Fit each pipeline's calibration, decoder and threshold on dev, and save the best one."""
+    use_gpu(gpu_id)
     results = {}
     with saving.replacing_pipeline(output) as draft:
         for pipeline in pipelines:
@@ -79,8 +79,10 @@ def export_pipeline(
         float, typer.Option(min=0, max=1, help="The least F1 between the two models' spans.")
     ] = 0.95,
     metrics: Metrics = None,
+    gpu_id: GpuId = CPU,
 ) -> None:
     """Export a pipeline to int8 ONNX, and check it against the PyTorch model on dev."""
+    use_gpu(gpu_id)
     msg.info(f"Exporting {pipeline}")
     agreement = export.export(pipeline, output, dev=dev, min_agreement=min_agreement)
     write_metrics(metrics, agreement._asdict())

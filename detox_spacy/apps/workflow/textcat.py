@@ -8,10 +8,22 @@ import typer
 from spacy.util import logger
 from wasabi import msg
 
-from ...corpora import docs, offensive, splits
-from ...training import assembly, comparison, members
-from ...training.plan import read_plan
-from .options import Encoding, Metrics, Output, Seed, write_metrics
+from ...corpora import offensive, splits
+from ...training.classifiers import assembly, comparison, members
+from ...training.classifiers.plan import read_plan
+from ...training.devices import CPU
+from .options import (
+    Corpus,
+    Encoding,
+    GpuId,
+    Jobs,
+    Metrics,
+    Output,
+    PlanFile,
+    Seed,
+    write_corpora,
+    write_metrics,
+)
 
 app = typer.Typer()
 
@@ -24,10 +36,7 @@ OTHER_LABELS = ",".join(offensive.OTHER_LABELS)
 def _write_corpora(corpora: dict[str, list[offensive.LabelledPost]], output: Path) -> None:
     # Left from an earlier conversion, it would be scored as if it were held out from this one.
     (output / "official_test.spacy").unlink(missing_ok=True)
-    for name, posts in corpora.items():
-        path = output / f"{name}.spacy"
-        docs.write_corpus(posts, path)
-        msg.good(f"{path}: {len(posts):,} posts, {sum(p.offensive for p in posts):,} offensive")
+    write_corpora(corpora, output, "offensive", lambda post: post.offensive)
 
 
 @app.command()
@@ -85,16 +94,17 @@ def convert_labelled(
 
 @app.command()
 def train_ensembles(
-    plan: Annotated[Path, typer.Argument(exists=True, dir_okay=False)],
-    corpus: Annotated[Path, typer.Option(exists=True, help="The folder of corpora.")],
+    plan: PlanFile,
+    corpus: Corpus,
     output: Output,
-    jobs: Annotated[int, typer.Option(min=1, help="Members to train at once.")] = 1,
+    jobs: Jobs = 1,
+    gpu_id: GpuId = CPU,
     metrics: Metrics = None,
 ) -> None:
     """Train PLAN's unfinished members, compare its ensembles, and write their configs."""
     logger.setLevel(logging.INFO)
     experiment = members.Experiment(read_plan(plan), corpus, output)
-    members.finish_members(experiment, jobs=jobs)
+    members.finish_members(experiment, jobs=jobs, gpu_id=gpu_id)
     report = comparison.compare(experiment)
     write_metrics(metrics, report)
     for name, results in report.items():

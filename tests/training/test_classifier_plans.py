@@ -6,10 +6,12 @@ from spacy.util import load_config, load_model_from_config
 
 from detox_spacy.corpora.docs import write_corpus
 from detox_spacy.textcat.combiners import fit_calibrated, make_svm_combiner
-from detox_spacy.training.assembly import write_assembly_configs
-from detox_spacy.training.comparison import bootstrap_macro_f1, compare
-from detox_spacy.training.members import Experiment, finish_members
-from detox_spacy.training.plan import read_plan
+from detox_spacy.textcat.scorer import macro_f1
+from detox_spacy.training.classifiers.assembly import write_assembly_configs
+from detox_spacy.training.classifiers.comparison import compare
+from detox_spacy.training.classifiers.members import Experiment, finish_members
+from detox_spacy.training.classifiers.plan import read_plan
+from detox_spacy.training.evaluation.intervals import bootstrap
 
 from ..samples import OFFENSIVE_POSTS, ROOT, offensive_posts
 
@@ -38,11 +40,9 @@ def test_the_papers_plan_has_its_five_ensembles_and_trains(experiment, encoder):
     assert [len(members) for members in plan.ensembles.values()] == [10, 10, 18, 9, 15]
     assert len(plan.members) == 53
     member = plan.ensembles["neighbours"][-1]
-    tiny = plan._replace(
-        config=ROOT / plan.config,
-        overrides={**plan.overrides, "paths.encoder": encoder},
-        ensembles={"one": [member]},
-    )
+    overrides = {**plan.recipe.overrides, "paths.encoder": encoder}
+    recipe = plan.recipe._replace(config=ROOT / plan.recipe.config, overrides=overrides)
+    tiny = plan._replace(recipe=recipe, ensembles={"one": [member]})
     finish_members(experiment._replace(plan=tiny))
     config = load_config(experiment.pipeline(member) / "config.cfg")
     settings = config["components"]["detox_aux_textcat"]
@@ -71,7 +71,8 @@ def test_a_rerun_trains_only_what_is_missing_or_changed(experiment):
         paths = (experiment.pipeline(member) / "meta.json" for member in experiment.plan.members)
         return np.array([path.stat().st_mtime_ns for path in paths])
 
-    experiment = experiment._replace(plan=experiment.plan._replace(epochs=2))
+    plan = experiment.plan._replace(recipe=experiment.plan.recipe._replace(epochs=2))
+    experiment = experiment._replace(plan=plan)
     finish_members(experiment)
     before = trained_at()
     (experiment.folder(experiment.plan.members[1]) / "cache.json").unlink()
@@ -107,6 +108,6 @@ def test_the_assembled_ensemble_is_the_one_in_the_report(experiment, tmp_path):
 
 def test_the_bootstrap_spread_matches_theory():
     gold = np.arange(1000) % 2 == 0
-    draws = bootstrap_macro_f1(gold, gold ^ (np.arange(1000) < 200))
+    draws = bootstrap(macro_f1, gold, gold ^ (np.arange(1000) < 200))
     assert draws[0] == pytest.approx(0.8)
     assert draws[1:].std() == pytest.approx((0.8 * 0.2 / 1000) ** 0.5, rel=0.1)

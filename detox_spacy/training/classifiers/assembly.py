@@ -3,11 +3,10 @@
 from pathlib import Path
 
 from spacy.tokens import DocBin
-from spacy.util import load_config
 from thinc.api import Config
 
-from ..scores import ScoredRanges
-from ..textcat.labels import OFFENSIVE
+from ...scores import ScoredRanges
+from ...textcat.labels import OFFENSIVE
 from .members import CLASSIFIER, Experiment
 
 
@@ -15,7 +14,7 @@ def write_assembly_configs(experiment: Experiment) -> list[Path]:
     """One config per ensemble, with an SVM stacker that is fitted on the cached predictions."""
     held_out = _write_held_out(experiment)
     plan = experiment.plan
-    nlp_settings = load_config(plan.config, overrides=plan.overrides, interpolate=True)["nlp"]
+    nlp_settings = plan.recipe.load_config()["nlp"]
     paths = []
     for name, members in plan.ensembles.items():
         sources = {

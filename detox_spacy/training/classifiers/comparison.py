@@ -6,16 +6,19 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc
 
-from ..arrays import Bools, Floats
-from ..extras import import_sklearn
-from ..textcat.combiners import fit_calibrated, make_svm_combiner, make_vote_combiner
-from ..textcat.labels import OFFENSIVE
-from ..textcat.scorer import macro_f1, score_class
+from ...arrays import Bools, Floats
+from ...extras import import_sklearn
+from ...textcat.combiners import fit_calibrated, make_svm_combiner, make_vote_combiner
+from ...textcat.labels import OFFENSIVE
+from ...textcat.scorer import macro_f1, score_class
+from ..evaluation.intervals import bootstrap, summarise
 from .members import Experiment
 
 _BASELINE = "TF-IDF"
-_RESAMPLES = 1000
 _COMBINERS = {"vote": make_vote_combiner(), "SVM": make_svm_combiner()}
+
+# The weights and bias for each ensemble and kind of combiner.
+Fitted = dict[tuple[str, str], tuple[Floats, float]]
 
 
 def _gold(docs: Sequence[Doc]) -> Bools:
@@ -42,29 +45,27 @@ def fit_tfidf_baseline(
     return lambda docs: best.predict(features.transform([doc.text for doc in docs]))
 
 
-def bootstrap_macro_f1(gold: Bools, predicted: Bools) -> Floats:
-    """Macro F1 on all the posts, then on each resample. Every system gets the same resamples."""
-    random = np.random.default_rng(0)
-    samples = (random.integers(len(gold), size=len(gold)) for _ in range(_RESAMPLES))
-    return np.array(
-        [macro_f1(gold, predicted), *(macro_f1(gold[i], predicted[i]) for i in samples)]
-    )
-
-
 def _summarise(draws: Floats) -> dict[str, float]:
-    low, high = np.percentile(draws[1:], [2.5, 97.5]).tolist()
-    return {"macro_f": float(draws[0]), "low": low, "high": high}
+    value, low, high = summarise(draws)
+    return {"macro_f": value, "low": low, "high": high}
 
 
-def _predict(experiment: Experiment, test_set: str) -> dict[str, Bools]:
-    members, dev_gold = experiment.plan.members, _gold(experiment.read("dev"))
+def _fit_combiners(experiment: Experiment) -> Fitted:
+    gold = _gold(experiment.read("dev"))
+    return {
+        (name, kind): fit_calibrated(combiner, experiment.probabilities(members, "dev"), gold)
+        for name, members in experiment.plan.ensembles.items()
+        for kind, combiner in _COMBINERS.items()
+    }
+
+
+def _predict(experiment: Experiment, fitted: Fitted, test_set: str) -> dict[str, Bools]:
+    members = experiment.plan.members
     columns = experiment.probabilities(members, test_set).T
     predicted = {m.name: column >= 0.5 for m, column in zip(members, columns, strict=True)}
-    for name, members in experiment.plan.ensembles.items():
-        held_out, test = (experiment.probabilities(members, c) for c in ("dev", test_set))
-        for kind, combiner in _COMBINERS.items():
-            weights, bias = fit_calibrated(combiner, held_out, dev_gold)
-            predicted[f"{name}, {kind}"] = test @ weights + bias >= 0
+    for (name, kind), (weights, bias) in fitted.items():
+        test = experiment.probabilities(experiment.plan.ensembles[name], test_set)
+        predicted[f"{name}, {kind}"] = test @ weights + bias >= 0
     return predicted
 
 
@@ -85,12 +86,13 @@ def _differences(experiment: Experiment, draws: dict[str, Floats]) -> dict[str, 
 def compare(experiment: Experiment) -> dict[str, dict[str, Any]]:
     """For each test set, every system's scores and the paired differences in macro F1."""
     baseline = fit_tfidf_baseline(experiment.read("train"), experiment.read("dev"))
+    fitted = _fit_combiners(experiment)
     report = {}
     for test_set in experiment.test_sets:
         docs = experiment.read(test_set)
         gold = _gold(docs)
-        predicted = {_BASELINE: baseline(docs), **_predict(experiment, test_set)}
-        draws = {name: bootstrap_macro_f1(gold, answers) for name, answers in predicted.items()}
+        predicted = {_BASELINE: baseline(docs), **_predict(experiment, fitted, test_set)}
+        draws = {name: bootstrap(macro_f1, gold, answers) for name, answers in predicted.items()}
         report[test_set] = {
             "posts": len(docs),
             "systems": {

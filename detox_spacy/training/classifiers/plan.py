@@ -6,10 +6,9 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import srsly
 from spacy.util import registry
 
-_SAFE_NAME = re.compile(r"[\w-]+")
+from ..recipes import SAFE_NAME, Recipe, parse_recipe, read_mapping
 
 
 class Member(NamedTuple):
@@ -21,9 +20,7 @@ class Member(NamedTuple):
 
 
 class Plan(NamedTuple):
-    config: Path
-    overrides: dict[str, Any]
-    epochs: float
+    recipe: Recipe
     ensembles: dict[str, list[Member]]
 
     @property
@@ -33,26 +30,22 @@ class Plan(NamedTuple):
 
 
 def read_plan(path: Path) -> Plan:
-    plan: Any = srsly.read_yaml(path)
-    required = {"config", "epochs", "ensembles"}
-    if not isinstance(plan, dict) or plan.keys() - {"overrides"} != required:
-        raise ValueError(f"{path} must have the keys {sorted(required)}, and may have overrides.")
-    if not isinstance(plan["epochs"], int | float) or plan["epochs"] <= 0:
-        raise ValueError(f"{path}: epochs must be a number above 0, not {plan['epochs']!r}.")
+    plan = read_mapping(path, ["config", "epochs", "ensembles"], ["overrides"])
+    recipe = parse_recipe(plan, path)
     if not isinstance(plan["ensembles"], dict) or not plan["ensembles"]:
         raise ValueError(f"{path}: ensembles must give each ensemble's name and its members.")
     ensembles = {}
     named: dict[str, Member] = {}
     for name, entries in plan["ensembles"].items():
         where = f"{path}, ensemble '{name}'"
-        if not _SAFE_NAME.fullmatch(str(name)) or not isinstance(entries, list) or not entries:
+        if not SAFE_NAME.fullmatch(str(name)) or not isinstance(entries, list) or not entries:
             raise ValueError(f"{where}: it needs a name of letters, digits and -, and members.")
         members = [member for entry in entries for member in _expand(entry, where)]
         for i, member in enumerate(members):
             if member in members[:i] or named.setdefault(member.name, member) != member:
                 raise ValueError(f"{where}: two members are both called {member.name}.")
         ensembles[str(name)] = members
-    return Plan(Path(plan["config"]), plan.get("overrides") or {}, plan["epochs"], ensembles)
+    return Plan(recipe, ensembles)
 
 
 def _as_list(value: Any) -> list[Any]:

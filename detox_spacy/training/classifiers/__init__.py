@@ -1,0 +1,1 @@
+"""Plans of classifiers: training their members, comparing them and assembling ensembles."""

@@ -1,0 +1,57 @@
+"""Where a step's PyTorch work runs: on a GPU, or shared among processes."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from typing import TypeVar
+
+from spacy.util import logger
+from thinc.api import require_gpu, set_gpu_allocator
+from thinc.compat import has_cupy_gpu
+
+from ..extras import import_train_extra
+
+CPU = -1
+
+Job = TypeVar("Job")
+
+
+def use_gpu(gpu_id: int) -> None:
+    """Send the pipelines that are loaded from now on to this GPU. A negative id does nothing."""
+    if gpu_id < 0:
+        return
+    found = import_train_extra("torch", purpose="Using a GPU").cuda.device_count()
+    if gpu_id >= found:
+        raise ValueError(
+            f"gpu_id is {gpu_id}, but PyTorch finds {found} CUDA GPUs, counted from 0. Check "
+            "nvidia-smi and that PyTorch is a CUDA build, or set gpu_id to -1 for the CPU."
+        )
+    if not has_cupy_gpu:
+        raise ValueError(
+            f"gpu_id is {gpu_id}, but CuPy is missing or cannot reach the GPU. In the "
+            'detox-spans folder, run: pip install ".[cuda]"'
+        )
+    require_gpu(gpu_id)
+    # Two memory pools would each hold on to what the other needs.
+    set_gpu_allocator("pytorch")
+
+
+def _start_worker(workers: int, gpu_id: int, log_level: int) -> None:
+    torch = import_train_extra("torch", purpose="Training")
+    torch.set_num_threads(max(1, torch.get_num_threads() // workers))
+    use_gpu(gpu_id)
+    logger.setLevel(log_level)
+
+
+def run_jobs(
+    work: Callable[[Job], None], jobs: Iterable[Job], *, workers: int, gpu_id: int
+) -> None:
+    """With more than one worker, each is a new process with its share of the cores."""
+    use_gpu(gpu_id)
+    if workers == 1:
+        for job in jobs:
+            work(job)
+        return
+    setup = (workers, gpu_id, logger.level)
+    with ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, setup) as pool:
+        list(pool.map(work, jobs))

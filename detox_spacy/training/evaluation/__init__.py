@@ -1,0 +1,1 @@
+"""Scoring a pipeline on held-out posts, and reporting the result."""

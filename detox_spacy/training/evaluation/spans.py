@@ -1,0 +1,64 @@
+"""The figures of a pipeline's spans against gold ones."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+from spacy.training import Example
+
+from ...arrays import Floats
+from ...spans.mapper import SpanMapper
+from ...spans.offsets import char_mask
+from ...spans.scorer import compare_masks, score_post
+from .intervals import estimate_mean
+
+THRESHOLDS = [step / 20 for step in range(1, 20)]
+
+
+def f1_by_post(examples: Sequence[Example], spans_key: str) -> Floats:
+    return np.array(
+        [
+            compare_masks(char_mask(eg.predicted, spans_key), char_mask(eg.reference, spans_key)).f
+            for eg in examples
+        ]
+    )
+
+
+def f1_by_threshold(
+    mapper: SpanMapper, examples: Sequence[Example], thresholds: Sequence[float]
+) -> list[float]:
+    f1s: list[list[float]] = [[] for _ in thresholds]
+    for example in examples:
+        gold = char_mask(example.reference, mapper.spans_key)
+        n_gold = int(gold.sum())
+        ranges = [
+            (span.score, end - start, int(gold[start:end].sum()))
+            for span in mapper.find_candidates(example.predicted)
+            for start, end in span.ranges
+        ]
+        for scores, threshold in zip(f1s, thresholds, strict=True):
+            predicted = sum(length for score, length, _ in ranges if score >= threshold)
+            common = sum(hits for score, _, hits in ranges if score >= threshold)
+            scores.append(score_post(common=common, predicted=predicted, gold=n_gold).f)
+    return [fmean(scores) for scores in f1s]
+
+
+def span_figures(mapper: SpanMapper, examples: Sequence[Example]) -> dict[str, Any]:
+    """F1 with intervals for each kind of post that the corpus has, and F1 by threshold."""
+    f1s = f1_by_post(examples, mapper.spans_key)
+    marked = np.array([char_mask(eg.reference, mapper.spans_key).any() for eg in examples])
+    groups = {"all": f1s, "with a gold span": f1s[marked], "without one": f1s[~marked]}
+    curve = f1_by_threshold(mapper, examples, THRESHOLDS)
+    return {
+        "f1": {
+            name: {"posts": len(values), **estimate_mean(values)._asdict()}
+            for name, values in groups.items()
+            if len(values)
+        },
+        "threshold": mapper.threshold,
+        "f1_by_threshold": [
+            {"threshold": threshold, "f1": f1}
+            for threshold, f1 in zip(THRESHOLDS, curve, strict=True)
+        ],
+    }

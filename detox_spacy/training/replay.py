@@ -1,0 +1,67 @@
+"""Running a pipeline over the same posts with other settings, without its encoders' cost."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from spacy.language import Language
+from spacy.training import Corpus, Example
+from spacy.util import minibatch
+
+from ..spans.mapper import SpanMapper
+from ..spans.models import RangeLogits
+from ..spans.tagger import Tagger
+
+
+def read_examples(nlp: Language, path: Path) -> list[Example]:
+    if not path.exists():
+        raise ValueError(f"{path} does not exist. Run the convert step first.")
+    examples = list(Corpus(path)(nlp))
+    if not examples:
+        raise ValueError(f"{path} holds no posts.")
+    return examples
+
+
+def find_mapper(nlp: Language) -> SpanMapper:
+    mappers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, SpanMapper)]
+    if not mappers:
+        raise ValueError(f"This step needs a detox_span_mapper, and found {nlp.pipe_names}.")
+    return mappers[-1]
+
+
+def read_span_examples(nlp: Language, path: Path) -> list[Example]:
+    """The corpus's posts that have gold spans, or an empty group, under the mapper's key."""
+    key = find_mapper(nlp).spans_key
+    examples = [example for example in read_examples(nlp, path) if key in example.reference.spans]
+    if not examples:
+        raise ValueError(f"No post in {path} has doc.spans['{key}'].")
+    return examples
+
+
+class Replay:
+    """Keeps each tagger's logits, so only the first `run` calls its model."""
+
+    def __init__(self, nlp: Language, examples: Sequence[Example]) -> None:
+        self.nlp = nlp
+        self.examples = examples
+        self.outputs: dict[str, RangeLogits] = {}
+
+    def run(self) -> Sequence[Example]:
+        docs = [example.predicted for example in self.examples]
+        for name, pipe in self.nlp.pipeline:
+            if isinstance(pipe, Tagger):
+                if name not in self.outputs:
+                    self.outputs[name] = self._predict(pipe)
+                pipe.set_annotations(docs, pipe.make_records(self.outputs[name]))
+            else:
+                with self.nlp.select_pipes(enable=name):
+                    list(self.nlp.pipe(docs))
+        return self.examples
+
+    def _predict(self, tagger: Tagger) -> RangeLogits:
+        batches = minibatch((example.predicted for example in self.examples), self.nlp.batch_size)
+        outputs = [tagger.model.predict(batch) for batch in batches]
+        return RangeLogits(
+            [rows for output in outputs for rows in output.ranges],
+            np.concatenate([tagger.model.ops.to_numpy(output.logits) for output in outputs]),
+        )

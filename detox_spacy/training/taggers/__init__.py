@@ -1,0 +1,1 @@
+"""Plans of taggers: training, self-training, ensembles and the comparisons between them."""
