@@ -31,10 +31,11 @@ vars:
   rounds: 1
   round_size: 2000
 
-  # The span paper's experiments: the settings that they vary, the training posts of `sweep` and
-  # `ablation` (0 for all), and the folder of taggers that `switches` scores.
+  # The span paper's experiments: the recipe of `rerun-spans`; the recipe and training posts (0 for
+  # all) of `sweep` and `ablation`; and the folder of taggers that `switches` scores.
   recipe: configs/recipes/minilm.yml
-  sample: 1600
+  sweep_recipe: configs/recipes/quick.yml
+  sample: 2000
   study: training/rerun
 
   # The classifiers: a plan, the ensemble in it to assemble, and how many models train at once.
@@ -302,10 +303,10 @@ commands:
     script:
       - >-
         python -m detox_spacy.apps.workflow train-taggers configs/taggers/sweep.yml
-        --recipe "${vars.recipe}" --corpus corpus/div_a --sample ${vars.sample}
+        --recipe "${vars.sweep_recipe}" --corpus corpus/div_a --sample ${vars.sample}
         --output training/sweep --metrics metrics/sweep.json
         --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
-    deps: [configs/taggers/sweep.yml, "${vars.recipe}", corpus/div_a]
+    deps: [configs/taggers/sweep.yml, "${vars.sweep_recipe}", corpus/div_a]
     outputs: [metrics/sweep.json]
     no_skip: true
 
@@ -314,10 +315,10 @@ commands:
     script:
       - >-
         python -m detox_spacy.apps.workflow train-taggers configs/taggers/ablation.yml
-        --recipe "${vars.recipe}" --corpus corpus/div_b --sample ${vars.sample}
+        --recipe "${vars.sweep_recipe}" --corpus corpus/div_b --sample ${vars.sample}
         --output training/ablation --metrics metrics/ablation.json
         --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
-    deps: [configs/taggers/ablation.yml, "${vars.recipe}", corpus/div_b]
+    deps: [configs/taggers/ablation.yml, "${vars.sweep_recipe}", corpus/div_b]
     outputs: [metrics/ablation.json]
     no_skip: true
 

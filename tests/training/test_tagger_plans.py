@@ -149,7 +149,7 @@ def test_the_papers_plan_has_the_settings_of_its_appendix(tmp_path):
 
 @pytest.mark.parametrize(("plan", "size"), [("sweep", 7), ("ablation", 4)])
 def test_every_row_of_an_experiment_is_another_config(tmp_path, plan, size):
-    study = load_study(plan, "minilm", tmp_path)
+    study = load_study(plan, "quick", tmp_path)
     assert len({study.recipe_of(n).load_config().to_str() for n in study.plan.taggers}) == size
 
 
