@@ -116,8 +116,9 @@ def init_encoder_and_head(model: Model, X: Any = None, Y: Any = None) -> None:
     head.initialize()
 
 
-def _batch_by_length(windows: Sequence[Window], call_cost: int) -> Iterator[list[int]]:
+def _batch_by_length(windows: Sequence[Window], device: torch.device) -> Iterator[list[int]]:
     """Group the windows' indices, starting a new group where padding costs more than a call."""
+    call_cost = _CPU_CALL_COST if device.type == "cpu" else _GPU_CALL_COST
     lengths = [len(window.input_ids) for window in windows]
     batch: list[int] = []
     padding = 0
@@ -153,6 +154,21 @@ def uses_segments(tokenizer: Any) -> bool:
     return "token_type_ids" in tokenizer.model_input_names
 
 
+def read_layers(encoder: Model, windows: Sequence[Window]) -> Iterator[torch.Tensor]:
+    """For each window, in no set order, its owned vectors before the first layer and after each."""
+    transformer = get_transformer(encoder)
+    module = transformer.transformer.eval()
+    for batch in _batch_by_length(windows, module.device):
+        padded = _pad([windows[i] for i in batch], transformer.tokenizer)
+        ids, mask = (
+            xp2torch(a, device=module.device) for a in (padded.input_ids, padded.attention_mask)
+        )
+        with torch.no_grad():
+            states = module(input_ids=ids, attention_mask=mask, output_hidden_states=True)
+        layers = torch.stack(states.hidden_states).cpu()
+        yield from (layers[:, row, windows[i].owned] for row, i in enumerate(batch))
+
+
 def _forward(
     encoder: Model, windows: Sequence[Window], is_train: bool
 ) -> tuple[Floats2d, Callable[[Floats2d], list[Window]]]:
@@ -165,8 +181,7 @@ def _forward(
     bounds = np.cumsum([0, *(window.owned.stop - window.owned.start for window in windows)])
     rows = encoder.ops.alloc2f(int(bounds[-1]), encoder.get_dim("nO"))
     calls = []
-    call_cost = _CPU_CALL_COST if device.type == "cpu" else _GPU_CALL_COST
-    for batch in _batch_by_length(windows, call_cost):
+    for batch in _batch_by_length(windows, device):
         padded = _pad([windows[i] for i in batch], transformer.tokenizer)
         # Thinc's own autocast takes its type from this one.
         precision = torch.autocast("cuda", torch.bfloat16, enabled=settings.mixed_precision)

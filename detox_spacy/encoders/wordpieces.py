@@ -33,6 +33,12 @@ class Wordpieces:
         encoding = self._tokenizer.encode(text, add_special_tokens=False)
         return encoding.ids, as_ranges(encoding.offsets)
 
+    def whole_words(self) -> list[str]:
+        """The lower-case words that are one piece, in the vocabulary's order."""
+        vocab = self._tokenizer.get_vocab()
+        words = (self._tokenizer.decode([i]).strip() for i in sorted(vocab.values()))
+        return [word for word in words if word.isascii() and word.isalpha() and word.islower()]
+
     def frame(self, *segments: Sequence[int]) -> tuple[list[int], list[int]]:
         """The input ids and segment ids for one sequence of pieces, or a pair."""
         ids: list[int] = []

@@ -1,6 +1,5 @@
 """The cleaning of Bansal et al. (2021), applied to a view so that the Doc never changes."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -9,9 +8,7 @@ from spacy.tokens import Doc
 from spacy.util import registry
 
 from .tokenizers import GRAPHEME
-from .view import View
-
-Edits = Iterator[tuple[int, int, str]]
+from .view import Edits, View
 
 _SUFFIXES = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'m": "am"}
 _NEGATED_STEMS = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}

@@ -1,11 +1,14 @@
 """Edited text that remembers where each of its characters came from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Ints, Ranges
+
+# (start, end, replacement)
+Edits = Iterator[tuple[int, int, str]]
 
 
 @dataclass(frozen=True, eq=False)
