@@ -1,7 +1,6 @@
-"""`detox_span_mapper`: from a tagger's scores to spans."""
+"""`detox_span_mapper`: from a tagger's scores to spans and post scores."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,45 +9,53 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.training import Example
 
-from ..arrays import Floats, Ranges, as_ranges
+from ..arrays import Bools, as_ranges
 from ..scores import TOXIC, ScoredRanges
+from . import candidates
+from .candidates import Candidate
 from .decoders import Decoder, check_fraction
+from .labels import POST_CUTOFF, SEVERITY, SPAN_TYPES, TYPES, UNTYPED
 from .offsets import (
     SPANS_KEY,
-    UNTYPED,
     get_toxic_offsets,
     set_exact_ranges,
+    share_covered,
     token_bounds,
     token_ranges,
 )
+from .word_lists import WordList
 
 Doc.set_extension("toxic_offsets", getter=get_toxic_offsets, force=True)
+Span.set_extension(SEVERITY, default=None, force=True)
 
 
-@dataclass
-class Candidate:
-    """The tokens of a span, the exact character ranges in it, and its highest score."""
-
-    start: int
-    end: int
-    ranges: list[list[int]]
-    score: float
+def _matched_tokens(doc: Doc, words: WordList) -> list[Candidate]:
+    tokens = token_ranges(doc)
+    return [
+        Candidate(first, stop, [[int(tokens[first, 0]), int(tokens[stop - 1, 1])]], 1.0)
+        for first, stop in token_bounds(tokens, words.find(doc.text)).tolist()
+    ]
 
 
-def score_words(doc: Doc, pieces: Ranges, scores: Floats) -> tuple[Ranges, Floats]:
-    """Give each token that has pieces the highest of their scores."""
-    words = token_ranges(doc, skip_space=True)
-    best = [-1.0] * len(words)
-    bounds = token_bounds(words, pieces).tolist()
-    for (first, stop), score in zip(bounds, scores.tolist(), strict=True):
-        for i in range(first, stop):
-            best[i] = max(best[i], score)
-    word_scores = np.array(best, dtype=np.float32)
-    return words[word_scores >= 0], word_scores[word_scores >= 0]
+def _describe(doc: Doc, kept: Sequence[Candidate], record: ScoredRanges) -> list[Span]:
+    """A span has the type that its most toxic pieces favour, and their highest severity."""
+    spans = []
+    types = [label for label in SPAN_TYPES if label in record.scores]
+    extents = as_ranges([(span.ranges[0][0], span.ranges[-1][1]) for span in kept])
+    for candidate, bounds in zip(kept, token_bounds(record.ranges, extents).tolist(), strict=True):
+        pieces = {label: scores[slice(*bounds)] for label, scores in record.scores.items()}
+        label = UNTYPED
+        # The model has no opinion on the type of a listed word that it finds harmless.
+        if types and pieces[TOXIC].max(initial=0) >= min(candidate.score, POST_CUTOFF):
+            label = max(types, key=lambda kind: pieces[kind] @ pieces[TOXIC])
+        spans.append(Span(doc, candidate.start, candidate.end, label))
+        if SEVERITY in pieces:
+            spans[-1]._.set(SEVERITY, float(pieces[SEVERITY].max(initial=0)))
+    return spans
 
 
 class SpanMapper(Pipe):
-    """Writes `doc.spans[spans_key]`.
+    """Writes `doc.spans[spans_key]`, and `doc.cats` if its tagger scores posts.
 
     The decoder shapes the spans and the threshold only filters them, so raising the threshold
     can never split one span into two.
@@ -65,6 +72,9 @@ class SpanMapper(Pipe):
         fill_gaps: bool,
         whole_words: bool,
         scorer: Callable | None,
+        trim: bool = False,
+        allow: Sequence[str] = (),
+        block: Sequence[str] = (),
     ) -> None:
         check_fraction("threshold", threshold)
         self.name = name
@@ -75,47 +85,80 @@ class SpanMapper(Pipe):
         self.fill_gaps = fill_gaps
         self.whole_words = whole_words
         self.scorer = scorer
+        self.trim = trim
+        self.allow = WordList("allow", allow)
+        self.block = WordList("block", block)
 
     def __call__(self, doc: Doc) -> Doc:
-        kept = [span for span in self.find_candidates(doc) if span.score >= self.threshold]
+        record = self._read(doc)
+        found, cats = self._judge(doc, record)
+        kept = [span for span in found if span.score >= self.threshold]
         group = SpanGroup(
             doc,
             name=self.spans_key,
-            spans=[Span(doc, span.start, span.end, UNTYPED) for span in kept],
+            spans=_describe(doc, kept, record) if kept else [],
             attrs={"scores": [span.score for span in kept]},
         )
         if not self.whole_words:
             set_exact_ranges(group, as_ranges([pair for span in kept for pair in span.ranges]))
         doc.spans[self.spans_key] = group
+        doc.cats.update(cats)
         return doc
 
     def find_candidates(self, doc: Doc) -> list[Candidate]:
         """The spans that a threshold of 0 would keep."""
+        return self._judge(doc, self._read(doc))[0]
+
+    def _read(self, doc: Doc) -> ScoredRanges:
         record = ScoredRanges.from_doc(doc, self.scores_from)
         if TOXIC not in record.scores:
             raise ValueError(f"'{self.scores_from}' gives no '{TOXIC}' scores to map to spans.")
+        return record
+
+    def _judge(self, doc: Doc, record: ScoredRanges) -> tuple[list[Candidate], dict[str, float]]:
+        cats = {label: record.cats[label] for label in (TOXIC, *TYPES) if label in record.cats}
+        # The types are kinds of toxicity, so none is likelier than toxicity itself.
+        cats = {label: min(score, cats.get(TOXIC, 1)) for label, score in cats.items()}
+        allowed = self._allowed_characters(doc)
+        if allowed is not None and (scores := record.scores[TOXIC]).any():
+            # A post whose worst word is allowed is only as toxic as the rest of it.
+            rest = scores[share_covered(record.ranges, allowed) == 0].max(initial=0)
+            cats = {label: score * float(rest / scores.max()) for label, score in cats.items()}
+        is_clean = cats.get(TOXIC, 1) < POST_CUTOFF
+        found = [] if is_clean else self._decode(doc, record, allowed)
+        blocked = [
+            match
+            for match in (_matched_tokens(doc, self.block) if self.block else [])
+            if allowed is None or not allowed[slice(*match.ranges[0])].any()
+        ]
+        if blocked:
+            return candidates.merge(found + blocked), {**cats, TOXIC: 1.0}
+        return found, cats
+
+    def _allowed_characters(self, doc: Doc) -> Bools | None:
+        if not self.allow or not (matches := _matched_tokens(doc, self.allow)):
+            return None
+        allowed = np.zeros(len(doc.text), dtype=bool)
+        for match in matches:
+            allowed[slice(*match.ranges[0])] = True
+        return allowed
+
+    def _decode(self, doc: Doc, record: ScoredRanges, allowed: Bools | None) -> list[Candidate]:
         ranges, scores = record.ranges, record.scores[TOXIC]
         if self.whole_words:
-            ranges, scores = score_words(doc, ranges, scores)
+            ranges, scores = candidates.score_words(doc, ranges, scores)
         if not len(ranges):
             return []
-        chosen = np.flatnonzero(self.decoder(ranges, scores))
-        bounds = token_bounds(token_ranges(doc), ranges[chosen])
-        spans: list[Candidate] = []
-        previous = -1
-        for i, (first, stop) in zip(chosen.tolist(), bounds.tolist(), strict=True):
-            (start, end), score = ranges[i].tolist(), float(scores[i])
-            last = spans[-1] if spans else None
-            if last and (start <= last.ranges[-1][1] or (self.fill_gaps and i == previous + 1)):
-                last.ranges[-1][1] = max(last.ranges[-1][1], end)
-            elif last and first < last.end:
-                last.ranges.append([start, end])
-            else:
-                last = Candidate(first, stop, [[start, end]], score)
-                spans.append(last)
-            last.end, last.score = max(last.end, stop), max(last.score, score)
-            previous = i
-        return spans
+        free = (
+            np.full(len(ranges), True) if allowed is None else share_covered(ranges, allowed) == 0
+        )
+        chosen = self.decoder(ranges, scores * free) & free
+        # Gap filling must not bridge an allowed word that the tagger did not read.
+        text = doc.text if self.trim or allowed is not None else None
+        runs = candidates.find_runs(ranges, chosen, text)
+        if self.trim and text:
+            runs = candidates.trim_runs(runs, ranges, record.ranges, text)
+        return candidates.make_candidates(doc, runs, ranges, scores, fill_gaps=self.fill_gaps)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         if self.scorer is None:
@@ -125,7 +168,7 @@ class SpanMapper(Pipe):
 
 @Language.factory(
     "detox_span_mapper",
-    assigns=["doc.spans", "doc._.toxic_offsets"],
+    assigns=["doc.spans", "doc.cats", "doc._.toxic_offsets", "span._.severity"],
     default_config={
         "scores_from": "detox_tagger",
         "spans_key": SPANS_KEY,
@@ -133,6 +176,9 @@ class SpanMapper(Pipe):
         "decoder": {"@misc": "detox.CutoffDecoder.v1"},
         "fill_gaps": True,
         "whole_words": True,
+        "trim": False,
+        "allow": [],
+        "block": [],
         "scorer": {"@scorers": "detox.SpanScorer.v1"},
     },
     default_score_weights={
@@ -152,9 +198,14 @@ def make_span_mapper(
     decoder: Callable,
     fill_gaps: bool,
     whole_words: bool,
+    trim: bool,
+    allow: list[str],
+    block: list[str],
     scorer: Callable | None,
 ) -> SpanMapper:
-    nlp.vocab.strings.add(UNTYPED)
+    # A label that is first added inside a memory zone would be freed with it.
+    for label in SPAN_TYPES:
+        nlp.vocab.strings.add(label)
     return SpanMapper(
         name,
         scores_from=scores_from,
@@ -163,5 +214,8 @@ def make_span_mapper(
         decoder=decoder,
         fill_gaps=fill_gaps,
         whole_words=whole_words,
+        trim=trim,
+        allow=allow,
+        block=block,
         scorer=scorer,
     )

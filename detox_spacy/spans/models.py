@@ -99,9 +99,10 @@ def _init_token_tagger(model: Model, X: Any = None, Y: Any = None) -> None:
     head.initialize()
 
 
-def _tag_wordpieces(
-    model: Model, docs: Sequence[Doc], is_train: bool
-) -> tuple[RangeLogits, Callable]:
+def cover(
+    model: Model, docs: Sequence[Doc], *, is_train: bool
+) -> tuple[list[Window], list[Ranges]]:
+    """The windows that a wordpiece tagger reads, and each Doc's pieces in its original text."""
     encoder = model.get_ref("encoder")
     wordpieces = encoder.attrs["get_wordpieces"](encoder)
     windows: list[Window] = []
@@ -111,6 +112,13 @@ def _tag_wordpieces(
         pieces, view_ranges = wordpieces.split(view.text)
         windows += model.attrs["windowing"].cover(pieces, wordpieces)
         ranges.append(view.to_original(view_ranges))
+    return windows, ranges
+
+
+def _tag_wordpieces(
+    model: Model, docs: Sequence[Doc], is_train: bool
+) -> tuple[RangeLogits, Callable]:
+    windows, ranges = cover(model, docs, is_train=is_train)
     if not windows:
         return RangeLogits(ranges, model.ops.alloc2f(0, 1)), lambda d_logits: []
     logits, backprop_layers = model.layers[0](windows, is_train)

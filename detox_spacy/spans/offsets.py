@@ -7,10 +7,10 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 from ..arrays import Bools, Floats, Ints, Ranges, as_ranges
 from ..formats import check_version
+from .labels import UNTYPED
 
 FORMAT_VERSION = 1
 SPANS_KEY = "toxic"
-UNTYPED = "other"
 
 
 def get_ranges(doc: Doc, spans_key: str) -> Ranges:

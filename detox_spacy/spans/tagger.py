@@ -1,30 +1,42 @@
-"""`detox_tagger`: scores each wordpiece of a post."""
+"""`detox_tagger`: scores each wordpiece of a post, and the post."""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_get_examples
+from spacy.util import SimpleFrozenDict
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..arrays import Floats, Ranges
-from ..pipes import VersionedPipe, masked_loss
+from ..arrays import Floats, Ranges, sigmoid
+from ..pipes import VersionedPipe
 from ..scores import TOXIC, ScoredRanges
 from .calibration import Calibrator
-from .losses import Loss
+from .gold import graded_targets
+from .losses import Loss, make_cross_entropy
 from .models import RangeLogits
 from .offsets import SPANS_KEY, char_mask, share_covered
 
+# What one target counts for in the loss, against a piece's "toxic".
+_EXTRA_WEIGHT = 0.3
+_POST_WEIGHT = 2.0
+# The logit of a post in which the model has nothing to read.
+EMPTY_LOGIT = -20.0
+
 
 class Tagger(VersionedPipe):
-    """Stores a `ScoredRanges` on each Doc, under the component's name."""
+    """Stores a `ScoredRanges` on each Doc, under the component's name.
 
-    format_version = 1
+    The model gives each piece a column for "toxic", for each of `piece_labels`, and for each of
+    `post_labels`. A post's logit is that of its highest piece, so length does not dilute it.
+    """
+
+    format_version = 2
 
     def __init__(
         self,
@@ -35,53 +47,146 @@ class Tagger(VersionedPipe):
         loss: Loss,
         calibrator: Calibrator,
         spans_key: str = SPANS_KEY,
+        piece_labels: Sequence[str] = (),
+        post_labels: Sequence[str] = (),
+        post_calibrators: Mapping[str, Calibrator] = SimpleFrozenDict(),
     ) -> None:
         super().__init__(vocab, model, name)
         self.loss = loss
         self.calibrator = calibrator
         self.spans_key = spans_key
+        self.piece_labels = [TOXIC, *piece_labels]
+        self.post_labels = list(post_labels)
+        self.post_calibrators = dict(post_calibrators)
+        for labels in (self.piece_labels, self.post_labels):
+            if len(set(labels)) < len(labels):
+                raise ValueError(f"'{name}' has a label twice in {labels}.")
+        if unknown := set(post_calibrators) - set(post_labels):
+            raise ValueError(f"post_calibrators has {sorted(unknown)}, but post_labels does not.")
+        # An exported model has no head of its own to size.
+        if self.n_columns > 1 and model.has_ref("head"):
+            model.get_ref("head").set_dim("nO", self.n_columns, force=True)
+
+    @property
+    def n_columns(self) -> int:
+        return len(self.piece_labels) + len(self.post_labels)
 
     def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        words: dict[str, list[str]] | None = None,
     ) -> None:
+        """`words` has the "rude" and "common" words for a detox.Normalizer.v1."""
         validate_get_examples(get_examples, "Tagger.initialize")
         self.model.initialize(X=[example.predicted for example in islice(get_examples(), 10)])
+        if words is not None:
+            # A word that the encoder knows must not be taken for a disguise.
+            encoder = self.model.get_ref("encoder")
+            known = encoder.attrs["get_wordpieces"](encoder).whole_words()
+            common = dict.fromkeys([*words["common"], *known])
+            self.cfg["words"] = {"rude": " ".join(words["rude"]), "common": " ".join(common)}
+            self.restore()
+
+    def restore(self) -> None:
+        cleaner: Any = self.model.attrs.get("cleaner")
+        if "words" in self.cfg and hasattr(cleaner, "load_words"):
+            cleaner.load_words({kind: words.split() for kind, words in self.cfg["words"].items()})
 
     def predict(self, docs: Iterable[Doc]) -> list[ScoredRanges]:
         return self.make_records(self.model.predict(list(docs)))
 
+    def split_logits(self, output: RangeLogits) -> tuple[Floats, Floats]:
+        """A row for each piece with its own columns, and a row for each post with the others."""
+        logits = self._as_columns(output)
+        pieces, posts = np.hsplit(logits, [len(self.piece_labels)])
+        tops = [posts[rows].max(axis=0, initial=EMPTY_LOGIT) for rows in _rows_of(output.ranges)]
+        return pieces, np.array(tops, np.float32).reshape(len(tops), len(self.post_labels))
+
+    def _as_columns(self, output: RangeLogits) -> Floats:
+        logits = self.model.ops.to_numpy(output.logits)
+        if len(logits) and logits.shape[1] != self.n_columns:
+            raise ValueError(
+                f"The model of '{self.name}' has {logits.shape[1]} outputs, and piece_labels and "
+                f"post_labels ask for {self.n_columns}. Keep the labels that it was trained with."
+            )
+        return logits.reshape(len(logits), self.n_columns)
+
     def make_records(self, output: RangeLogits) -> list[ScoredRanges]:
-        ranges = output.ranges
-        scores = self.calibrator(self.model.ops.to_numpy(output.logits)[:, 0])
-        bounds = np.cumsum([0, *map(len, ranges)])
+        pieces, posts = self.split_logits(output)
+        scores = dict(zip(self.piece_labels, sigmoid(pieces).T, strict=True))
+        scores[TOXIC] = self.calibrator(pieces[:, 0])
+        cats = {
+            label: self.post_calibrators.get(label, sigmoid)(logits).tolist()
+            for label, logits in zip(self.post_labels, posts.T, strict=True)
+        }
         return [
-            ScoredRanges(ranges=rows, scores={TOXIC: scores[bounds[i] : bounds[i + 1]]})
-            for i, rows in enumerate(ranges)
+            ScoredRanges(
+                ranges=output.ranges[i],
+                scores={label: column[rows] for label, column in scores.items()},
+                cats={label: column[i] for label, column in cats.items()},
+            )
+            for i, rows in enumerate(_rows_of(output.ranges))
         ]
 
     def set_annotations(self, docs: Iterable[Doc], scores: Sequence[ScoredRanges]) -> None:
         for doc, record in zip(docs, scores, strict=True):
             record.to_doc(doc, self.name)
 
-    def get_targets(self, examples: Iterable[Example], ranges: Sequence[Ranges]) -> Floats:
-        """1 for a piece that is at least half in a gold span, 0 for another, NaN if unlabelled."""
-        targets = []
-        for example, rows in zip(examples, ranges, strict=True):
-            if self.spans_key in example.reference.spans:
-                gold = char_mask(example.reference, self.spans_key)
-                targets.append(share_covered(rows, gold) >= 0.5)
-            else:
-                warnings.warn(
-                    f"'{self.name}' skips examples without doc.spans['{self.spans_key}']. Give "
-                    "a clean post an empty group, or set spans_key to your corpus's key.",
-                    stacklevel=2,
-                )
-                targets.append(np.full(len(rows), np.nan))
+    def get_targets(
+        self, examples: Iterable[Example], ranges: Sequence[Ranges], label: str = TOXIC
+    ) -> Floats:
+        """A target from 0 to 1 for each piece, or NaN where it is unlabelled."""
+        targets = [
+            self._piece_targets(example.reference, pieces, label)
+            for example, pieces in zip(examples, ranges, strict=True)
+        ]
         return np.concatenate(targets).astype(np.float32)
 
+    def _piece_targets(self, reference: Doc, pieces: Ranges, label: str) -> Floats:
+        if label == TOXIC and self.spans_key in reference.spans:
+            return (share_covered(pieces, char_mask(reference, self.spans_key)) >= 0.5) * 1.0
+        if (graded := graded_targets(reference, label, pieces)) is not None:
+            return graded
+        if label == TOXIC and not reference.cats.keys() & self.post_labels:
+            warnings.warn(
+                f"'{self.name}' skips examples without doc.spans['{self.spans_key}']. Give "
+                "a clean post an empty group, or set spans_key to your corpus's key.",
+                stacklevel=2,
+            )
+        return np.full(len(pieces), np.nan)
+
     def get_loss(self, examples: Iterable[Example], scores: RangeLogits) -> tuple[float, Any]:
-        targets = self.get_targets(examples, scores.ranges)
-        return masked_loss(self.loss, self.model.ops, scores.logits, targets)
+        examples, logits = list(examples), self._as_columns(scores)
+        targets = np.full(logits.shape, np.nan, np.float32)
+        for column, label in enumerate(self.piece_labels):
+            targets[:, column] = self.get_targets(examples, scores.ranges, label)
+        for example, rows in zip(examples, _rows_of(scores.ranges), strict=True):
+            for column, label in enumerate(self.post_labels, len(self.piece_labels)):
+                if label in example.reference.cats and rows.stop > rows.start:
+                    top = rows.start + logits[rows, column].argmax()
+                    targets[top, column] = example.reference.cats[label]
+
+        weights = [1.0, *[_EXTRA_WEIGHT] * (len(self.piece_labels) - 1)]
+        weights += [_POST_WEIGHT if label == TOXIC else _EXTRA_WEIGHT for label in self.post_labels]
+        known = ~np.isnan(targets)
+        n_pieces = known[:, 0].sum() if self.n_columns == 1 else len(logits)
+        total = 0.0
+        d_logits: Any = np.zeros(logits.shape, np.float32)
+        for column in np.flatnonzero(known.any(axis=0)).tolist():
+            loss, labelled = make_cross_entropy() if column else self.loss, known[:, column]
+            gradient, value = loss(logits[labelled, column], targets[labelled, column])
+            # A loss is a mean, and each target should count the same in any batch.
+            weight = weights[column] * labelled.sum() / n_pieces
+            d_logits[labelled, column] = weight * gradient
+            total += float(weight * value)
+        return total, self.model.ops.asarray(d_logits)
+
+
+def _rows_of(ranges: Sequence[Ranges]) -> list[slice]:
+    bounds = np.cumsum([0, *map(len, ranges)]).tolist()
+    return [slice(start, stop) for start, stop in pairwise(bounds)]
 
 
 @Language.factory(
@@ -94,9 +199,31 @@ class Tagger(VersionedPipe):
         "loss": {"@losses": "detox.CrossEntropyLoss.v1"},
         "calibrator": {"@misc": "detox.PlattCalibrator.v1"},
         "spans_key": SPANS_KEY,
+        "piece_labels": [],
+        "post_labels": [],
+        "post_calibrators": {},
     },
 )
 def make_tagger(
-    nlp: Language, name: str, *, model: Model, loss: Callable, calibrator: Callable, spans_key: str
+    nlp: Language,
+    name: str,
+    *,
+    model: Model,
+    loss: Callable,
+    calibrator: Callable,
+    spans_key: str,
+    piece_labels: list[str],
+    post_labels: list[str],
+    post_calibrators: dict[str, Any],
 ) -> Tagger:
-    return Tagger(nlp.vocab, model, name, loss=loss, calibrator=calibrator, spans_key=spans_key)
+    return Tagger(
+        nlp.vocab,
+        model,
+        name,
+        loss=loss,
+        calibrator=calibrator,
+        spans_key=spans_key,
+        piece_labels=piece_labels,
+        post_labels=post_labels,
+        post_calibrators=post_calibrators,
+    )

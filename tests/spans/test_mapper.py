@@ -82,3 +82,16 @@ def test_errors_name_the_cause():
         map_spans([0] * 8, threshold=70.0)
     with pytest.raises(ValueError, match="one score for each"):
         map_spans([0] * 3)
+
+
+@pytest.mark.parametrize(
+    ("scores", "spans"),
+    [
+        ([0, 0.2, 0, 0, 0, 0, 0, 0.9], ["dumb"]),
+        ([0, 0.4, 0, 0, 0, 0, 0, 0.45], ["utter", "dumb"]),
+        ([0, 0.2, 0, 0, 0, 0, 0, 0.1], []),
+    ],
+)
+def test_the_expected_f1_decoder_hedges_or_marks_nothing(scores, spans):
+    decoder = {"@misc": "detox.ExpectedF1Decoder.v1"}
+    assert marked(map_spans(scores, decoder=decoder, threshold=0)) == spans

@@ -169,3 +169,22 @@ def test_an_uninitialised_tagger_says_so(encoder):
     nlp, _ = make_span_pipeline(encoder)
     with pytest.raises(ValueError, match="initialize"):
         nlp("hello")
+
+
+def test_a_pipeline_in_format_1_still_loads(trained, tmp_path):
+    trained.to_disk(tmp_path)
+    (tmp_path / "detox_tagger" / "cfg").write_text('{"version": 1}')
+    config = spacy.util.load_config(tmp_path / "config.cfg")
+    for name, settings in {
+        "detox_tagger": ["piece_labels", "post_labels", "post_calibrators"],
+        "detox_span_mapper": ["trim", "allow", "block"],
+    }.items():
+        for setting in settings:
+            del config["components"][name][setting]
+    del config["components"]["detox_tagger"]["model"]["mixed_precision"]
+    config.to_disk(tmp_path / "config.cfg")
+    doc = spacy.load(tmp_path)("You are an idiot.")
+    assert [(s.text, s.label_, s._.severity) for s in doc.spans["toxic"]] == [
+        ("idiot", "other", None)
+    ]
+    assert doc.cats == {}

@@ -1,0 +1,93 @@
+"""From scored pieces to runs of tokens."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import regex
+from spacy.tokens import Doc
+
+from ..arrays import Bools, Floats, Ranges
+from .offsets import token_bounds, token_ranges
+
+_WORDLIKE = regex.compile(r"[\p{Alphabetic}\p{N}\p{Regional_Indicator}]")
+
+
+@dataclass
+class Candidate:
+    """The tokens of a span, the exact character ranges in it, and its highest score."""
+
+    start: int
+    end: int
+    ranges: list[list[int]]
+    score: float
+
+
+def score_words(doc: Doc, pieces: Ranges, scores: Floats) -> tuple[Ranges, Floats]:
+    """Give each token that has pieces the highest of their scores."""
+    words = token_ranges(doc, skip_space=True)
+    best = [-1.0] * len(words)
+    bounds = token_bounds(words, pieces).tolist()
+    for (first, stop), score in zip(bounds, scores.tolist(), strict=True):
+        for i in range(first, stop):
+            best[i] = max(best[i], score)
+    word_scores = np.array(best, dtype=np.float32)
+    return words[word_scores >= 0], word_scores[word_scores >= 0]
+
+
+def find_runs(ranges: Ranges, chosen: Bools, text: str | None = None) -> list[list[int]]:
+    """The indices of chosen neighbours. Given the text, only spaces may lie between two."""
+    runs: list[list[int]] = []
+    for i in np.flatnonzero(chosen).tolist():
+        follows = bool(runs) and runs[-1][-1] == i - 1
+        if follows and (text is None or not text[ranges[i - 1, 1] : ranges[i, 0]].strip(" ")):
+            runs[-1].append(i)
+        else:
+            runs.append([i])
+    return runs
+
+
+def trim_runs(runs: list[list[int]], ranges: Ranges, pieces: Ranges, text: str) -> list[list[int]]:
+    """Drop punctuation from the ends of each run. The $$ of a$$ is in a piece with a letter."""
+    in_word = np.zeros(len(text), dtype=bool)
+    for start, end in pieces.tolist():
+        if _WORDLIKE.search(text, start, end):
+            in_word[start:end] = True
+    trimmed = []
+    for run in runs:
+        if words := [i for i in run if in_word[slice(*ranges[i])].any()]:
+            trimmed.append(list(range(words[0], words[-1] + 1)))
+    return trimmed
+
+
+def make_candidates(
+    doc: Doc, runs: Iterable[list[int]], ranges: Ranges, scores: Floats, *, fill_gaps: bool
+) -> list[Candidate]:
+    bounds = token_bounds(token_ranges(doc), ranges).tolist()
+    parts = runs if fill_gaps else ([i] for run in runs for i in run)
+    return merge(
+        Candidate(
+            bounds[part[0]][0],
+            max(bounds[i][1] for i in part),
+            [[int(ranges[part[0], 0]), int(ranges[part, 1].max())]],
+            float(scores[part].max()),
+        )
+        for part in parts
+    )
+
+
+def merge(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Join the candidates that touch, or share a token."""
+    merged: list[Candidate] = []
+    for span in sorted(candidates, key=lambda span: span.ranges[0]):
+        last = merged[-1] if merged else None
+        if last is None or (span.ranges[0][0] > last.ranges[-1][1] and span.start >= last.end):
+            merged.append(span)
+            continue
+        for start, end in span.ranges:
+            if start <= last.ranges[-1][1]:
+                last.ranges[-1][1] = max(last.ranges[-1][1], end)
+            else:
+                last.ranges.append([start, end])
+        last.end, last.score = max(last.end, span.end), max(last.score, span.score)
+    return merged
