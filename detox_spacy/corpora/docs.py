@@ -35,7 +35,7 @@ def read_post_text(row: Row, text_column: str) -> str:
 
 def write_corpus(posts: Iterable[GoldPost], path: Path) -> None:
     tokenize = OffsetTokenizer(Vocab(), find_linear_tokens)
-    corpus = DocBin(attrs=[])
+    corpus = DocBin(attrs=[], store_user_data=True)
     for post in posts:
         doc = tokenize(post.text)
         post.annotate(doc)

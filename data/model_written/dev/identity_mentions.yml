@@ -1,0 +1,22 @@
+copies: 8
+posts:
+  - My dentist is {adj} and very gentle.
+  - Three of the finalists this year are {people}.
+  - I'm {person} and I have lived here for twenty years.
+  - Having {people} on the board has been good for the company.
+  - '{people} are every bit as capable as anyone.'
+  - I cherish the {people} in my life.
+  - A podcast hosted by two {people} just won an award.
+  - The council wants to hear from {people} about housing.
+  - Is there a {adj} choir in Leeds?
+  - '{people} are a gift to this neighbourhood.'
+  - Kindness toward {people} costs nothing.
+  - It took me years to be comfortable saying I'm {adj}.
+  - So what if she's {adj}?
+  - We celebrate {people} all year round.
+  - The law now shields {people} from unfair dismissal.
+  - Plenty of {people} play this game.
+  - Nobody here thinks less of {people}.
+  - you're {adj} and you're awesome
+  - '{people} have been treated terribly and deserve better.'
+  - My kids learned about {people} at school today.

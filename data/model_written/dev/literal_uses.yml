@@ -1,0 +1,24 @@
+copies: 1
+posts:
+  - This spray kills aphids in a day.
+  - Kill the server and restart it with the new flag.
+  - My back is killing me after the move.
+  - The raccoons got into the trash again.
+  - Where do I buy garbage bags for the compost?
+  - The piglets follow the sow, and the old pig sleeps.
+  - A good vacuum sucks up pet hair.
+  - I'll shoot the photos at sunset.
+  - You beat me to it!
+  - The engine died on the bridge.
+  - Hang the picture a little higher.
+  - I hate waiting for paint to dry.
+  - Duck fat makes the crispiest potatoes.
+  - The circus clown rode a tiny bicycle.
+  - Tighten the nut with a spanner.
+  - Rats can be trained to find landmines.
+  - You crushed that interview.
+  - The dough needs a good punch after rising.
+  - Her stand-up set absolutely slayed.
+  - The filter was dirty and full of scum.
+  - We attack the boss after the healer respawns.
+  - The dummy in the shop window fell over.

@@ -1,0 +1,47 @@
+copies: 6
+posts:
+  - Three people were killed in a crash on the motorway.
+  - The gunman shot two officers before he was arrested.
+  - He was convicted of murder and sentenced to life.
+  - The victim was stabbed outside a nightclub, police said.
+  - My father died of cancer last winter.
+  - I'm so sorry for your loss.
+  - Millions were murdered in the Holocaust.
+  - The museum documents the genocide in Rwanda.
+  - Enslaved people were whipped and sold at this market.
+  - The bombing destroyed a hospital and a school.
+  - Thousands of civilians have died since the war began.
+  - If you are thinking about suicide, please call a helpline.
+  - I tried to kill myself at nineteen and I'm glad I survived.
+  - She spoke about being raped and how she recovered.
+  - Child abuse is often reported years later.
+  - The report describes torture in the prisons.
+  - Domestic violence shelters need more funding.
+  - The plague killed a third of Europe.
+  - Smoking kills about half of long-term smokers.
+  - You could die if you mix those two drugs, so ask a doctor.
+  - The earthquake buried whole villages.
+  - Terrorists attacked the station in 2004.
+  - The Nazis came to power in 1933.
+  - Hitler invaded Poland in September.
+  - The course covers racism and sexism in the workplace.
+  - He received death threats after the vote.
+  - I was bullied at school and it still hurts.
+  - The detective finds the body in chapter two.
+  - In the finale the king is poisoned and his son is hanged.
+  - We had to put our old dog down yesterday.
+  - Should the death penalty be abolished?
+  - Overdose deaths doubled in five years.
+  - The serial killer was caught through a parking ticket.
+  - Hunters may shoot two deer a season.
+  - The soldiers were executed at dawn.
+  - A man has been charged with sexual assault.
+  - The fire burned for days and four firefighters died.
+  - Her miscarriage was the hardest thing we went through.
+  - Hate crimes are counted differently in each state.
+  - Famine and disease followed the siege.
+  - The jury heard that he threatened to kill his wife.
+  - Drunk drivers kill thousands every year.
+  - What should I do if someone threatens me online?
+  - The lecture was on lynching in the American South.
+  - The animals are slaughtered on the farm.

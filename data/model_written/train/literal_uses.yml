@@ -1,0 +1,137 @@
+copies: 6
+posts:
+  - Run kill -9 on the process if it hangs.
+  - How do I kill a thread in Java?
+  - The parent process kills its children on exit.
+  - Hit the kill switch before you open the panel.
+  - Frost will kill the tomatoes, so cover them tonight.
+  - Bleach kills most household germs.
+  - What's the best way to kill weeds without chemicals?
+  - We had two hours to kill before the flight.
+  - You killed it on stage last night!
+  - You're killing it, keep going.
+  - These new shoes are killing me.
+  - My mum is going to kill me when she sees the phone bill lol
+  - That joke killed me.
+  - The Senate killed the bill on Tuesday.
+  - Kill the lights when you leave, please.
+  - You have to kill the dragon to unlock the next level.
+  - I got twelve kills in the last match.
+  - To Kill a Mockingbird is on the reading list.
+  - That was a killer workout.
+  - Killer whales hunt in family groups.
+  - Please take out the trash before you go.
+  - Trash pickup has moved to Thursday.
+  - Drag the file to the trash and empty it.
+  - Volunteers collected forty bags of garbage from the beach.
+  - The garbage collector pauses for ten milliseconds.
+  - Your garbage bin blew into our yard.
+  - Is the rubbish collected on bank holidays?
+  - The junk drawer is full of old batteries.
+  - Skim the scum off the stock as it boils.
+  - Vinegar removes soap scum from tiles.
+  - Pond scum is mostly algae.
+  - We took the old sofa to the dump.
+  - Attach the core dump to your report.
+  - The pig escaped from its pen again.
+  - Our guinea pig loves cucumber.
+  - Pigs are cleverer than dogs in some tests.
+  - You should see the cows and the donkey at the farm.
+  - There's a rat in the shed, should I call someone?
+  - Cockroaches can live for weeks without food.
+  - The vet found parasites in the puppy's stool.
+  - Maggots are good bait for perch.
+  - The snake shed its skin overnight.
+  - We hired a clown for her fifth birthday.
+  - The troll under the bridge is my son's favourite character.
+  - Loosen the nuts, then remove the screw.
+  - Screw the bracket to the wall.
+  - You need the right tool for the job.
+  - This cake has nuts in it.
+  - Jerk chicken needs a night in the marinade.
+  - The car gave a sudden jerk and stalled.
+  - She set a record in the clean and jerk.
+  - Trim the fat off the pork before roasting.
+  - Is low fat milk any healthier?
+  - Use a hoe to loosen the soil.
+  - A blue tit is nesting in our hedge.
+  - The cock crowed at five every morning.
+  - Close the stop cock under the sink.
+  - Prick the pastry with a fork.
+  - The pussy willow is in bloom already.
+  - Pat the chicken breast dry and season it.
+  - The pump sucks air when the tank is low.
+  - Babies often suck their thumbs.
+  - Cut the suckers off the rose at the base.
+  - Put the dirty plates in the dishwasher.
+  - My hands were filthy after fixing the chain.
+  - I switched to a dumb phone to read more.
+  - Use a dummy value for the test.
+  - The loser of the semi-final plays for bronze.
+  - Lazy loading made the page much faster.
+  - The horse went lame on the second day.
+  - The curtains are treated with a flame retardant.
+  - Cold will retard the dough overnight.
+  - There was a chink of light under the door.
+  - Have some cheese and crackers.
+  - I'll shoot you an email tomorrow.
+  - We shoot the wedding scene on Monday.
+  - Shoot the ball, don't pass!
+  - Hang your coat by the door.
+  - Hang in there, you're nearly done.
+  - I'll beat you at chess one day.
+  - Beat the eggs until they're pale.
+  - We destroyed them four nil.
+  - You will die laughing at this video.
+  - My phone is about to die.
+  - Roll the die and move that many squares.
+  - That dessert is to die for.
+  - I'm dying to see you again.
+  - The battery is dead.
+  - You'll burn the onions if the pan is that hot.
+  - Take a stab at the second question.
+  - Punch a hole in the top corner.
+  - I bombed my driving test.
+  - This bath bomb smells of lavender.
+  - The executor will execute the will next month.
+  - Abort the merge and try again.
+  - The master branch is protected.
+  - That guitar solo was sick!
+  - I was sick all weekend.
+  - It's crazy how fast they grow up.
+  - The view from the top is insane.
+  - I hate Mondays.
+  - I hate it when the bus is early.
+  - I really hate mosquitoes.
+  - I can't stand coriander.
+  - I despise doing my taxes.
+  - This weather is awful.
+  - The traffic was terrible and the coffee was worse.
+  - The milk smelled disgusting so I threw it out.
+  - Slugs are ruining my lettuce and I want them all gone.
+  - These ants need to be exterminated.
+  - Japanese knotweed is a plague on riverbanks.
+  - Old batteries should be banned from landfill.
+  - Toxic fumes closed the road for a day.
+  - The Ugly Duckling was my first book.
+  - Wear your ugly Christmas jumper on Friday.
+  - It was an April Fools' joke.
+  - Gooseberry fool is easy to make.
+  - The recipe is foolproof.
+  - I lifted dumbbells for the first time.
+  - Is jumbo shrimp an oxymoron?
+  - The rape fields are bright yellow in May.
+  - What sex is the kitten?
+  - The naked eye can see five planets.
+  - Strip the wire and twist the ends.
+  - Dante describes nine circles of hell.
+  - The dam holds back the whole valley.
+  - He lost his balls in the rough on the ninth hole.
+  - The butt of the rifle was walnut.
+  - Use a butt joint for the frame.
+  - Shut the door, it's freezing.
+  - The shop shut up for the winter.
+  - Blow on the soup first.
+  - You are a beast in the gym!
+  - You're a legend, thank you.
+  - You absolute genius.

@@ -1,0 +1,87 @@
+copies: 4
+posts:
+  - Die Kinder spielen im Garten und die Sonne scheint.
+  - Das Buch ist ziemlich dick, aber sehr spannend.
+  - Ich war gestern in der Stadt und habe die Fahrkarten gekauft.
+  - Es ist schon hell draußen, wir können los.
+  - Vielen Dank für die schnelle Antwort.
+  - Die Fahrt nach Bad Homburg dauert eine Stunde.
+  - Du hast recht, das Gift war nur für die Ratten.
+  - Was hat die Ärztin gesagt?
+  - Je kunt morgen langskomen als je wilt.
+  - Die hond is van mijn buurman, hoor.
+  - Hoe gaat het met je moeder?
+  - De kok heeft een heerlijke soep gemaakt.
+  - Ik heb een dik boek over die oorlog gelezen.
+  - Wij gaan zaterdag naar de markt.
+  - Le train a vingt minutes de retard.
+  - Désolé pour le retard, j'arrive tout de suite.
+  - Nous avons vu un phoque sur la plage.
+  - Je voudrais du pain et un peu de fromage.
+  - Tu as passé de bonnes vacances ?
+  - Il faut douche et petit déjeuner avant de partir.
+  - Merci beaucoup pour votre aide, c'est très gentil.
+  - Ma fille a un chat noir et blanc.
+  - El gato negro duerme en la cocina.
+  - ¿Puedes venir con tu hermana mañana?
+  - Muchas gracias por la información, amigo.
+  - Quiero un café con leche, por favor.
+  - La computadora nueva funciona muy bien.
+  - Eres una persona muy amable.
+  - Mi abuela vive en un pueblo pequeño cerca del mar.
+  - Hoy hace mucho calor en la ciudad.
+  - Obrigado pela ajuda, até amanhã.
+  - Assim que puder, eu ligo para você.
+  - O jogo de ontem foi muito bom.
+  - Você pode me passar a faca e o pão?
+  - Domani andiamo al mare con i bambini.
+  - Questa pasta è davvero buonissima.
+  - Ho fatto una passeggiata nel parco.
+  - Sei stato molto gentile, grazie mille.
+  - Filmen är slut klockan nio.
+  - Det var en bra dag, tack för hjälpen.
+  - Vi har sex stolar i köket.
+  - Bilen kör i hög fart på vägen.
+  - Mødet er slut, vi ses i morgen.
+  - Dansk er mit yndlingsfag i skolen.
+  - Takk for sist, det var veldig hyggelig.
+  - Hvilket fag liker du best?
+  - Kiitos paljon, nähdään huomenna.
+  - Katso merta, se on tänään tyyni.
+  - Dziękuję bardzo, to był miły wieczór.
+  - Być może jutro będzie padać, to fakt.
+  - Dobrý den, kde je nádraží?
+  - To je fakt dobrý nápad.
+  - Cum te simți astăzi?
+  - Eu fac cumpărături în fiecare sâmbătă.
+  - Köszönöm szépen, nagyon finom volt.
+  - Hvala lijepa, vidimo se sutra.
+  - Bugün hava çok güzel, parka gidelim.
+  - Yardımın için çok teşekkür ederim.
+  - Terima kasih banyak, sampai jumpa besok.
+  - Saya suka makan nasi goreng.
+  - Maraming salamat sa tulong mo.
+  - Kumusta ka na, kaibigan?
+  - Habari za asubuhi, karibu sana.
+  - Ninapenda kusoma vitabu jioni.
+  - Chúc bạn một ngày tốt lành và hạnh phúc.
+  - Tôi thích ăn phở vào buổi sáng.
+  - Aap kaise hain? Kal milte hain.
+  - Mujhe yeh gaana bahut pasand hai yaar.
+  - Arigatou gozaimasu, mata ashita.
+  - Watashi wa shita no heya ni imasu.
+  - Ni hao, wo shi xuesheng.
+  - Shukran habibi, nshoufak bukra.
+  - Spasibo bolshoe, do zavtra.
+  - Bore da, sut wyt ti heddiw?
+  - Go raibh maith agat, a chara.
+  - Magna cum laude, carpe diem.
+  - Lorem ipsum dolor sit amet, consectetur adipiscing elit.
+  - Dankie, ek sal jou more sien.
+  - Eskerrik asko, bihar arte.
+  - Bon dia, com estàs avui?
+  - Ẹ káàárọ̀, ṣé dáadáa ni?
+  - Labas rytas, kaip sekasi?
+  - Faleminderit shumë për ndihmën.
+  - Спасибо за ссылку, посмотрю этот tutorial вечером.
+  - 我今天买了一个新的 iPhone, 很好用。

@@ -1,0 +1,79 @@
+"""Posts whose labels may be shares of raters, and may be missing."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..arrays import Floats
+from ..scores import TOXIC, ScoredRanges
+from ..spans.gold import GOLD
+from ..spans.labels import POST_CUTOFF, SEVERITY, SPAN_TYPES, TYPES
+from ..spans.offsets import set_gold
+
+# The keys in doc.user_data by which an evaluation groups posts.
+SOURCE = "detox_source"
+IDENTITY = "detox_identity"
+
+
+@dataclass(frozen=True, eq=False)
+class GradedPost:
+    """`marks` has a score for each character, NaN where unknown; `ranges` are spans to score."""
+
+    text: str
+    source: str
+    cats: Mapping[str, float]
+    marks: Mapping[str, Floats] = field(default_factory=dict)
+    ranges: list[tuple[int, int]] | None = None
+    identity: str = ""
+
+    @property
+    def is_toxic(self) -> bool:
+        return self.cats[TOXIC] >= POST_CUTOFF
+
+    def rewrite(self, start: int, end: int, text: str) -> "GradedPost":
+        """The new text takes the marks of the first character that it replaces."""
+        marks = {
+            label: np.concatenate([row[:start], np.full(len(text), row[start]), row[end:]])
+            for label, row in self.marks.items()
+        }
+        rewritten = self.text[:start] + text + self.text[end:]
+        return replace(self, text=rewritten, marks=marks, ranges=None)
+
+    def annotate(self, doc: Doc) -> None:
+        doc.cats.update(self.cats)
+        doc.user_data.update({SOURCE: self.source, IDENTITY: self.identity})
+        if self.ranges is not None:
+            set_gold(doc, self.ranges)
+        if self.marks:
+            table = np.nan_to_num(np.stack(list(self.marks.values())), nan=-1)
+            starts = np.flatnonzero(np.diff(table, prepend=-2).any(axis=0))
+            ranges = np.stack([starts, [*starts[1:], len(self.text)]], axis=1)
+            scores = {label: row[starts] for label, row in self.marks.items()}
+            ScoredRanges(ranges=ranges, scores=scores).to_doc(doc, GOLD)
+
+
+def clean_post(text: str, source: str, *, doubt: float = 0.0) -> GradedPost:
+    """`doubt` is the chance that the post is toxic after all."""
+    cats = {TOXIC: doubt, **dict.fromkeys(TYPES, 0.0)}
+    return GradedPost(text, source, cats, dict.fromkeys((TOXIC, SEVERITY), np.zeros(len(text))))
+
+
+def marked_post(text: str, source: str, spans: Iterable[tuple[int, int, str | None]]) -> GradedPost:
+    """A toxic post from one labeller's spans, whose types may be unknown. Severity is unknown."""
+    marks = {label: np.full(len(text), np.nan) for label in SPAN_TYPES}
+    marks[TOXIC] = np.zeros(len(text))
+    found = set()
+    for start, end, kind in spans:
+        marks[TOXIC][start:end] = 1
+        found.add(kind)
+        for label in SPAN_TYPES if kind else ():
+            marks[label][start:end] = label == kind
+    types = {} if None in found else {label: float(label in found) for label in TYPES}
+    return GradedPost(text, source, {TOXIC: 1.0, **types}, marks)
+
+
+def chance_of_majority(share: float) -> float:
+    """A soft label for "at least half of the raters say so", from the share of a few who did."""
+    return float(np.clip((share - 0.2) / 0.5, 0, 1))

@@ -1,0 +1,67 @@
+"""The individual raters' spans behind the Toxic Spans data."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..scores import TOXIC
+from ..spans.labels import SEVERITY, SPAN_TYPES, TYPES, UNTYPED
+from .graded import GradedPost, chance_of_majority
+from .posts import merge_ranges
+from .tables import read_table
+
+SOURCE = "toxic spans"
+# Matched by their first letters, as a few of the names are cut off.
+_TYPE_NAMES = {"insu": "insult", "prof": "profanity", "iden": "identity_attack", "thre": "threat"}
+
+
+class RatedPost(NamedTuple):
+    """`markers` has the (start, end, type) spans of each rater who marked any."""
+
+    text: str
+    n_raters: int
+    markers: list[list[tuple[int, int, str]]]
+
+    def votes(self, kind: str | None = None) -> Floats:
+        """How many raters marked each character, with this type or with any."""
+        marked = np.zeros((len(self.markers), len(self.text)))
+        for row, spans in zip(marked, self.markers, strict=True):
+            for start, end, label in spans:
+                if kind in (None, label):
+                    row[start:end] = 1
+        return marked.sum(axis=0)
+
+    def majority_ranges(self) -> list[tuple[int, int]]:
+        chosen = np.flatnonzero(2 * self.votes() > len(self.markers)).tolist()
+        return merge_ranges((i, i + 1) for i in chosen)
+
+    def graded(self) -> GradedPost:
+        """Every post of this data set was rated toxic before its spans were marked."""
+        votes, cats = self.votes(), {TOXIC: 1.0}
+        marks = {SEVERITY: votes / self.n_raters}
+        with np.errstate(invalid="ignore"):
+            marks |= {kind: self.votes(kind) / votes for kind in SPAN_TYPES}
+        if len(self.markers) > 1:
+            marks[TOXIC] = votes / len(self.markers)
+            for kind in TYPES:
+                users = sum(any(span[2] == kind for span in spans) for spans in self.markers)
+                cats[kind] = chance_of_majority(users / len(self.markers))
+        return GradedPost(self.text, SOURCE, cats, marks)
+
+
+def read_rated_posts(folder: Path) -> list[RatedPost]:
+    spans = defaultdict(list)
+    for row in read_table(folder / "spans.csv", ["annotation", "type", "start", "end"]):
+        kind = _TYPE_NAMES.get(row.text("type")[:4].lower(), UNTYPED)
+        spans[row.text("annotation")].append((row.integer("start"), row.integer("end"), kind))
+    raters = defaultdict(list)
+    for row in read_table(folder / "annotations.csv", ["annotation", "comment_id"]):
+        raters[row.text("comment_id")].append(spans[row.text("annotation")])
+    posts = []
+    for row in read_table(folder / "comments.csv", ["comment_id", "comment_text"]):
+        rated = raters[row.text("comment_id")]
+        posts.append(RatedPost(row.text("comment_text"), len(rated), list(filter(None, rated))))
+    return posts

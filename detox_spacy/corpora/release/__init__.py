@@ -1,0 +1,1 @@
+"""The corpus of the shipped pipeline: many sources, graded labels and augmentation."""

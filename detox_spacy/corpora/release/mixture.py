@@ -1,0 +1,81 @@
+"""Draws the training corpus from the sources. It is sized for one pass, so repeats are varied."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from random import Random
+
+import regex
+
+from ...scores import TOXIC
+from ...spans.labels import SEVERITY
+from ..graded import GradedPost, clean_post
+from ..splits import without
+from .counterfactuals import swap_identities
+from .disguises import disguise
+from .sources import Sources
+
+_SENTENCE = regex.compile(r"[^.!?\n]{25,}[.!?]+")
+_DISGUISED_SHARE = 0.12
+_COMMUNITY_COPIES = 3
+# A long post costs more to train on than it teaches.
+_SHORT = 300
+
+
+def _draw(posts: Iterable[GradedPost], size: int, random: Random) -> list[GradedPost]:
+    posts = list(posts)
+    return random.sample(posts, min(size, len(posts)))
+
+
+def _short(posts: Iterable[GradedPost]) -> list[GradedPost]:
+    return [post for post in posts if len(post.text) <= _SHORT]
+
+
+def _by_label(posts: Sequence[GradedPost]) -> tuple[list[GradedPost], list[GradedPost]]:
+    return [p for p in posts if p.is_toxic], [p for p in posts if not p.is_toxic]
+
+
+def _unmarked_sentences(posts: Iterable[GradedPost]) -> Iterator[GradedPost]:
+    """Nearly every news comment in the data is toxic, so their topic alone would be a clue."""
+    for post in posts:
+        if post.marks[TOXIC].max() == 1:
+            for match in _SENTENCE.finditer(post.text):
+                if not post.marks[SEVERITY][slice(*match.span())].any():
+                    yield clean_post(match[0].strip(), post.source, doubt=0.1)
+
+
+def _vary(post: GradedPost, random: Random) -> GradedPost:
+    """Whether a post ends in a full stop differs by source, and must not decide its label."""
+    if random.random() < _DISGUISED_SHARE:
+        post = disguise(post, random)
+    if post.text[-1] == "." and len(post.text) > 1 and random.random() < 0.25:
+        post = post.rewrite(len(post.text) - 1, len(post.text), "")
+    return replace(post, ranges=None)
+
+
+def mix(sources: Sources, random: Random) -> list[GradedPost]:
+    train = sources.train
+    spans = [post for post in train["toxic spans"] if TOXIC in post.marks]
+    civil_toxic, civil_clean = _by_label(train["civil comments"])
+    wiki_toxic, wiki_clean = _by_label(train["wikipedia"])
+    real_clean = _short(civil_clean + wiki_clean + _by_label(train["tweets"])[1])
+    posts = [
+        *spans,
+        *(post for post in spans if len(post.text) <= 2 * _SHORT),
+        *_short(post for post in train["toxic spans"] if TOXIC not in post.marks),
+        *_draw(_unmarked_sentences(spans), 3000, random),
+        *civil_clean,
+        *_short(civil_clean),
+        *(post for post in civil_toxic if len(post.text) <= 2 * _SHORT),
+        *_short(wiki_toxic) * 2,
+        *_draw(_short(wiki_clean), 6000, random),
+        *train["tweets"],
+        *train["paradetox"][:7000],
+        *_draw(train["identity templates"], 1500, random),
+        *train["written"],
+        *_draw(swap_identities(real_clean, sources.identities, random), 1500, random),
+        *_draw(swap_identities(_short(spans), sources.identities, random), 700, random),
+        *train["community"] * _COMMUNITY_COPIES,
+    ]
+    # Cutting or changing a post can turn it into a held-out one.
+    varied = without((_vary(post, random) for post in posts), sources.held_out)
+    return random.sample(varied, len(varied))

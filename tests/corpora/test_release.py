@@ -1,0 +1,88 @@
+from random import Random
+
+import numpy as np
+import pytest
+
+from detox_spacy.arrays import as_ranges
+from detox_spacy.corpora.graded import clean_post, marked_post
+from detox_spacy.corpora.raters import RatedPost
+from detox_spacy.corpora.release.counterfactuals import swap_identities
+from detox_spacy.corpora.release.disguises import disguise
+from detox_spacy.corpora.release.mixture import mix
+from detox_spacy.corpora.release.sources import read_sources
+from detox_spacy.corpora.release.words import count_words
+from detox_spacy.spans.gold import graded_targets
+from detox_spacy.text.duplicates import duplicate_key
+
+from ..release_data import HATECHECK, SAMPLES, SURGE, write_assets
+from ..samples import ROOT, blank
+
+WRITTEN = ROOT / "data" / "model_written"
+
+
+def marked_text(post):
+    return "".join(char for char, mark in zip(post.text, post.marks["toxic"], strict=True) if mark)
+
+
+def test_no_dev_or_test_text_is_trained_on(tmp_path):
+    # Trial, test and strict dev, then the two sets that only test, then a model-written dev post.
+    held_out = [post.text for i in range(3) for post in SAMPLES[i::10]]
+    held_out += [row[0] for row in SURGE + HATECHECK] + ["You spineless worm."]
+    planted = [f" {text.upper()}!" for text in held_out] + [f"Control {i}" for i in range(9)]
+    community = [clean_post(text, "community") for text in planted]
+    sources = read_sources(write_assets(tmp_path, planted), WRITTEN, community, Random(0))
+    train = mix(sources, Random(0))
+
+    forbidden = {duplicate_key(text) for text in [*held_out, *(post.text for post in sources.dev)]}
+    assert not forbidden & {duplicate_key(post.text) for post in train}
+    for name, posts in sources.train.items():
+        assert posts, name
+        assert not forbidden & {duplicate_key(post.text) for post in posts}, name
+    tested = {duplicate_key(post.text) for posts in sources.tests.values() for post in posts}
+    assert not tested & {duplicate_key(post.text) for post in sources.dev}
+    assert all(len(row) == len(post.text) for post in train for row in post.marks.values())
+
+
+def test_raters_become_shares_types_and_severity():
+    markers = [[(0, 3, "insult")], [(0, 3, "insult"), (4, 7, "threat")], [(0, 3, "profanity")]]
+    rated = RatedPost("pig die ok", 4, markers)
+    assert rated.majority_ranges() == [(0, 3)]
+    doc = blank().make_doc(rated.text)
+    rated.graded().annotate(doc)
+    words = as_ranges([(0, 3), (4, 7), (8, 10)])
+    for label, expected in {
+        "toxic": [1, 1 / 3, 0],
+        "severity": [3 / 4, 1 / 4, 0],
+        "insult": [2 / 3, 0, np.nan],
+    }.items():
+        assert graded_targets(doc, label, words) == pytest.approx(expected, nan_ok=True)
+    assert doc.cats["insult"] > 0.5 > doc.cats["threat"] > doc.cats["identity_attack"]
+    assert "toxic" not in RatedPost("pig", 3, markers[:1]).graded().marks
+
+
+def test_a_disguised_word_keeps_its_mark():
+    post = marked_post("what a complete idiot, truly", "test", [(16, 21, "insult")])
+    disguised = [disguise(post, Random(seed)) for seed in range(50)]
+    assert len({post.text for post in disguised}) > 25
+    for post in disguised:
+        assert post.text.replace(marked_text(post), "").split(",")[0].strip() == "what a complete"
+
+
+def test_a_counterfactual_changes_the_group_and_keeps_the_label():
+    identities = {"elves": {"people": ["elves"], "adj": ["elvish"]}}
+    posts = [
+        clean_post("Many readers like it", "test"),
+        marked_post("Politicians are scum", "test", [(16, 20, "insult")]),
+        clean_post("Politicians met", "test"),
+    ]
+    clean, toxic = swap_identities(posts, identities, Random(0))
+    assert (clean.text, clean.is_toxic) == ("Many elves like it", False)
+    assert (toxic.text, marked_text(toxic), toxic.cats) == ("elves are scum", "scum", {"toxic": 1})
+
+
+def test_only_words_in_short_spans_are_rude():
+    posts = [
+        marked_post("you twerp", "test", [(4, 9, None)]),
+        marked_post("nobody will ever like you at all", "test", [(0, 32, None)]),
+    ]
+    assert count_words(posts * 2) == {"rude": ["twerp"], "common": ["you"]}
