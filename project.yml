@@ -23,6 +23,14 @@ vars:
   name: toxic_spans
   version: 0.1.0
 
+  # The shipped pipeline. 2,300 steps are one pass over its corpus; add one for every 8 of your own
+  # posts, which come as a table with spans, a table with labels, or both.
+  release_steps: 2300
+  community_spans: ""
+  community_labels: ""
+  # Post scores are calibrated as if this share of posts were toxic.
+  toxic_share: 0.5
+
   # Self-training. The pool is a table or a folder of them; name a score column to filter it.
   pool: assets/civil_comments/test_toxic.csv
   pool_text_column: comment_text
@@ -81,6 +89,36 @@ assets:
   - dest: assets/civil_comments/test_toxic.csv
     url: https://raw.githubusercontent.com/shallinan1/MarcoDetoxification/9ffb7fe0b373cc862d5a430a147dd3c07b9c9fdc/datasets/jigsaw_full_30/test_toxic.csv
     checksum: "ea82e61deeb89fb376ea943ecc9fe3ff"
+  # Scored Civil Comments posts: CC0, Jigsaw, sampled by SprocketLab.
+  - dest: assets/civil_comments/civilcomments.csv
+    url: https://raw.githubusercontent.com/SprocketLab/CARE/72f5b29a822d9934d31777c10a5c38369884c9dc/data/binary/civilcomments.csv
+    checksum: "4b6a8335630e2127785dcecaba43e50b"
+  # Wikipedia talk-page comments: Apache-2.0, Pavlopoulos et al. 2020.
+  - dest: assets/wikipedia_context/gc.csv
+    url: https://raw.githubusercontent.com/ipavlopoulos/context_toxicity/5df49c294e6a41f0ba351e65fda7c315aa4cc168/data/CAT_LARGE/gc.csv
+    checksum: "fbb3f5b0648707233e161bc19a612c8e"
+  - dest: assets/wikipedia_context/gn.csv
+    url: https://raw.githubusercontent.com/ipavlopoulos/context_toxicity/5df49c294e6a41f0ba351e65fda7c315aa4cc168/data/CAT_LARGE/gn.csv
+    checksum: "051ee63b3d19cd005cf76ae3b553315d"
+  # Tweets: MIT, Davidson et al. 2017.
+  - dest: assets/davidson/labeled_data.csv
+    url: https://raw.githubusercontent.com/t-davidson/hate-speech-and-offensive-language/cb50f7e9eb855a99abc51423bf40df0e26d6fe30/data/labeled_data.csv
+    checksum: "9d06c998e468c91703fdcad15bee420c"
+  # ParaDetox: CC0, Logacheva et al. 2022.
+  - dest: assets/paradetox/paradetox.tsv
+    url: https://raw.githubusercontent.com/s-nlp/paradetox/d97b17d0813539cf05c74f9cdb5e66372704ca57/paradetox/paradetox.tsv
+    checksum: "4b120576ca54cfef44e1ab9b2e7bedc3"
+  # Identity templates: Apache-2.0, Jigsaw.
+  - dest: assets/identity_templates/en_sentence_templates.csv
+    url: https://raw.githubusercontent.com/conversationai/unintended-ml-bias-analysis/9c7d91aaa53406a362354661a93e07956d95e59a/sentence_templates/en_sentence_templates.csv
+    checksum: "5fcd86e6fe5589175f7febdb4c55ed22"
+  # For testing only. Surge AI: MIT. HateCheck: CC BY 4.0, Röttger et al. 2021.
+  - dest: assets/surge/toxicity_en.csv
+    url: https://raw.githubusercontent.com/surge-ai/toxicity/ea80324b95ed7e3cc787bdb6faeb763fcc0ae258/toxicity_en.csv
+    checksum: "c9cd41b8699176d4921ba359174081fc"
+  - dest: assets/hatecheck/test_suite_cases.csv
+    url: https://raw.githubusercontent.com/paul-rottger/hatecheck-data/d84302298ceeb34f4b0dde2d8a1f4932c2caa612/test_suite_cases.csv
+    checksum: "db39270a782794c78545065b7c778aac"
   # OffendES: Plaza-del-Arco et al. 2021. Listed as both Apache-2.0 and CC BY-NC-SA 4.0.
   - dest: assets/offendes/test_set.tsv
     url: https://raw.githubusercontent.com/fmplaza/OffendES/3a15cde85f5aeb920da36737daa79982a6e8b88d/split_MeOffendES/test_set.tsv
@@ -113,7 +151,15 @@ workflows:
   paper-textcat: [check-gpu, fetch, convert-paper-textcat, train-paper-textcat]
   rerun-spans: [check-gpu, fetch, fetch-pool, convert, train-rerun-spans, switches]
   paper-spans: [check-gpu, fetch, fetch-pool, convert, train-paper-spans]
-  release: [check-gpu, fetch, convert, train-cross-entropy, train-dice, tune, export, evaluate, ship]
+  release:
+    - check-gpu
+    - fetch-release
+    - convert-release
+    - train-release
+    - tune-release
+    - export-release
+    - evaluate-release
+    - ship
 
 commands:
   - name: check-gpu
@@ -229,6 +275,91 @@ commands:
         --outdir packages
     deps: [training/exported]
     outputs: ["packages/en_${vars.name}-${vars.version}-py3-none-any.whl"]
+
+  - name: fetch-release
+    help: Fetch the data that trains and tests the shipped pipeline.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow fetch assets/toxic_spans
+        assets/civil_comments/civilcomments.csv assets/wikipedia_context assets/davidson
+        assets/paradetox assets/identity_templates assets/surge assets/hatecheck
+        --data-dir "${vars.data_dir}"
+    deps: [project.yml]
+    outputs: &release_assets
+      - assets/toxic_spans
+      - assets/civil_comments/civilcomments.csv
+      - assets/wikipedia_context
+      - assets/davidson
+      - assets/paradetox
+      - assets/identity_templates
+      - assets/surge
+      - assets/hatecheck
+    no_skip: true
+
+  - name: convert-release
+    help: Mix the public, model-written and community posts, less every dev and test text.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow convert-release assets --written data/model_written
+        --output corpus/release --seed ${vars.seed} --encoding ${vars.encoding}
+        --community-spans "${vars.community_spans}" --community-labels "${vars.community_labels}"
+        --text-column "${vars.text_column}" --spans-column "${vars.spans_column}"
+        --label-column "${vars.label_column}"
+        --offensive-labels "${vars.offensive_labels}" --other-labels "${vars.other_labels}"
+    deps: *release_assets
+    outputs: [corpus/release]
+    # The community's tables are optional, so they cannot be listed in deps.
+    no_skip: true
+
+  - name: train-release
+    help: Train the tagger of spans, types, severity and post scores.
+    script:
+      - >-
+        python -m spacy train configs/release.cfg --paths.encoder "${vars.encoder}"
+        --paths.train corpus/release/train.spacy --paths.dev corpus/release/dev.spacy
+        --paths.words corpus/release/words.json --system.seed ${vars.seed}
+        --training.optimizer.learn_rate.total_steps ${vars.release_steps}
+        --output training/release --gpu-id ${vars.gpu_id}
+    deps: [configs/release.cfg, corpus/release]
+    outputs: [training/release/model-last]
+
+  - name: tune-release
+    help: Fit the calibration of span and post scores, the decoder and the threshold on dev.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow tune training/release/model-last
+        --dev corpus/release/dev.spacy --output training/tuned --metrics metrics/release/tune.json
+        --min-threshold 0.05 --toxic-share ${vars.toxic_share} --gpu-id ${vars.gpu_id}
+    deps: [training/release/model-last, corpus/release/dev.spacy]
+    outputs: [training/tuned, metrics/release/tune.json]
+
+  - name: export-release
+    help: Fit the early exits, export to int8 ONNX, and check the agreement with PyTorch on dev.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow export training/tuned --dev corpus/release/dev.spacy
+        --exit-after 1 --exit-after 2 --exit-after 3 --exit-corpus corpus/release/train.spacy
+        --output training/exported --metrics metrics/release/export.json --gpu-id ${vars.gpu_id}
+    deps: [training/tuned, corpus/release]
+    outputs: [training/exported, metrics/release/export.json]
+
+  - name: evaluate-release
+    help: Write the model card's figures, on dev and on the three test sets.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow evaluate training/exported corpus/release/dev.spacy
+        --output metrics/release/dev --metrics metrics/release/dev.json
+      - >-
+        python -m detox_spacy.apps.workflow evaluate training/exported corpus/release/test.spacy
+        --output metrics/release/test --metrics metrics/release/test.json
+      - >-
+        python -m detox_spacy.apps.workflow evaluate training/exported corpus/release/surge.spacy
+        --output metrics/release/surge --metrics metrics/release/surge.json
+      - >-
+        python -m detox_spacy.apps.workflow evaluate training/exported corpus/release/hatecheck.spacy
+        --output metrics/release/hatecheck --metrics metrics/release/hatecheck.json
+    deps: [training/exported, corpus/release]
+    outputs: [metrics/release/test.json, metrics/release/surge.json, metrics/release/hatecheck.json]
 
   - name: ship
     help: Replace the pipeline in detox_spans/ with the exported one. No other step writes there.

@@ -41,16 +41,18 @@ def make_project(project: Path, output: Path) -> None:
     srsly.write_yaml(output / "project.yml", settings)
 
     posts = read_posts(project / "examples" / "sample_posts.csv")
-    _write_toxic_spans(posts, output / "data" / "toxic_spans")
+    write_toxic_spans(posts, output / "data" / "toxic_spans")
     spanish = read_labelled(project / "examples" / "sample_posts_es.csv", names=LabelNames())
     rows = [(post.text, "OFP" if post.offensive else "NO") for post in spanish]
     for name, part in (("training_set", rows[20:]), ("test_set", rows[:20])):
-        _write_table(output / "data" / "offendes" / f"{name}.tsv", ["comment", "label"], part)
+        write_table(output / "data" / "offendes" / f"{name}.tsv", ["comment", "label"], part)
     # Two posts in a row are a post that no corpus has.
     pool = [(f"{first.text} {second.text}",) for first, second in pairwise(posts[3::5])]
-    _write_table(output / "data" / "civil_comments" / "test_toxic.csv", ["comment_text"], pool)
+    write_table(output / "data" / "civil_comments" / "test_toxic.csv", ["comment_text"], pool)
     for asset in settings["assets"]:
-        asset["checksum"] = md5(output / "data" / Path(asset["dest"]).relative_to("assets"))
+        # Only `release` reads the others.
+        if (path := output / "data" / Path(asset["dest"]).relative_to("assets")).exists():
+            asset["checksum"] = md5(path)
     srsly.write_yaml(output / "project.yml", settings)
 
     shutil.copytree(project / "configs", output / "configs")
@@ -73,23 +75,23 @@ def _clear(output: Path) -> None:
     output.mkdir(parents=True, exist_ok=True)
 
 
-def _write_table(path: Path, header: list[str], rows: Iterable[Sequence[Any]]) -> None:
+def write_table(path: Path, header: list[str], rows: Iterable[Sequence[Any]]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w", encoding="utf-8", newline="") as file:
         dialect = "excel-tab" if path.suffix == ".tsv" else "excel"
         csv.writer(file, dialect).writerows([header, *rows])
 
 
-def _write_toxic_spans(posts: list[Post], folder: Path) -> None:
+def write_toxic_spans(posts: list[Post], folder: Path) -> None:
     train = [post for i, post in enumerate(posts) if i % 10 > 2]
     for name, part in (("train", train), ("trial", posts[0::10]), ("test", posts[1::10])):
         rows = [([i for pair in post.ranges for i in range(*pair)], post.text) for post in part]
-        _write_table(folder / f"tsd_{name}.csv", ["spans", "text"], rows)
+        write_table(folder / f"tsd_{name}.csv", ["spans", "text"], rows)
     # The remaining tenth becomes strict dev, which takes three marks a post: its label, thrice.
     marks = [(i, post) for i, post in enumerate(posts) for _ in range(3)]
     comments = enumerate(post.text for post in posts)
-    _write_table(folder / "comments.csv", ["comment_id", "comment_text"], comments)
+    write_table(folder / "comments.csv", ["comment_id", "comment_text"], comments)
     annotations = enumerate(i for i, _ in marks)
-    _write_table(folder / "annotations.csv", ["annotation", "comment_id"], annotations)
-    spans = [(n, *pair) for n, (_, post) in enumerate(marks) for pair in post.ranges]
-    _write_table(folder / "spans.csv", ["annotation", "start", "end"], spans)
+    write_table(folder / "annotations.csv", ["annotation", "comment_id"], annotations)
+    spans = [(n, "Insult", *pair) for n, (_, post) in enumerate(marks) for pair in post.ranges]
+    write_table(folder / "spans.csv", ["annotation", "type", "start", "end"], spans)

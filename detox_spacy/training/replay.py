@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from spacy.language import Language
@@ -11,6 +12,7 @@ from spacy.util import minibatch
 from ..spans.mapper import SpanMapper
 from ..spans.models import RangeLogits
 from ..spans.tagger import Tagger
+from .evaluation.spans import with_gold_spans
 
 
 def read_examples(nlp: Language, path: Path) -> list[Example]:
@@ -32,7 +34,7 @@ def find_mapper(nlp: Language) -> SpanMapper:
 def read_span_examples(nlp: Language, path: Path) -> list[Example]:
     """The corpus's posts that have gold spans, or an empty group, under the mapper's key."""
     key = find_mapper(nlp).spans_key
-    examples = [example for example in read_examples(nlp, path) if key in example.reference.spans]
+    examples = with_gold_spans(read_examples(nlp, path), key)
     if not examples:
         raise ValueError(f"No post in {path} has doc.spans['{key}'].")
     return examples
@@ -61,7 +63,7 @@ class Replay:
     def _predict(self, tagger: Tagger) -> RangeLogits:
         batches = minibatch((example.predicted for example in self.examples), self.nlp.batch_size)
         outputs = [tagger.model.predict(batch) for batch in batches]
-        return RangeLogits(
-            [rows for output in outputs for rows in output.ranges],
-            np.concatenate([tagger.model.ops.to_numpy(output.logits) for output in outputs]),
-        )
+        # A batch in which the model had nothing to read gives no columns to join.
+        logits = [tagger.model.ops.to_numpy(output.logits) for output in outputs]
+        joined: Any = np.concatenate([rows.reshape(-1, tagger.n_columns) for rows in logits])
+        return RangeLogits([rows for output in outputs for rows in output.ranges], joined)

@@ -10,7 +10,7 @@ from tokenizers.pre_tokenizers import BertPreTokenizer
 from ..extras import import_train_extra
 
 
-def save_tiny_encoder(texts: Iterable[str], folder: Path) -> None:
+def save_tiny_encoder(texts: Iterable[str], folder: Path, *, layers: int = 1) -> None:
     """Its vocabulary is the words of `texts`, and single characters to spell any other."""
     transformers = import_train_extra("transformers", purpose="Making an encoder")
     normalised = BertNormalizer().normalize_str(" ".join(texts))
@@ -24,7 +24,7 @@ def save_tiny_encoder(texts: Iterable[str], folder: Path) -> None:
     config = transformers.BertConfig(
         vocab_size=len(vocab),
         hidden_size=48,
-        num_hidden_layers=1,
+        num_hidden_layers=layers,
         num_attention_heads=2,
         intermediate_size=96,
     )

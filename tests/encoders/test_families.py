@@ -5,7 +5,7 @@ import torch
 
 from detox_spacy.encoders.pytorch import build_encoder, get_transformer, get_wordpieces
 from detox_spacy.encoders.windows import Windowing
-from detox_spacy.training.export import to_onnx
+from detox_spacy.training.export.pipeline import to_onnx
 
 from ..families import save_family
 from ..samples import TOXIC_POSTS, make_span_pipeline, marked, train

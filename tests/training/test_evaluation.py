@@ -45,11 +45,12 @@ def output(tmp_path_factory):
 
 def test_the_metrics_agree_with_spacys_and_with_arithmetic(output):
     metrics = srsly.read_json(output / "test.json")
-    f1 = metrics["f1"]
+    table = metrics["tables"]["Character F1"]
+    f1 = {name: row["F1"] for name, row in table.items()}
     assert f1["all"]["value"] == pytest.approx((1 + 10 / 13 + 1 + 0) / 4)
     assert f1["all"]["value"] == pytest.approx(metrics["spans_toxic_f"])
     assert f1["all"]["low"] < f1["all"]["value"] < f1["all"]["high"]
-    assert (f1["with a gold span"]["posts"], f1["without one"]["value"]) == (3, 1)
+    assert (table["with a gold span"]["posts"], f1["without one"]["value"]) == (3, 1)
     curve = {point["threshold"]: point["f1"] for point in metrics["f1_by_threshold"]}
     assert curve[metrics["threshold"]] == pytest.approx(f1["all"]["value"])
 

@@ -2,7 +2,7 @@ import pytest
 import spacy
 
 from detox_spacy.corpora.docs import write_corpus
-from detox_spacy.training.export import compare, export
+from detox_spacy.training.export.pipeline import compare, export
 from detox_spacy.training.saving import replacing_pipeline
 from detox_spacy.training.shipping import ship
 
@@ -28,7 +28,7 @@ def test_the_exported_pipeline_agrees(trained, folder):
 
 def test_disagreement_stops_the_export(folder, monkeypatch, tmp_path):
     blind = spacy.load(folder / "onnx", config={"components.detox_span_mapper.threshold": 1})
-    monkeypatch.setattr("detox_spacy.training.export.to_onnx", lambda nlp: blind)
+    monkeypatch.setattr("detox_spacy.training.export.pipeline.to_onnx", lambda *_: blind)
     with pytest.raises(ValueError, match=r"F1 0\.200, below 0\.95"):
         export(folder / "torch", tmp_path / "out", dev=folder / "dev.spacy", min_agreement=0.95)
     assert not list(tmp_path.iterdir())

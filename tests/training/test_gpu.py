@@ -11,7 +11,7 @@ from thinc.compat import has_cupy_gpu
 from detox_spacy.corpora.docs import write_corpus
 from detox_spacy.encoders.pytorch import get_transformer
 from detox_spacy.training.devices import use_gpu
-from detox_spacy.training.export import export
+from detox_spacy.training.export.pipeline import export
 
 from ..samples import (
     OFFENSIVE_POSTS,

@@ -74,7 +74,7 @@ def test_a_round_trains_on_gold_and_the_previous_models_labels(study):
     corpus = study.output / "round-2" / "corpus"
     config = load_config(study.pipeline("round-2") / "config.cfg", interpolate=True)
     assert config["paths"]["train"] == str(corpus)
-    assert config["training"]["max_steps"] == 34
+    assert config["training"]["max_steps"] == 33
     assert len(read_docs(corpus / "gold.spacy")) == 64
     expected = label(study.pipeline("round-1"), batches_of(study)[1])
     stored = read_docs(corpus / "model-labelled.spacy")

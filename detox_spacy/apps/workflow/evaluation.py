@@ -1,17 +1,19 @@
 """The step that scores a finished pipeline."""
 
+import time
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import spacy
 import typer
+from spacy.scorer import Scorer
 from wasabi import msg
 
 from ...training.devices import CPU, use_gpu
 from ...training.evaluation import report
-from ...training.evaluation.intervals import Estimate
-from ...training.evaluation.spans import span_figures
-from ...training.replay import find_mapper, read_span_examples
+from ...training.evaluation.posts import post_tables
+from ...training.evaluation.spans import span_figures, with_gold_spans
+from ...training.replay import Replay, find_mapper, read_examples
 from .options import GpuId, Metrics, Output, write_metrics
 
 app = typer.Typer()
@@ -25,20 +27,29 @@ def evaluate(
     metrics: Metrics = None,
     gpu_id: GpuId = CPU,
 ) -> None:
-    """Score PIPELINE's spans on CORPUS, and write a report and a SemEval submission."""
+    """Score PIPELINE's spans and post scores on CORPUS, and write a report."""
     use_gpu(gpu_id)
     nlp = spacy.load(pipeline)
-    mapper, examples = find_mapper(nlp), read_span_examples(nlp, corpus)
-    scores = nlp.evaluate(examples)
-    figures = span_figures(mapper, examples)
-    write_metrics(metrics, {**scores, **figures})
+    mapper, examples = find_mapper(nlp), read_examples(nlp, corpus)
+    start = time.perf_counter()
+    Replay(nlp, examples).run()
+    speed = sum(len(example.predicted) for example in examples) / (time.perf_counter() - start)
+    with_spans = with_gold_spans(examples, mapper.spans_key)
+    figures: dict[str, Any] = {"tables": post_tables(examples, mapper.spans_key)}
+    if with_spans:
+        spans = span_figures(mapper, with_spans)
+        figures = {**spans, "tables": spans["tables"] | figures["tables"]}
+    if not figures["tables"]:
+        raise ValueError(
+            f"{corpus} has neither doc.spans['{mapper.spans_key}'] nor a post label that "
+            f"{pipeline} scores."
+        )
+    write_metrics(metrics, {**Scorer(nlp).score(examples), "speed": speed, **figures})
     output.mkdir(parents=True, exist_ok=True)
     report.write_submission(examples, mapper.spans_key, output / "spans-pred.txt")
     title = f"{pipeline} on {corpus}"
     report.write_report(examples, mapper.spans_key, figures, output / "report.html", title=title)
-    rows = [
-        (name, f"{row['posts']:,}", str(Estimate(row["value"], row["low"], row["high"])))
-        for name, row in figures["f1"].items()
-    ]
-    msg.table(rows, header=("Posts", "Count", "F1 (95% interval)"), title=title)
+    for name, table in figures["tables"].items():
+        header, *rows = report.format_table(table)
+        msg.table(rows, header=header, title=name, max_col=40)
     msg.good(f"Wrote report.html and spans-pred.txt in {output}")

@@ -8,8 +8,9 @@ import typer
 from wasabi import msg
 
 from ...corpora import posts, splits, toxic_spans
-from ...training import export, saving, shipping, tuning
+from ...training import saving, shipping, tuning
 from ...training.devices import CPU, use_gpu
+from ...training.export.pipeline import EarlyExits, export
 from .options import Dev, Encoding, GpuId, Metrics, Output, Seed, write_corpora, write_metrics
 
 app = typer.Typer()
@@ -50,6 +51,10 @@ def tune(
     min_threshold: Annotated[
         float, typer.Option(min=0, max=1, help="The lowest threshold to try.")
     ] = 0.5,
+    toxic_share: Annotated[
+        float | None,
+        typer.Option(min=0.001, max=0.999, help="Calibrate post scores as if so many were toxic."),
+    ] = None,
     gpu_id: GpuId = CPU,
 ) -> None:
     """Fit each pipeline's calibration, decoder and threshold on dev, and save the best one."""
@@ -58,7 +63,9 @@ def tune(
     with saving.replacing_pipeline(output) as draft:
         for pipeline in pipelines:
             msg.info(f"Tuning {pipeline}")
-            tuned = results[pipeline] = tuning.tune(pipeline, dev, min_threshold=min_threshold)
+            tuned = results[pipeline] = tuning.tune(
+                pipeline, dev, min_threshold=min_threshold, toxic_share=toxic_share
+            )
             msg.text(f"Dev F1 {tuned.untuned_dev_f1:.4f} as trained, {tuned.dev_f1:.4f} tuned")
         best = max(results, key=lambda pipeline: results[pipeline].dev_f1)
         nlp = spacy.load(best, config=results[best].settings)
@@ -78,13 +85,28 @@ def export_pipeline(
     min_agreement: Annotated[
         float, typer.Option(min=0, max=1, help="The least F1 between the two models' spans.")
     ] = 0.95,
+    exit_after: Annotated[
+        list[int] | None, typer.Option(help="Let plainly clean posts stop after this many layers.")
+    ] = None,
+    exit_corpus: Annotated[
+        Path | None, typer.Option(exists=True, help="Posts to fit exits on.")
+    ] = None,
+    exit_posts: Annotated[int, typer.Option(min=1, help="How many of them.")] = 12_000,
+    max_missed: Annotated[
+        float, typer.Option(min=0, max=1, help="The share of flagged dev posts that may exit.")
+    ] = 0.01,
     metrics: Metrics = None,
     gpu_id: GpuId = CPU,
 ) -> None:
     """Export a pipeline to int8 ONNX, and check it against the PyTorch model on dev."""
     use_gpu(gpu_id)
     msg.info(f"Exporting {pipeline}")
-    agreement = export.export(pipeline, output, dev=dev, min_agreement=min_agreement)
+    early = None
+    if exit_after:
+        if exit_corpus is None:
+            raise ValueError("--exit-after needs --exit-corpus.")
+        early = EarlyExits(sorted(set(exit_after)), exit_corpus, exit_posts, max_missed)
+    agreement = export(pipeline, output, dev=dev, min_agreement=min_agreement, early=early)
     write_metrics(metrics, agreement._asdict())
     msg.good(f"Saved {output}. Its spans agree with PyTorch's at F1 {agreement.span_f1:.4f}.")
 

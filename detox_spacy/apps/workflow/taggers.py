@@ -10,7 +10,7 @@ from wasabi import msg
 
 from ...corpora.pool import Pool
 from ...training.devices import CPU, use_gpu
-from ...training.evaluation.intervals import Estimate
+from ...training.evaluation.report import format_table
 from ...training.recipes import read_recipe
 from ...training.taggers import comparison, self_training
 from ...training.taggers.plan import read_plan
@@ -26,12 +26,8 @@ ScoreColumn = Annotated[str, typer.Option(help="Keep only the posts that reach -
 
 def _print_tables(tables: dict[str, comparison.Table]) -> None:
     for title, table in tables.items():
-        rows = [
-            (name, Estimate(**row["f1"]), Estimate(**row["difference"]))
-            for name, row in table.items()
-        ]
         header = ("", "F1 (95% interval)", "Against the first row")
-        msg.table([tuple(map(str, row)) for row in rows], header=header, title=title, max_col=80)
+        msg.table(format_table(table)[1:], header=header, title=title, max_col=80)
 
 
 @app.command()

@@ -13,10 +13,13 @@ from ...training.classifiers import assembly, comparison, members
 from ...training.classifiers.plan import read_plan
 from ...training.devices import CPU
 from .options import (
+    OFFENSIVE_LABELS,
+    OTHER_LABELS,
     Corpus,
     Encoding,
     GpuId,
     Jobs,
+    Labels,
     Metrics,
     Output,
     PlanFile,
@@ -27,10 +30,7 @@ from .options import (
 
 app = typer.Typer()
 
-Labels = Annotated[str, typer.Option(help="Comma-separated, in any letter case.")]
 Sample = Annotated[int, typer.Option(min=0, help="Size of a stratified sample; 0 for every post.")]
-OFFENSIVE_LABELS = ",".join(offensive.OFFENSIVE_LABELS)
-OTHER_LABELS = ",".join(offensive.OTHER_LABELS)
 
 
 def _write_corpora(corpora: dict[str, list[offensive.LabelledPost]], output: Path) -> None:

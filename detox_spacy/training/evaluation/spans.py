@@ -16,6 +16,11 @@ from .intervals import estimate_mean
 THRESHOLDS = [step / 20 for step in range(1, 20)]
 
 
+def with_gold_spans(examples: Sequence[Example], spans_key: str) -> list[Example]:
+    """An empty group counts: it says that the post has no span."""
+    return [example for example in examples if spans_key in example.reference.spans]
+
+
 def f1_by_post(examples: Sequence[Example], spans_key: str) -> Floats:
     return np.array(
         [
@@ -49,13 +54,14 @@ def span_figures(mapper: SpanMapper, examples: Sequence[Example]) -> dict[str, A
     f1s = f1_by_post(examples, mapper.spans_key)
     marked = np.array([char_mask(eg.reference, mapper.spans_key).any() for eg in examples])
     groups = {"all": f1s, "with a gold span": f1s[marked], "without one": f1s[~marked]}
+    table = {
+        name: {"posts": len(values), "F1": estimate_mean(values)._asdict()}
+        for name, values in groups.items()
+        if len(values)
+    }
     curve = f1_by_threshold(mapper, examples, THRESHOLDS)
     return {
-        "f1": {
-            name: {"posts": len(values), **estimate_mean(values)._asdict()}
-            for name, values in groups.items()
-            if len(values)
-        },
+        "tables": {"Character F1": table},
         "threshold": mapper.threshold,
         "f1_by_threshold": [
             {"threshold": threshold, "f1": f1}

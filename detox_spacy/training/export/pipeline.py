@@ -1,25 +1,28 @@
 """Exports a pipeline's PyTorch taggers to int8 ONNX, and checks that they still agree."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from statistics import fmean
+from types import ModuleType
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 import spacy
 from spacy.language import Language
+from spacy.training import Corpus
 from spacy.util import load_model_from_config
-from thinc.api import use_ops
+from thinc.api import Model, use_ops
 
-from ..encoders.onnx import get_shim
-from ..extras import import_train_extra
-from ..scores import TOXIC, ScoredRanges
-from ..spans.mapper import SpanMapper
-from ..spans.offsets import char_mask
-from ..spans.scorer import compare_masks
-from .replay import read_examples
-from .saving import replacing_pipeline
+from ...encoders.onnx import get_shim
+from ...extras import import_train_extra
+from ...scores import TOXIC, ScoredRanges
+from ...spans.mapper import SpanMapper
+from ...spans.offsets import char_mask
+from ...spans.scorer import compare_masks
+from ...spans.tagger import Tagger
+from ..replay import read_examples
+from ..saving import replacing_pipeline
 
 _PYTORCH_TAGGER = "detox.TransformerTagger.v1"
 _SHARED_SETTINGS = ("cleaner", "window", "overlap")
@@ -33,15 +36,34 @@ class Agreement(NamedTuple):
     mean_score_difference: float
 
 
-def export(pipeline: Path, output: Path, *, dev: Path, min_agreement: float) -> Agreement:
+class EarlyExits(NamedTuple):
+    """Exits after these numbers of layers, fitted on the first posts of a corpus."""
+
+    depths: Sequence[int]
+    corpus: Path
+    posts: int
+    max_missed: float
+
+
+def export(
+    pipeline: Path,
+    output: Path,
+    *,
+    dev: Path,
+    min_agreement: float,
+    early: EarlyExits | None = None,
+) -> Agreement:
     """Write the exported pipeline, unless it agrees too little with the original on dev."""
     nlp = spacy.load(pipeline)
     texts = [example.text for example in read_examples(nlp, dev)]
     with replacing_pipeline(output) as draft:
+        exits = {
+            name: _fit_exits(nlp, name, early, texts) for name in _pytorch_taggers(nlp) if early
+        }
         # The graph is traced on the CPU, wherever `nlp` runs. It is saved before it sees any
         # post, so that no word of the corpus enters its vocab.
         with use_ops("cpu"):
-            to_onnx(spacy.load(pipeline)).to_disk(draft)
+            to_onnx(spacy.load(pipeline), exits).to_disk(draft)
         agreement = compare(nlp, spacy.load(draft), texts)
         if agreement.span_f1 < min_agreement:
             raise ValueError(
@@ -60,15 +82,36 @@ def _pytorch_taggers(nlp: Language) -> list[str]:
     ]
 
 
-def to_onnx(nlp: Language) -> Language:
+def _import(module: str) -> ModuleType:
+    return import_train_extra(f"{__package__}.{module}", purpose="Exporting")
+
+
+def _fit_exits(nlp: Language, name: str, early: EarlyExits, dev: Sequence[str]) -> dict[int, Any]:
+    tagger, exits = cast(Tagger, nlp.get_pipe(name)), _import("exits")
+    if TOXIC not in tagger.post_labels or not _import("bert_graph").is_plain_bert(tagger.model):
+        raise ValueError(f"Early exits need '{name}' to be a BERT with '{TOXIC}' in post_labels.")
+    train = (example.predicted for example in Corpus(early.corpus, limit=early.posts)(nlp))
+    windows = [
+        exits.read_windows(tagger, docs, early.depths) for docs in (train, map(nlp.make_doc, dev))
+    ]
+    return exits.fit_exits(tagger, *windows, max_missed=early.max_missed)
+
+
+def _build_graph(model: Model, exits: Mapping[int, Any]) -> bytes:
+    if (fused := _import("bert_graph")).is_plain_bert(model):
+        return fused.build_int8_graph(model, exits)
+    return _import("traced_graph").build_int8_graph(model)
+
+
+def to_onnx(nlp: Language, exits: Mapping[str, Mapping[int, Any]] | None = None) -> Language:
     """A copy of the pipeline in which each detox.TransformerTagger.v1 runs on ONNX Runtime."""
     taggers = _pytorch_taggers(nlp)
     if not taggers:
         raise ValueError(f"There is nothing to export: no component's model is {_PYTORCH_TAGGER}.")
-    graphs = import_train_extra("detox_spacy.training.onnx_graph", purpose="Exporting")
     config = nlp.config.copy()
-    config["paths"].update(train=None, dev=None)
+    config["paths"].update(dict.fromkeys(config["paths"].keys() & {"train", "dev", "words"}))
     for name in taggers:
+        config["initialize"]["components"].pop(name, None)
         settings = config["components"][name]["model"]
         config["components"][name]["model"] = {
             "@architectures": "detox.OnnxTagger.v1",
@@ -86,9 +129,11 @@ def to_onnx(nlp: Language) -> Language:
         source: Any = nlp.get_pipe(name)
         target: Any = exported.get_pipe(name)
         if name in taggers:
+            target.cfg.update(source.cfg)
+            target.restore()
             encoder = source.model.get_ref("encoder")
             get_shim(target.model.get_ref("encoder")).load(
-                graph=graphs.build_int8_graph(source.model),
+                graph=_build_graph(source.model, (exits or {}).get(name, {})),
                 tokenizer=encoder.attrs["get_wordpieces"](encoder).tokenizer_json,
                 max_window=source.model.attrs["windowing"].size,
             )

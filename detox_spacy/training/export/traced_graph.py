@@ -1,4 +1,4 @@
-"""Turns a tagger's encoder and linear layer into one int8 ONNX graph. This imports torch."""
+"""Traces any tagger's encoder and linear layer into one int8 ONNX graph. This imports torch."""
 
 import logging
 import warnings
@@ -12,8 +12,8 @@ import onnx
 import torch
 from thinc.api import Model
 
-from ..encoders.onnx import import_onnxruntime
-from ..encoders.pytorch import get_transformer, get_wordpieces, uses_segments
+from ...encoders.onnx import import_onnxruntime
+from ...encoders.pytorch import get_transformer, get_wordpieces, uses_segments
 
 
 class _Tagger(torch.nn.Module):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 import spacy
 from spacy.language import Language
@@ -13,6 +13,7 @@ from ...spans import rules
 from ...spans.ensemble import SpanEnsemble
 from ...spans.offsets import SPANS_KEY
 from ..evaluation.intervals import estimate_mean
+from ..evaluation.posts import Table
 from ..evaluation.spans import f1_by_post
 from ..replay import Replay, find_mapper, read_span_examples
 from ..tuning import calibrate
@@ -25,8 +26,6 @@ _VOTES = {
     "intersection": rules.make_intersection_rule(),
 }
 _FULL_STOP = "components.detox_tagger.model.cleaner.add_full_stop"
-
-Table = dict[str, dict[str, Any]]
 
 
 def _replay(nlp: Language, corpus: Path) -> Replay:

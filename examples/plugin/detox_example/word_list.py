@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from detox_spacy import ScoredRanges
 
 
-@dataclass(frozen=True)
+@dataclass
 class WordList:
     name: str
     words: frozenset[str]

@@ -1,0 +1,77 @@
+"""The steps that only the shipped pipeline needs."""
+
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from random import Random
+from typing import Annotated
+
+import srsly
+import typer
+
+from ...corpora import offensive, posts
+from ...corpora.graded import GradedPost, clean_post, marked_post
+from ...corpora.release.mixture import mix
+from ...corpora.release.sources import read_sources
+from ...corpora.release.words import count_words
+from ...scores import TOXIC
+from .options import OFFENSIVE_LABELS, OTHER_LABELS, Encoding, Labels, Output, Seed, write_corpora
+
+app = typer.Typer()
+
+_COMMUNITY = "community"
+
+
+def _from_spans(post: posts.Post) -> GradedPost:
+    if not post.ranges:
+        return clean_post(post.text, _COMMUNITY)
+    spans = [(start, end, None) for start, end in post.ranges]
+    return replace(marked_post(post.text, _COMMUNITY, spans), ranges=post.ranges)
+
+
+def _from_label(post: offensive.LabelledPost) -> GradedPost:
+    if not post.offensive:
+        return clean_post(post.text, _COMMUNITY)
+    return GradedPost(post.text, _COMMUNITY, {TOXIC: 1.0})
+
+
+@app.command()
+def convert_release(
+    assets: Path,
+    written: Annotated[Path, typer.Option(exists=True, help="The model-written posts.")],
+    output: Output,
+    community_spans: Annotated[str, typer.Option(help="A table of your posts with spans.")] = "",
+    community_labels: Annotated[str, typer.Option(help="A table of your posts with labels.")] = "",
+    text_column: str = "text",
+    spans_column: str = "spans",
+    label_column: str = "label",
+    offensive_labels: Labels = OFFENSIVE_LABELS,
+    other_labels: Labels = OTHER_LABELS,
+    encoding: Encoding = "utf-8",
+    seed: Seed = 0,
+) -> None:
+    """Make the shipped pipeline's corpora and word lists from the files in ASSETS."""
+    table = {"text_column": text_column, "encoding": encoding}
+    community: list[GradedPost] = []
+    if community_spans:
+        marked = posts.read_posts(Path(community_spans), spans_column=spans_column, **table)
+        community += map(_from_spans, marked)
+    if community_labels:
+        labelled = offensive.read_labelled(
+            Path(community_labels),
+            names=offensive.LabelNames(offensive_labels.split(","), other_labels.split(",")),
+            text_column=text_column,
+            label_column=label_column,
+            encoding=encoding,
+        )
+        community += map(_from_label, labelled)
+    random = Random(seed)
+    sources = read_sources(assets, written, community, random)
+    corpora = {
+        "train": mix(sources, random),
+        "dev": random.sample(sources.dev, len(sources.dev)),
+        **sources.tests,
+    }
+    write_corpora(corpora, output, "toxic", lambda post: post.is_toxic)
+    real = (posts for name, posts in sources.train.items() if name != "identity templates")
+    srsly.write_json(output / "words.json", count_words(chain(*real)))

@@ -1,0 +1,1 @@
+"""From a PyTorch pipeline to one that ONNX Runtime runs in int8."""
