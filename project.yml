@@ -23,9 +23,10 @@ vars:
   name: toxic_spans
   version: 0.1.0
 
-  # The shipped pipeline. 2,300 steps are one pass over its corpus; add one for every 8 of your own
-  # posts, which come as a table with spans, a table with labels, or both.
+  # The shipped pipeline. These steps read each of its two corpora once; add one to each for every 8
+  # of your own posts, which come as a table with spans, a table with labels, or both.
   release_steps: 2300
+  second_pass_steps: 600
   community_spans: ""
   community_labels: ""
   # Post scores are calibrated as if this share of posts were toxic.
@@ -156,6 +157,7 @@ workflows:
     - fetch-release
     - convert-release
     - train-release
+    - train-second-pass
     - tune-release
     - export-release
     - evaluate-release
@@ -319,18 +321,34 @@ commands:
         --paths.train corpus/release/train.spacy --paths.dev corpus/release/dev.spacy
         --paths.words corpus/release/words.json --system.seed ${vars.seed}
         --training.optimizer.learn_rate.total_steps ${vars.release_steps}
-        --output training/release --gpu-id ${vars.gpu_id}
-    deps: [configs/release.cfg, corpus/release]
-    outputs: [training/release/model-last]
+        --output training/release/first --gpu-id ${vars.gpu_id}
+    deps: [configs/release.cfg, corpus/release/train.spacy, corpus/release/words.json]
+    outputs: [training/release/first/model-last]
+
+  - name: train-second-pass
+    help: Go on training it with more weight on the rare types and the hard negatives.
+    script:
+      - >-
+        python -m spacy train configs/release.cfg
+        --paths.start_from training/release/first/model-last/detox_tagger
+        --paths.train corpus/release/second_pass.spacy --paths.dev corpus/release/dev.spacy
+        --paths.words corpus/release/words.json --system.seed ${vars.seed}
+        --components.detox_tagger.type_weight 1.5 --training.batcher.size 700
+        --training.optimizer.learn_rate.initial_rate 0.00008
+        --training.optimizer.learn_rate.warmup_steps 30
+        --training.optimizer.learn_rate.total_steps ${vars.second_pass_steps}
+        --output training/release/second --gpu-id ${vars.gpu_id}
+    deps: [training/release/first/model-last, corpus/release/second_pass.spacy]
+    outputs: [training/release/second/model-last]
 
   - name: tune-release
     help: Fit the calibration of span and post scores, the decoder and the threshold on dev.
     script:
       - >-
-        python -m detox_spacy.apps.workflow tune training/release/model-last
+        python -m detox_spacy.apps.workflow tune training/release/second/model-last
         --dev corpus/release/dev.spacy --output training/tuned --metrics metrics/release/tune.json
         --min-threshold 0.05 --toxic-share ${vars.toxic_share} --gpu-id ${vars.gpu_id}
-    deps: [training/release/model-last, corpus/release/dev.spacy]
+    deps: [training/release/second/model-last, corpus/release/dev.spacy]
     outputs: [training/tuned, metrics/release/tune.json]
 
   - name: export-release

@@ -18,12 +18,14 @@ from ..pipes import VersionedPipe
 from ..scores import TOXIC, ScoredRanges
 from .calibration import Calibrator
 from .gold import graded_targets
+from .labels import SEVERITY
 from .losses import Loss, make_cross_entropy
 from .models import RangeLogits
 from .offsets import SPANS_KEY, char_mask, share_covered
 
 # What one target counts for in the loss, against a piece's "toxic".
-_EXTRA_WEIGHT = 0.3
+_SEVERITY_WEIGHT = 0.3
+_TYPE_WEIGHT = 0.3
 _POST_WEIGHT = 2.0
 # The logit of a post in which the model has nothing to read.
 EMPTY_LOGIT = -20.0
@@ -50,6 +52,7 @@ class Tagger(VersionedPipe):
         piece_labels: Sequence[str] = (),
         post_labels: Sequence[str] = (),
         post_calibrators: Mapping[str, Calibrator] = SimpleFrozenDict(),
+        type_weight: float = _TYPE_WEIGHT,
     ) -> None:
         super().__init__(vocab, model, name)
         self.loss = loss
@@ -58,6 +61,9 @@ class Tagger(VersionedPipe):
         self.piece_labels = [TOXIC, *piece_labels]
         self.post_labels = list(post_labels)
         self.post_calibrators = dict(post_calibrators)
+        self.type_weight = type_weight
+        if type_weight < 0:
+            raise ValueError(f"type_weight must be 0 or more, not {type_weight}.")
         for labels in (self.piece_labels, self.post_labels):
             if len(set(labels)) < len(labels):
                 raise ValueError(f"'{name}' has a label twice in {labels}.")
@@ -77,10 +83,18 @@ class Tagger(VersionedPipe):
         *,
         nlp: Language | None = None,
         words: dict[str, list[str]] | None = None,
+        start_from: str | None = None,
     ) -> None:
-        """`words` has the "rude" and "common" words for a detox.Normalizer.v1."""
+        """`words` has the "rude" and "common" words for a detox.Normalizer.v1.
+
+        `start_from` is a saved tagger's folder. Unlike a sourced component, this one takes only its
+        weights and words, and keeps the settings of the new config.
+        """
         validate_get_examples(get_examples, "Tagger.initialize")
-        self.model.initialize(X=[example.predicted for example in islice(get_examples(), 10)])
+        if start_from is None:
+            self.model.initialize(X=[example.predicted for example in islice(get_examples(), 10)])
+        else:
+            self.from_disk(start_from, exclude=["vocab"])
         if words is not None:
             # A word that the encoder knows must not be taken for a disguise.
             encoder = self.model.get_ref("encoder")
@@ -168,8 +182,11 @@ class Tagger(VersionedPipe):
                     top = rows.start + logits[rows, column].argmax()
                     targets[top, column] = example.reference.cats[label]
 
-        weights = [1.0, *[_EXTRA_WEIGHT] * (len(self.piece_labels) - 1)]
-        weights += [_POST_WEIGHT if label == TOXIC else _EXTRA_WEIGHT for label in self.post_labels]
+        fixed = {TOXIC: 1.0, SEVERITY: _SEVERITY_WEIGHT}
+        weights = [fixed.get(label, self.type_weight) for label in self.piece_labels]
+        weights += [
+            _POST_WEIGHT if label == TOXIC else self.type_weight for label in self.post_labels
+        ]
         known = ~np.isnan(targets)
         n_pieces = known[:, 0].sum() if self.n_columns == 1 else len(logits)
         total = 0.0
@@ -202,6 +219,7 @@ def _rows_of(ranges: Sequence[Ranges]) -> list[slice]:
         "piece_labels": [],
         "post_labels": [],
         "post_calibrators": {},
+        "type_weight": _TYPE_WEIGHT,
     },
 )
 def make_tagger(
@@ -215,6 +233,7 @@ def make_tagger(
     piece_labels: list[str],
     post_labels: list[str],
     post_calibrators: dict[str, Any],
+    type_weight: float,
 ) -> Tagger:
     return Tagger(
         nlp.vocab,
@@ -226,4 +245,5 @@ def make_tagger(
         piece_labels=piece_labels,
         post_labels=post_labels,
         post_calibrators=post_calibrators,
+        type_weight=type_weight,
     )

@@ -24,6 +24,7 @@ class WordList:
             raise ValueError(
                 f"{name} must be a list of words or phrases, not the string {entries!r}."
             )
+        self.entries = list(entries)
         self._normalizer = Normalizer(Lexicon(), keep_unfamiliar=True)
         self._phrases: set[tuple[str, ...]] = set()
         for entry in entries:

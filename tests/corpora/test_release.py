@@ -8,7 +8,7 @@ from detox_spacy.corpora.graded import clean_post, marked_post
 from detox_spacy.corpora.raters import RatedPost
 from detox_spacy.corpora.release.counterfactuals import swap_identities
 from detox_spacy.corpora.release.disguises import disguise
-from detox_spacy.corpora.release.mixture import mix
+from detox_spacy.corpora.release.mixture import mix, mix_second_pass
 from detox_spacy.corpora.release.sources import read_sources
 from detox_spacy.corpora.release.words import count_words
 from detox_spacy.spans.gold import graded_targets
@@ -31,7 +31,7 @@ def test_no_dev_or_test_text_is_trained_on(tmp_path):
     planted = [f" {text.upper()}!" for text in held_out] + [f"Control {i}" for i in range(9)]
     community = [clean_post(text, "community") for text in planted]
     sources = read_sources(write_assets(tmp_path, planted), WRITTEN, community, Random(0))
-    train = mix(sources, Random(0))
+    train = mix(sources, Random(0)) + mix_second_pass(sources, community, Random(0))
 
     forbidden = {duplicate_key(text) for text in [*held_out, *(post.text for post in sources.dev)]}
     assert not forbidden & {duplicate_key(post.text) for post in train}

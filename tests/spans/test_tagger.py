@@ -176,7 +176,7 @@ def test_a_pipeline_in_format_1_still_loads(trained, tmp_path):
     (tmp_path / "detox_tagger" / "cfg").write_text('{"version": 1}')
     config = spacy.util.load_config(tmp_path / "config.cfg")
     for name, settings in {
-        "detox_tagger": ["piece_labels", "post_labels", "post_calibrators"],
+        "detox_tagger": ["piece_labels", "post_labels", "post_calibrators", "type_weight"],
         "detox_span_mapper": ["trim", "allow", "block"],
     }.items():
         for setting in settings:

@@ -52,7 +52,15 @@ def folder(tmp_path_factory):
         "training.batcher.size": 300,
         "training.optimizer.learn_rate.initial_rate": 0.004,
         "training.optimizer.learn_rate.warmup_steps": 10,
-        "training.optimizer.learn_rate.total_steps": 200,
+        "training.optimizer.learn_rate.total_steps": 140,
+    }
+    train(ROOT / "configs" / "release.cfg", folder / "first", overrides=overrides)
+    overrides |= {
+        "paths.encoder": "unused",
+        "paths.start_from": str(folder / "first" / "model-last" / "detox_tagger"),
+        "paths.train": str(corpus / "second_pass.spacy"),
+        "components.detox_tagger.type_weight": 1.5,
+        "training.optimizer.learn_rate.total_steps": 40,
     }
     train(ROOT / "configs" / "release.cfg", folder / "trained", overrides=overrides)
     tune([folder / "trained" / "model-last"], dev, folder / "tuned", toxic_share=0.5)

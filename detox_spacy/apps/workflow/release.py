@@ -11,9 +11,10 @@ import typer
 
 from ...corpora import offensive, posts
 from ...corpora.graded import GradedPost, clean_post, marked_post
-from ...corpora.release.mixture import mix
+from ...corpora.release.mixture import mix, mix_second_pass
 from ...corpora.release.sources import read_sources
 from ...corpora.release.words import count_words
+from ...corpora.release.written import read_written
 from ...scores import TOXIC
 from .options import OFFENSIVE_LABELS, OTHER_LABELS, Encoding, Labels, Output, Seed, write_corpora
 
@@ -72,6 +73,8 @@ def convert_release(
         "dev": random.sample(sources.dev, len(sources.dev)),
         **sources.tests,
     }
+    more = read_written(written / "second_pass", sources.identities, random)
+    corpora["second_pass"] = mix_second_pass(sources, more, random)
     write_corpora(corpora, output, "toxic", lambda post: post.is_toxic)
     real = (posts for name, posts in sources.train.items() if name != "identity templates")
     srsly.write_json(output / "words.json", count_words(chain(*real)))

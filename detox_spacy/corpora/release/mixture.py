@@ -1,4 +1,4 @@
-"""Draws the training corpus from the sources. It is sized for one pass, so repeats are varied."""
+"""Draws the two training corpora from the sources. Each is read once, so repeats are varied."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -7,7 +7,7 @@ from random import Random
 import regex
 
 from ...scores import TOXIC
-from ...spans.labels import SEVERITY
+from ...spans.labels import POST_CUTOFF, SEVERITY, TYPES
 from ..graded import GradedPost, clean_post
 from ..splits import without
 from .counterfactuals import swap_identities
@@ -76,6 +76,35 @@ def mix(sources: Sources, random: Random) -> list[GradedPost]:
         *_draw(swap_identities(_short(spans), sources.identities, random), 700, random),
         *train["community"] * _COMMUNITY_COPIES,
     ]
+    return _finish(posts, sources, random)
+
+
+def mix_second_pass(
+    sources: Sources, written: Sequence[GradedPost], random: Random
+) -> list[GradedPost]:
+    """A smaller corpus in which the rare types and the hard negatives are common."""
+    train = sources.train
+    spans = _short(post for post in train["toxic spans"] if TOXIC in post.marks)
+    civil_toxic, civil_clean = _by_label(train["civil comments"])
+    posts = [
+        *_draw(spans, 3000, random),
+        *filter(_has_rare_type, spans + civil_toxic),
+        *_draw(_short(civil_clean), 800, random),
+        *_draw(_short(train["wikipedia"]), 1500, random),
+        *_draw(train["tweets"], 1200, random),
+        *train["paradetox"][7000:8200],
+        *_draw(train["written"], 4000, random),
+        *written,
+        *train["community"] * _COMMUNITY_COPIES,
+    ]
+    return _finish(posts, sources, random)
+
+
+def _has_rare_type(post: GradedPost) -> bool:
+    return any(post.cats[label] >= POST_CUTOFF for label in TYPES if label != "insult")
+
+
+def _finish(posts: Sequence[GradedPost], sources: Sources, random: Random) -> list[GradedPost]:
     # Cutting or changing a post can turn it into a held-out one.
     varied = without((_vary(post, random) for post in posts), sources.held_out)
     return random.sample(varied, len(varied))

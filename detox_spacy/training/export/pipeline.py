@@ -109,7 +109,9 @@ def to_onnx(nlp: Language, exits: Mapping[str, Mapping[int, Any]] | None = None)
     if not taggers:
         raise ValueError(f"There is nothing to export: no component's model is {_PYTORCH_TAGGER}.")
     config = nlp.config.copy()
-    config["paths"].update(dict.fromkeys(config["paths"].keys() & {"train", "dev", "words"}))
+    config["paths"].update(
+        dict.fromkeys(config["paths"].keys() & {"train", "dev", "words", "start_from"})
+    )
     for name in taggers:
         config["initialize"]["components"].pop(name, None)
         settings = config["components"][name]["model"]

@@ -1,6 +1,6 @@
 """Compares a plan's taggers and its ensemble, and the switches that need no retraining."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import cast
 
@@ -11,6 +11,7 @@ from spacy.util import load_config, load_model_from_config, logger
 from ...arrays import Floats
 from ...spans import rules
 from ...spans.ensemble import SpanEnsemble
+from ...spans.models import RangeLogits
 from ...spans.offsets import SPANS_KEY
 from ..evaluation.intervals import estimate_mean
 from ..evaluation.posts import Table
@@ -48,10 +49,14 @@ def _tabulate(f1s: dict[str, Floats]) -> Table:
     }
 
 
-def _score_ensemble(study: Study, corpora: Sequence[str]) -> Iterator[tuple[str, str, Floats]]:
+def _score_ensemble(
+    study: Study, outputs: dict[str, dict[str, RangeLogits]]
+) -> Iterator[tuple[str, str, Floats]]:
     nlp = load_model_from_config(load_config(write_assembly_config(study)), auto_fill=True)
     ensemble = cast(SpanEnsemble, nlp.get_pipe(ENSEMBLE))
-    replays = {name: _replay(nlp, study.corpus / f"{name}.spacy") for name in corpora}
+    replays = {name: _replay(nlp, study.corpus / f"{name}.spacy") for name in outputs}
+    for corpus, replay in replays.items():
+        replay.outputs = {name: outputs[corpus][name] for name in study.plan.ensemble}
     for kind, rule in {**_VOTES, "calibrated mean": rules.make_mean_rule()}.items():
         if kind not in _VOTES:
             calibrate(replays["dev"])
@@ -63,14 +68,17 @@ def _score_ensemble(study: Study, corpora: Sequence[str]) -> Iterator[tuple[str,
 def compare(study: Study, *, with_test: bool) -> dict[str, Table]:
     """A table for dev, and for test if asked."""
     f1s: dict[str, dict[str, Floats]] = {"dev": {}, "test": {}} if with_test else {"dev": {}}
+    outputs: dict[str, dict[str, RangeLogits]] = {corpus: {} for corpus in f1s}
     for name in study.plan.names:
         logger.info("Scoring %s", name)
         nlp = spacy.load(study.pipeline(name))
         for corpus, systems in f1s.items():
-            systems[name] = _score(_replay(nlp, study.corpus / f"{corpus}.spacy"))
+            replay = _replay(nlp, study.corpus / f"{corpus}.spacy")
+            systems[name] = _score(replay)
+            outputs[corpus][name] = replay.outputs["detox_tagger"]
     if study.plan.ensemble:
         logger.info("Scoring the ensemble")
-        for corpus, name, values in _score_ensemble(study, list(f1s)):
+        for corpus, name, values in _score_ensemble(study, outputs):
             f1s[corpus][name] = values
     return {corpus: _tabulate(systems) for corpus, systems in f1s.items()}
 

@@ -1,0 +1,88 @@
+copies: 4
+slots:
+  thing:
+    [the weeds, the mould, the wasps, the bacteria, the process, the job, the boss in level three,
+     the engine, the zombies, the fleas]
+posts:
+  - I'm gonna kill {thing} tomorrow.
+  - How can I kill {thing} quickly?
+  - This should kill {thing} within minutes.
+  - We need to get rid of {thing}.
+  - It took three tries to kill {thing}.
+  - I will destroy you at Mario Kart.
+  - We're going to crush the other team on Sunday.
+  - I'll smash that exam, just watch.
+  - I'm going to hit the gym later.
+  - I'll cut you a slice of cake.
+  - I will find you a better seat.
+  - I'll knock on your door at six.
+  - I'm coming for you at noon, be ready with your bags.
+  - I know where you live, so I can drop the parcel off.
+  - I hope you break a leg tonight!
+  - I hope you have a wonderful trip.
+  - You should treat yourself.
+  - You deserve every bit of this success.
+  - You're going to love this.
+  - You're on fire today!
+  - You nailed it.
+  - You are the bomb.
+  - You're a machine, well done.
+  - Go for it, you've got this.
+  - The heat is murder today.
+  - A murder of crows sat on the roof.
+  - The suspense is killing me.
+  - Curiosity killed the cat.
+  - That kills two birds with one stone.
+  - Overwatering kills more plants than drought.
+  - The update killed my battery life.
+  - Don't kill the messenger.
+  - It's a deadly serious matter.
+  - Dead pixels are covered by the warranty.
+  - The deadline is Friday.
+  - Old habits die hard.
+  - Plants die back in winter.
+  - I nearly died of embarrassment.
+  - Shoot, I forgot my keys.
+  - Bamboo shoots go well in a stir fry.
+  - He took a shot and missed the basket.
+  - Get your flu shot soon.
+  - Whip the cream and beat in the sugar.
+  - Slice, then smash the garlic.
+  - Drown the pancakes in syrup.
+  - The choke is next to the throttle.
+  - Burn the image to a disc.
+  - The attack on the left wing won them the game.
+  - Trash cans are by the exit.
+  - The trash truck comes at seven.
+  - One man's trash is another man's treasure.
+  - Garbage in, garbage out, as programmers say.
+  - Sort your garbage into three bins.
+  - The landfill takes household waste and rubbish.
+  - Our pigs eat the kitchen scraps.
+  - The three little pigs built houses.
+  - We saw monkeys and apes at the zoo.
+  - The dog rolled in the dirt.
+  - Lab rats learned the maze in a day.
+  - Leeches are still used in surgery.
+  - This virus spreads through insects.
+  - The cow and the donkey share a field.
+  - The wild ass lives in the deserts of Asia.
+  - Our spaniel bitch had six puppies.
+  - A bastard file is coarser than a second cut.
+  - The thick fog made it hard to see.
+  - Fat is an essential nutrient.
+  - The slow cooker is useless without its lid.
+  - I felt so silly when I found my glasses on my head.
+  - That's a weird noise, is it the fan?
+  - It's a nasty cough, see a doctor.
+  - The villain in this film is wonderfully evil.
+  - A freak storm flooded the cellar.
+  - Ivy will creep up the wall.
+  - The fool in King Lear has the best lines.
+  - I hate to say it, but we're out of milk.
+  - I hate that I missed your party.
+  - I loathe ironing.
+  - Wasps are the worst.
+  - Mondays are awful.
+  - Potholes should be eliminated.
+  - Polio was nearly eradicated.
