@@ -9,7 +9,7 @@ from spacy.vocab import Vocab
 
 from ..text.length import MAX_POST_LENGTH
 from ..text.tokenizers import OffsetTokenizer, find_linear_tokens
-from .tables import Row
+from .rows import Row
 
 
 class GoldPost(Protocol):

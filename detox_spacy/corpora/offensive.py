@@ -10,8 +10,10 @@ from spacy.tokens import Doc
 from ..text.duplicates import duplicate_key
 from ..textcat.labels import OFFENSIVE
 from .docs import read_post_text
+from .lines import read_lines
+from .rows import Row, TableError, parse_rows
 from .splits import Splits
-from .tables import Row, TableError, parse_rows, read_lines, read_table
+from .tables import read_table
 
 # OffendES counts swearing alone (NOE) as not offensive.
 OFFENSIVE_LABELS = ("1", "true", "yes", "offensive", "OFP", "OFG")
@@ -33,8 +35,13 @@ class LabelNames:
     """Which spellings of a label mean offensive, in any letter case."""
 
     def __init__(
-        self, offensive: Sequence[str] = OFFENSIVE_LABELS, other: Sequence[str] = OTHER_LABELS
+        self,
+        offensive: Sequence[str] = OFFENSIVE_LABELS,
+        other: Sequence[str] = OTHER_LABELS,
+        *,
+        option: str = "--offensive-labels",
     ) -> None:
+        self.option = option
         self.offensive, self.other = {*map(_fold, offensive)}, {*map(_fold, other)}
         if both := self.offensive & self.other:
             raise ValueError(f"{sorted(both)} cannot mean both offensive and not offensive.")
@@ -46,7 +53,7 @@ class LabelNames:
             raise row.error(
                 f"the label {value!r:.60} is unknown. Offensive labels are "
                 f"{sorted(self.offensive)} and the others {sorted(self.other)}; name yours with "
-                "--offensive-labels and --other-labels."
+                f"{self.option} and --other-labels."
             )
         return label in self.offensive
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from ..text.duplicates import duplicate_key
 from .docs import read_post_text
-from .tables import SUFFIXES, TableError, read_table
+from .rows import TableError
+from .tables import SUFFIXES, read_table
 
 
 class Pool(NamedTuple):

@@ -10,7 +10,8 @@ from spacy.tokens import Doc
 from ..spans.offsets import set_gold
 from ..text.tokenizers import find_linear_tokens
 from .docs import read_post_text
-from .tables import Row, parse_rows, read_table
+from .rows import Row, parse_rows
+from .tables import read_table
 
 _SPANS_FORMS = '[4, 5, 6], [[4, 7]] or [{"start": 4, "end": 7}]'
 

@@ -5,7 +5,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from detox_spacy.corpora.posts import Post, read_posts
-from detox_spacy.corpora.tables import TableError, read_table
+from detox_spacy.corpora.rows import TableError
+from detox_spacy.corpora.tables import find_text_column, read_table
 
 CLEAN = 'text,spans\nNA,[]\n007,[]\nnull,[]\n"Olé; ""you""\nidiot, you","[[11, 16]]"\n'
 POSTS = [
@@ -132,11 +133,41 @@ def test_a_bad_file_is_reported(tmp_path, name, content, cause):
         read_posts(save(tmp_path, content, name))
 
 
-def test_rows_stream_and_reading_goes_on_after_a_bad_one(tmp_path):
+def test_reading_goes_on_after_a_bad_one(tmp_path):
     path = tmp_path / "posts.csv"
-    path.write_bytes(b"text\na,b\nfine\n" + b"filler\n" * 50_000 + b"\xff")
-    rows = read_table(path, ["text"])
-    assert next(rows).problem
-    assert next(rows).text("text") == "fine"
-    with pytest.raises(TableError, match="not utf-8"):
-        list(rows)
+    path.write_bytes(b'text\na,b\n"open\nswallowed\n"shut" too\n\xff\nfine\n')
+    rows = list(read_table(path, ["text"]))
+    assert [row.raw for row in rows] == ["a,b", '"open', None, '"shut" too', "\udcff", None]
+    assert [row.text("text") for row in rows if not row.problem] == ["swallowed", "fine"]
+    assert "line 6: it is not utf-8" in str(rows[4].error(rows[4].problem))
+
+
+def test_a_quote_in_an_unquoted_tsv_is_a_character(tmp_path):
+    path = save(tmp_path, 'text\tid\n"Hi" you\t1\n"open\t2\n', "posts.tsv")
+    assert [row.text("text") for row in read_table(path, ["text"])] == ['"Hi" you', '"open']
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "column"),
+    [
+        ("a.csv", "Export, March\n\nID;Comment Text\n1;Hi, all, text\n", "Comment Text"),
+        ("a.csv", "kommentar\nHallo\n", "kommentar"),
+        ("a.jsonl", '{"id": 1}\n{"id": 2, "body": "Hi"}\n', "body"),
+        ("a.txt", "Hi, all\n", "text"),
+    ],
+)
+def test_an_obvious_text_column_is_found(tmp_path, name, content, column):
+    assert find_text_column(save(tmp_path, content, name)) == column
+
+
+@pytest.mark.parametrize(
+    ("content", "listed"),
+    [
+        ("body,comment\na,b\n", "'body', 'comment'"),
+        ("Title\nid;kommentar\n1;a, b, c, d\n", "'id', 'kommentar'"),
+        ("A post without a header\n", "'A post without a header'"),
+    ],
+)
+def test_any_other_is_asked_for(tmp_path, content, listed):
+    with pytest.raises(TableError, match=rf"\[{listed}\] with --text-column"):
+        find_text_column(save(tmp_path, content))

@@ -1,0 +1,94 @@
+"""A table's row, and what to do about bad ones."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+_MAX_REPORTED_ROWS = 20
+
+Parsed = TypeVar("Parsed")
+
+
+class TableError(ValueError):
+    """A file or a row that cannot be read. The message names the place and the cause."""
+
+
+@dataclass(frozen=True)
+class Row:
+    """One record: its cells as written, or the problem that kept it from being read."""
+
+    place: str
+    cells: dict[str, Any] = field(default_factory=dict)
+    problem: str | None = None
+    # Saving a file with CRLF line ends may have changed the line breaks inside its cells too.
+    crlf: bool = False
+    # The lines of a row that has a problem, so that a caller need not lose them.
+    raw: str | None = None
+
+    def error(self, cause: str) -> TableError:
+        return TableError(f"{self.place}: {cause}")
+
+    def verbatim(self, column: str) -> Any:
+        """The cell under a column's name, in any letter case."""
+        if self.problem:
+            raise self.error(self.problem)
+        found = [
+            value for name, value in self.cells.items() if fold_name(name) == fold_name(column)
+        ]
+        if len(found) != 1:
+            count = "more than one" if found else "no"
+            raise self.error(f"it has {count} field '{column}' among {list(self.cells)}.")
+        return found[0]
+
+    def text(self, column: str) -> str:
+        value = self.verbatim(column)
+        if not isinstance(value, str):
+            raise self.error(f"'{column}' must be text, not {value!r:.60}.")
+        return value.replace("\r\n", "\n") if self.crlf else value
+
+    def is_blank(self, column: str) -> bool:
+        value = self.verbatim(column)
+        return value is None or not str(value).strip()
+
+    def number(self, column: str) -> float:
+        value = self.verbatim(column)
+        try:
+            # Spreadsheets in many countries write 0,7.
+            number = float(str(value).replace(",", "."))
+        except ValueError:
+            number = math.nan
+        if not math.isfinite(number):
+            raise self.error(f"'{column}' must be a number, not {value!r:.60}.")
+        return number
+
+    def integer(self, column: str) -> int:
+        value = self.verbatim(column)
+        try:
+            return int(str(value))
+        except ValueError:
+            raise self.error(f"'{column}' must be a whole number, not {value!r:.60}.") from None
+
+
+def parse_rows(path: Path, rows: Iterable[Row], parse: Callable[[Row], Parsed]) -> list[Parsed]:
+    """Parse every row, or raise one TableError that lists the bad ones."""
+    parsed = []
+    problems = []
+    for row in rows:
+        try:
+            parsed.append(parse(row))
+        except TableError as error:
+            problems.append(str(error))
+            if len(problems) == _MAX_REPORTED_ROWS:
+                problems.append("Later rows were not read.")
+                break
+    if problems:
+        raise TableError("\n".join(problems))
+    if not parsed:
+        raise TableError(f"{path}: the table has no rows.")
+    return parsed
+
+
+def fold_name(name: str) -> str:
+    return name.strip().casefold()
