@@ -1,0 +1,121 @@
+"""A pipeline with a moderator's settings, which turns posts into plain results."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from typing import Any, NamedTuple
+
+import spacy
+from spacy.tokens import Doc
+
+from ..encoders.onnx import OnnxShim
+from ..spans.decoders import check_fraction
+from ..spans.labels import POST_CUTOFF
+from ..spans.mapper import SpanMapper
+from ..spans.masking import mask
+from ..spans.offsets import SPANS_KEY
+from ..spans.word_lists import WordList
+from .results import Result, ToxicSpan, overall_score
+
+_DIGITS = 4
+_BATCH_POSTS = 256
+_BATCH_CHARACTERS = 200_000
+# Forgetting after every batch would mean learning the common words again and again.
+_MAX_NEW_STRINGS = 30_000
+
+
+class Settings(NamedTuple):
+    """`threads` is for ONNX Runtime; 0 leaves the pipeline's own setting."""
+
+    pipeline: str = "detox_spans"
+    threshold: float | None = None
+    allow: Sequence[str] = ()
+    block: Sequence[str] = ()
+    threads: int = 0
+
+
+def in_batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    characters = 0
+    for text in texts:
+        batch.append(text)
+        characters += len(text)
+        if len(batch) == _BATCH_POSTS or characters >= _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+class Analyzer:
+    """Its memory stays flat however many posts it reads. Use it from one thread at a time."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.nlp = spacy.load(settings.pipeline)
+        mappers = [pipe for _, pipe in self.nlp.pipeline if isinstance(pipe, SpanMapper)]
+        self.spans_key = mappers[-1].spans_key if mappers else SPANS_KEY
+        self.cutoff = POST_CUTOFF if settings.threshold is None else settings.threshold
+        check_fraction("threshold", self.cutoff)
+        if (settings.allow or settings.block) and not mappers:
+            raise ValueError(f"{settings.pipeline} has no detox_span_mapper to apply word lists.")
+        for mapper in mappers[-1:]:
+            if settings.threshold is not None:
+                mapper.threshold = settings.threshold
+            mapper.allow = WordList("allow", [*mapper.allow.entries, *settings.allow])
+            mapper.block = WordList("block", [*mapper.block.entries, *settings.block])
+        for shim in self._onnx_shims():
+            shim.threads = settings.threads or shim.threads
+        probe = self.nlp("Hello")
+        if not probe.cats.keys() & {"toxic", "offensive"} and self.spans_key not in probe.spans:
+            raise ValueError(f"{settings.pipeline} gives neither toxic spans nor a toxic score.")
+        self.labels = list(probe.cats)
+        self._zone = ExitStack()
+        self._max_strings = 0
+
+    def _onnx_shims(self) -> list[OnnxShim]:
+        models: list[Any] = [getattr(pipe, "model", None) for _, pipe in self.nlp.pipeline]
+        layers = (layer for model in models if hasattr(model, "walk") for layer in model.walk())
+        return [shim for layer in layers for shim in layer.shims if isinstance(shim, OnnxShim)]
+
+    def find_problem(self, text: str) -> str | None:
+        """Why the pipeline would refuse this text, if it would."""
+        if len(text) > (limit := self.nlp.max_length):
+            return f"the post has {len(text):,} characters; the limit is {limit:,}."
+        try:
+            text.encode()
+        except UnicodeEncodeError:
+            return "the post is not Unicode text: it has a lone surrogate or an undecoded byte."
+        return None
+
+    def __call__(self, texts: Iterable[str]) -> Iterator[Result]:
+        for batch in in_batches(texts):
+            if len(self.nlp.vocab.strings) > self._max_strings:
+                self._zone.close()
+                self._zone.enter_context(self.nlp.memory_zone())
+                self._max_strings = len(self.nlp.vocab.strings) + _MAX_NEW_STRINGS
+            docs = self.nlp.pipe(batch, batch_size=len(batch))
+            yield from [self._describe(*pair) for pair in zip(docs, batch, strict=True)]
+
+    def _describe(self, doc: Doc, text: str) -> Result:
+        spans = []
+        if group := doc.spans.get(self.spans_key):
+            scores = group.attrs.get("scores", [1.0] * len(group))
+            for span, score in zip(group, scores, strict=True):
+                severity = span._.severity
+                spans.append(
+                    ToxicSpan(
+                        start=span.start_char,
+                        end=span.end_char,
+                        text=span.text,
+                        label=span.label_,
+                        score=round(float(score), _DIGITS),
+                        severity=None if severity is None else round(severity, _DIGITS),
+                    )
+                )
+        result = Result(
+            toxic=bool(spans),
+            scores={label: round(float(score), _DIGITS) for label, score in doc.cats.items()},
+            spans=sorted(spans, key=lambda span: span["start"]),
+            masked=mask(doc, spans_key=self.spans_key) if spans else text,
+        )
+        result["toxic"] |= bool(doc.cats) and overall_score(result) >= self.cutoff
+        return result

@@ -1,0 +1,1 @@
+"""The `detox-spans` command. Its modules import spaCy only when a command runs."""

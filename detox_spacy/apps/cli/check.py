@@ -1,0 +1,88 @@
+"""`detox-spans check`."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.table import Table
+from rich.text import Text
+
+from .options import PIPELINE, Allow, Block, FailOnToxic, Pipeline, Threshold, make_settings
+from .terminal import Status, ending_cleanly, make_console, print_line
+
+if TYPE_CHECKING:
+    from ..results import Result
+
+_COLOURS = {
+    "insult": "dark_orange",
+    "profanity": "yellow",
+    "identity_attack": "magenta",
+    "threat": "red",
+}
+
+
+def _read_standard_input(limit: int) -> str:
+    # Four bytes to a character at most, so this is enough to know that there are too many.
+    most = 4 * limit + 8
+    if len(data := sys.stdin.buffer.read(most)) == most:
+        raise ValueError(f"the post has more than {limit:,} characters, which is the limit.")
+    text = data.decode("utf-8-sig", errors="surrogateescape")
+    return text.removesuffix("\n").removesuffix("\r")
+
+
+def _show(text: str, result: "Result") -> None:
+    from ..results import escape_controls, split_at_spans
+
+    console, post = make_console(), Text()
+    table = Table("Span", "Type", "Score", "Severity", box=None, pad_edge=False)
+    for part, span in split_at_spans(text, result):
+        shown = escape_controls(part.replace("\r\n", "\n"), keep="\n\t")
+        if span is None:
+            post.append(shown)
+            continue
+        style = f"bold {_COLOURS.get(span['label'], 'cyan')}"
+        # The brackets show the span where colour cannot.
+        post.append(f"[{shown}]", style)
+        severity = "" if span["severity"] is None else f"{span['severity']:.2f}"
+        table.add_row(Text(shown, style), span["label"], f"{span['score']:.2f}", severity)
+    console.print(post, end="\n\n")
+    if table.rows:
+        console.print(table, "", sep="\n", soft_wrap=False)
+    scores = (f"{label} {score:.2f}" for label, score in result["scores"].items())
+    verdict = ("Toxic", "bold red") if result["toxic"] else ("Not toxic", "bold green")
+    console.print(Text("  ").join([Text(*verdict), *map(Text, scores)]))
+
+
+def check(
+    text: Annotated[
+        str | None, typer.Argument(help="The post. Without it, standard input is the post.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    masked: Annotated[bool, typer.Option("--mask", help="Print the masked text only.")] = False,
+    threshold: Threshold = None,
+    allow: Allow = None,
+    block: Block = None,
+    fail_on_toxic: FailOnToxic = False,
+    pipeline: Pipeline = PIPELINE,
+) -> None:
+    """Show the toxic spans and scores of one post."""
+    with ending_cleanly():
+        from ..analysis import Analyzer
+        from ..results import escape_controls, to_json
+
+        if text is None and sys.stdin.isatty():
+            raise ValueError('Give a post: detox-spans check "TEXT", or pipe one in.')
+        analyzer = Analyzer(make_settings(pipeline, threshold, allow, block))
+        if text is None:
+            text = _read_standard_input(analyzer.nlp.max_length)
+        if problem := analyzer.find_problem(text):
+            raise ValueError(problem)
+        (result,) = analyzer([text])
+        if as_json:
+            print_line(to_json(result))
+        elif masked:
+            print_line(escape_controls(result["masked"].replace("\r\n", "\n"), keep="\n\t"))
+        else:
+            _show(text, result)
+    if fail_on_toxic and result["toxic"]:
+        raise typer.Exit(Status.TOXIC)

@@ -1,0 +1,48 @@
+"""The options that the commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from ..analysis import Settings
+
+PIPELINE = "detox_spans"
+
+Pipeline = Annotated[
+    str, typer.Option(help="An installed pipeline's name, or a saved one's folder.")
+]
+Threshold = Annotated[
+    float | None,
+    typer.Option(min=0, max=1, help="The lowest score that counts, for a span or the post."),
+]
+Allow = Annotated[
+    list[Path] | None, typer.Option(help="A file of words or phrases, one a line, never to mark.")
+]
+Block = Annotated[
+    list[Path] | None, typer.Option(help="A file of words or phrases, one a line, always to mark.")
+]
+Encoding = Annotated[str, typer.Option(help="The file's encoding, such as cp1252 or utf-16.")]
+TextColumn = Annotated[str | None, typer.Option(help="The column of posts, if it is not obvious.")]
+FailOnToxic = Annotated[
+    bool, typer.Option("--fail-on-toxic", help="Exit with status 1 if a post is toxic.")
+]
+
+
+def _read_entries(paths: list[Path] | None) -> list[str]:
+    entries = []
+    for path in paths or ():
+        try:
+            entries += path.read_text(encoding="utf-8-sig").splitlines()
+        except UnicodeError as error:
+            raise ValueError(f"{path} is not UTF-8 text. Save word lists as UTF-8.") from error
+    return list(filter(None, map(str.strip, entries)))
+
+
+def make_settings(
+    pipeline: str, threshold: float | None, allow: list[Path] | None, block: list[Path] | None
+) -> "Settings":
+    from ..analysis import Settings
+
+    return Settings(pipeline, threshold, _read_entries(allow), _read_entries(block))

@@ -1,0 +1,135 @@
+"""`detox-spans scan`."""
+
+import re
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from rich.progress import MofNCompleteColumn, Progress
+from typer.core import TyperCommand
+
+from .options import (
+    PIPELINE,
+    Allow,
+    Block,
+    Encoding,
+    FailOnToxic,
+    Pipeline,
+    TextColumn,
+    Threshold,
+    make_settings,
+)
+from .terminal import Status, ending_cleanly, make_console, print_notice
+
+if TYPE_CHECKING:
+    from ..scanning.summary import Summary
+
+_RAY_ADDRESS = re.compile(r"auto|local|ray://.+|[^/\\]+:\d+")
+
+
+class ScanCommand(TyperCommand):
+    """Lets --ray stand without its value, which Typer cannot declare."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        completed = [
+            "--ray=local" if arg == "--ray" and not _RAY_ADDRESS.fullmatch(following) else arg
+            for arg, following in zip(args, [*args[1:], ""], strict=False)
+        ]
+        return super().parse_args(ctx, completed)
+
+
+def make_progress() -> Progress:
+    console = make_console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    return Progress(
+        *columns,
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    )
+
+
+def _print_summary(summary: "Summary", seconds: float) -> None:
+    types = ", ".join(f"{count:,} {label}" for label, count in summary.span_types.most_common())
+    print_notice(
+        f"Scanned {summary.rows:,} rows in {seconds:.1f} s: {summary.toxic:,} toxic, "
+        f"{summary.failed:,} not scored." + (f" Spans: {types}." if types else "")
+    )
+    for error in summary.first_errors:
+        print_notice(f"  {error}")
+    if summary.failed > len(summary.first_errors):
+        print_notice("  The output's error field has the rest.")
+
+
+def scan(
+    files: Annotated[
+        list[Path],
+        typer.Argument(help="CSV, TSV, JSON Lines, Parquet, or .txt with a post a line."),
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="A .jsonl, .csv, .tsv or .parquet file to write."),
+    ] = None,
+    report: Annotated[Path | None, typer.Option(help="An HTML page to write, for review.")] = None,
+    report_posts: Annotated[int, typer.Option(min=1, help="The most posts on that page.")] = 1000,
+    text_column: TextColumn = None,
+    encoding: Encoding = "utf-8",
+    threshold: Threshold = None,
+    allow: Allow = None,
+    block: Block = None,
+    fail_on_toxic: FailOnToxic = False,
+    pipeline: Pipeline = PIPELINE,
+    ray: Annotated[
+        str | None,
+        typer.Option(metavar="[ADDRESS]", help="Scan on Ray: a new local cluster, or this one."),
+    ] = None,
+) -> None:
+    """Add scores, spans and masked text to each row of FILES. By default, print JSON Lines."""
+    with ending_cleanly(), ExitStack() as stack:
+        from ..analysis import Analyzer
+        from ..scanning import cluster, inputs, records, writers
+        from ..scanning.summary import Summary
+
+        if output and output.suffix.lower() not in writers.SUFFIXES:
+            raise ValueError(f"--output must end in one of {', '.join(writers.SUFFIXES)}.")
+        protected = [*files, *(allow or ()), *(block or ())]
+        for target in filter(None, (output, report)):
+            writers.check_target(target, protected)
+            protected.append(target)
+        survey = inputs.survey(files, text_column, encoding)
+        settings = make_settings(pipeline, threshold, allow, block)
+        analyzer = Analyzer(settings)
+        layout = writers.Layout(
+            survey, analyzer.labels, records.choose_prefix(survey, analyzer.labels)
+        )
+        if layout.prefix:
+            print_notice(
+                f"The added fields start with {layout.prefix}, as the input has their names."
+            )
+
+        start, summary = time.perf_counter(), Summary(report_posts if report else 0)
+        page = stack.enter_context(writers.replacing(report)) if report else None
+        with writers.open_output(output, layout) as write, ExitStack() as running:
+            if ray:
+                connection = running.enter_context(cluster.connected(ray))
+                rows = cluster.scan_on_ray(connection, survey.sources, settings)
+            else:
+                rows = records.scan_locally(survey.sources, analyzer)
+            # A bar would be drawn over rows that go to the same terminal.
+            if output or not sys.stdout.isatty():
+                progress = running.enter_context(make_progress())
+                rows = iter(progress.track(rows, survey.n_rows, description="Scanning"))
+            for scanned in rows:
+                write(scanned)
+                summary.add(scanned)
+        if page:
+            summary.write_review(page, files[0].name if len(files) == 1 else f"{len(files)} files")
+        _print_summary(summary, time.perf_counter() - start)
+    if summary.failed:
+        raise typer.Exit(Status.ROWS_FAILED)
+    if fail_on_toxic and summary.toxic:
+        raise typer.Exit(Status.TOXIC)

@@ -1,0 +1,72 @@
+"""How a command prints, and how it ends."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+
+import typer
+from rich.console import Console
+
+
+class Status(IntEnum):
+    TOXIC = 1
+    ERROR = 2
+    ROWS_FAILED = 3
+    INTERRUPTED = 130
+    CLOSED_PIPE = 141
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError
+
+
+def make_console(*, stderr: bool = False) -> Console:
+    """It reads no markup or emoji codes in what it prints, since that may be a user's text."""
+    colours = None if os.environ.get("NO_COLOR") else "auto"
+    return _Console(
+        stderr=stderr,
+        color_system=colours,
+        markup=False,
+        emoji=False,
+        highlight=False,
+        soft_wrap=True,
+    )
+
+
+def print_notice(message: str) -> None:
+    from ..results import escape_controls
+
+    make_console(stderr=True).print(escape_controls(message, keep="\n"))
+
+
+def print_line(line: str) -> None:
+    """For output that a program reads: UTF-8 whatever the locale."""
+    sys.stdout.buffer.write(f"{line}\n".encode())
+
+
+@contextmanager
+def ending_cleanly() -> Iterator[None]:
+    """Turn each way that a command can stop into a status, with no traceback."""
+    # So that a terminated scan also removes its draft.
+    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise typer.Exit(Status.CLOSED_PIPE) from None
+    except KeyboardInterrupt:
+        print_notice("Interrupted.")
+        raise typer.Exit(Status.INTERRUPTED) from None
+    except (ValueError, OSError, OverflowError, ModuleNotFoundError) as error:
+        print_notice(f"Error: {error}")
+        raise typer.Exit(Status.ERROR) from None
+    finally:
+        signal.signal(signal.SIGTERM, previous)

@@ -1,0 +1,1 @@
+"""Scanning files of posts: reading, analysing, writing, and the review page."""

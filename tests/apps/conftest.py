@@ -1,0 +1,38 @@
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+from typer.testing import CliRunner
+
+from detox_spacy.apps.cli.__main__ import app
+
+
+@pytest.fixture(scope="session")
+def program():
+    return str(Path(sys.executable).with_name("detox-spans"))
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Runs the command in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    return lambda *args, **options: CliRunner().invoke(app, args, catch_exceptions=False, **options)
+
+
+@pytest.fixture
+def page():
+    """A browser tab that fails the test on a script error or a request to another host."""
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        # The browser itself may resolve no name, whatever its defaults.
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        page = playwright.chromium.launch(executable_path=chromium, args=[offline]).new_page()
+        errors, urls = [], []
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("request", lambda request: urls.append(request.url))
+        yield page
+        assert errors == []
+        assert all(url.startswith(("file://", "http://127.0.0.1:")) for url in urls)

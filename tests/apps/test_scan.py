@@ -1,0 +1,180 @@
+import csv
+import datetime
+import json
+import signal
+import subprocess
+import time
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from playwright.sync_api import expect
+
+from detox_spacy.apps import analysis
+
+EXPORT = (
+    'Export for March\r\n\r\nID;Comment;Votes\r\n007;"Olé; what an idiot";-5\r\n8;Thanks;=1+1\r\n'
+)
+ADDED = ["toxic", "scores", "spans", "masked", "error", "raw"]
+
+
+def rows_of(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_a_spreadsheets_export_keeps_its_fields_and_order(cli, tmp_path, encoding):
+    (tmp_path / "posts.csv").write_bytes(EXPORT.encode(encoding))
+    done = cli("scan", "posts.csv", "--encoding", encoding)
+    first, second = rows_of(done.stdout)
+    assert list(first) == ["ID", "Comment", "Votes", *ADDED]
+    assert (first["ID"], first["masked"], second["toxic"]) == ("007", "Olé; what an *****", False)
+    assert done.exit_code == 0
+    assert "2 rows" in done.stderr
+    assert "1 toxic" in done.stderr
+
+
+def test_csv_output_has_no_formulas(cli, tmp_path):
+    (tmp_path / "posts.csv").write_text(
+        EXPORT.replace("Thanks", "@me idiot").replace("ID", "+ID"), "utf-8"
+    )
+    assert cli("scan", "posts.csv", "--output", "out.csv", "--fail-on-toxic").exit_code == 1
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        first, second = csv.DictReader(file)
+    assert (first["'+ID"], first["Votes"], first["toxic"]) == ("007", "-5", "true")
+    assert (second["Comment"], second["Votes"], second["masked"]) == (
+        "'@me idiot",
+        "'=1+1",
+        "'@me *****",
+    )
+    assert float(first["score_insult"]) > 0.5
+    assert json.loads(first["spans"])[0]["text"] == "idiot"
+
+
+def test_parquet_keeps_its_types(cli, tmp_path):
+    table = pa.table(
+        {
+            "day": [datetime.date(2026, 3, 1), None],
+            "votes": pa.array([1, 2], pa.int8()),
+            "body": ["You idiot", ""],
+        }
+    )
+    pq.write_table(table, tmp_path / "posts.parquet")
+    assert cli("scan", "posts.parquet", "-o", "out.parquet").exit_code == 3
+    written = pq.read_table(tmp_path / "out.parquet")
+    assert written.select(table.column_names) == table
+    assert written["spans"].to_pylist()[0][0]["start"] == 4
+    assert rows_of(cli("scan", "posts.parquet").stdout)[0]["day"] == "2026-03-01"
+
+
+@pytest.mark.parametrize("output", ["out.jsonl", "out.parquet", "out.tsv"])
+def test_every_bad_line_yields_a_row_with_its_cause(cli, tmp_path, output):
+    lines = {
+        b'{"text": "idiot", "n": NaN}': None,
+        b'{"text": " ", "n": "mixed"}': "empty",
+        b'{"text": "%s"}' % (b"a" * 100_001): "the limit is 100,000",
+        b'{"text": 7}': "must be text",
+        b'{"late": [1]}': "no field 'text'",
+        b'{"text": "\\ud83d"}': "lone surrogate",
+        b'{"text": "caf\xe9"}': "not utf-8",
+        b"{oops": "not JSON",
+        b'{"text": "fine"}': None,
+    }
+    (tmp_path / "posts.jsonl").write_bytes(b"\n".join(lines))
+    done = cli("scan", "posts.jsonl", "-o", output)
+    assert done.exit_code == 3
+    assert "7 not scored" in done.stderr
+    with (tmp_path / output).open(encoding="utf-8-sig", newline="") as file:
+        rows = {
+            "out.jsonl": lambda: rows_of(file.read()),
+            "out.parquet": lambda: pq.read_table(file.name).to_pylist(),
+            "out.tsv": lambda: list(csv.DictReader(file, delimiter="\t")),
+        }[output]()
+    for number, (row, cause) in enumerate(zip(rows, lines.values(), strict=True), start=1):
+        assert bool(row["error"]) == bool(cause)
+        assert not cause or (f"line {number}:" in row["error"] and cause in row["error"])
+    assert (rows[7]["raw"], rows[1]["n"], len(rows[2]["text"])) == ("{oops", "mixed", 100_001)
+    assert rows[4]["late"] in ([1], "[1]")
+
+
+def test_an_input_field_is_never_overwritten(cli, tmp_path):
+    (tmp_path / "posts.csv").write_text("text,Toxic\nidiot,maybe\n")
+    (row,) = rows_of(cli("scan", "posts.csv").stdout)
+    assert (row["Toxic"], row["detox_toxic"]) == ("maybe", True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["posts.txt", "--report", "link.txt"], "would replace posts.txt"),
+        (["odd.csv", "--text-column", "a", "-o", "./odd.csv"], "would replace odd.csv"),
+        (["posts.txt", "-o", "out.xlsx"], "must end in"),
+        (["posts.txt", "-o", "absent/out.csv"], "does not exist"),
+        (["odd.csv"], "['a', 'b'] with --text-column"),
+        (["posts.txt", "absent.csv", "-o", "out.csv"], "absent.csv"),
+    ],
+)
+def test_a_scan_that_cannot_work_changes_nothing(cli, tmp_path, arguments, cause):
+    (tmp_path / "posts.txt").write_text("Hello\n")
+    (tmp_path / "odd.csv").write_text("a,b\n1,2\n")
+    (tmp_path / "link.txt").hardlink_to(tmp_path / "posts.txt")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    done = cli("scan", *arguments)
+    assert (done.exit_code, done.stdout) == (2, "")
+    assert cause in done.stderr
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_new_words_are_forgotten(monkeypatch):
+    monkeypatch.setattr(analysis, "_MAX_NEW_STRINGS", 50)
+    analyzer = analysis.Analyzer(analysis.Settings())
+    before = len(analyzer.nlp.vocab.strings)
+    for i in range(100):
+        (result,) = analyzer([f"a{i} b{i} c{i}: what an idiot"])
+        assert result["spans"][-1]["label"] == "insult"
+    assert len(analyzer.nlp.vocab.strings) < before + 100
+
+
+def start_long_scan(program, folder, *options):
+    (folder / "posts.txt").write_text("What an idiot you are.\n" * 100_000)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(
+        [program, "scan", "posts.txt", *options], cwd=folder, text=True, **pipes
+    )
+
+
+def test_ctrl_c_leaves_the_old_output_and_no_draft(program, tmp_path):
+    (tmp_path / "out.csv").write_text("old")
+    with start_long_scan(program, tmp_path, "-o", "out.csv") as process:
+        while process.poll() is None and not any(
+            p.stat().st_size for p in tmp_path.glob(".*.part")
+        ):
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        assert (process.stderr.read(), process.wait()) == ("Interrupted.\n", 130)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["out.csv", "posts.txt"]
+    assert (tmp_path / "out.csv").read_text() == "old"
+
+
+def test_a_closed_pipe_ends_quietly(program, tmp_path):
+    with start_long_scan(program, tmp_path) as process:
+        assert json.loads(process.stdout.readline())["toxic"]
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == ("", 141)
+
+
+def test_the_review_page_in_a_browser(cli, tmp_path, page):
+    markup = "😀 <img src=x onerror=alert(1)></script> you idiot"
+    posts = ["Lovely day.", "I will kill you.", "Thanks!", markup]
+    (tmp_path / "posts.txt").write_text("\n".join(posts), "utf-8")
+    cli("scan", "posts.txt", "--report", "review.html", "--report-posts", "3")
+    page.goto((tmp_path / "review.html").as_uri())
+    shown = page.locator("li:visible p")
+    expect(shown).to_have_count(3)
+    assert set(shown.all_text_contents()[:2]) == {markup, posts[1]}
+    expect(page.locator("img")).to_have_count(0)
+    page.get_by_label("Lowest score").fill("0.5")
+    expect(shown).to_have_count(2)
+    page.get_by_label("Type").select_option("threat")
+    expect(shown).to_have_text([posts[1]])
+    expect(page.get_by_role("status")).to_have_text("1 shown, at 0.50 or more")
