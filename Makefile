@@ -21,5 +21,5 @@ test: dev
 
 .venv/installed: setup.cfg
 	$(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet --editable ".[dev]"
+	.venv/bin/pip install --quiet --no-compile --editable ".[dev]"
 	touch $@
