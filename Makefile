@@ -1,4 +1,6 @@
 PYTHON ?= python3
+# pip compiles nothing below, so the few modules in use must be cached on their first import.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: example dev test
 

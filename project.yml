@@ -26,7 +26,7 @@ vars:
   # The shipped pipeline. These steps read each of its two corpora once; add one to each for every 8
   # of your own posts, which come as a table with spans, a table with labels, or both.
   release_steps: 2300
-  second_pass_steps: 600
+  second_pass_steps: 670
   community_spans: ""
   community_labels: ""
   # Post scores are calibrated as if this share of posts were toxic.

@@ -41,6 +41,23 @@ class GradedPost:
         rewritten = self.text[:start] + text + self.text[end:]
         return replace(self, text=rewritten, marks=marks, ranges=None)
 
+    def followed_by(self, other: "GradedPost") -> "GradedPost":
+        """One post of both texts, as toxic in each way as the worse of them."""
+        gap = " " if self.text[-1] in ".!?" else ". "
+        marks = {
+            label: np.concatenate([self._marks(label), [np.nan] * len(gap), other._marks(label)])
+            for label in sorted({*self.marks, *other.marks})
+        }
+        cats = {
+            key: max(score, other.cats[key])
+            for key, score in self.cats.items()
+            if key in other.cats
+        }
+        return GradedPost(self.text + gap + other.text, self.source, cats, marks)
+
+    def _marks(self, label: str) -> Floats:
+        return self.marks.get(label, np.full(len(self.text), np.nan))
+
     def annotate(self, doc: Doc) -> None:
         doc.cats.update(self.cats)
         doc.user_data.update({SOURCE: self.source, IDENTITY: self.identity})

@@ -83,6 +83,9 @@ class Lexicon:
     def __contains__(self, word: str) -> bool:
         return word in self._ranks
 
+    def unknown(self, words: Iterable[str]) -> set[str]:
+        return {word for word in words if word not in self._ranks}
+
     def has_form(self, word: str) -> bool:
         """Whether the word, or the word less an English ending, is known."""
         return word in self._ranks or _SUFFIX.sub("", word) in self._ranks

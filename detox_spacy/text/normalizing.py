@@ -12,6 +12,7 @@ from .lexicon import Lexicon
 from .respelling import join_broken_words, join_spaced_letters, respell_words
 from .view import View
 
+_LINK_HINT = regex.compile(r"://|\.\S")
 _LINK = regex.compile(
     r"\b(?:https?://|www\.)\S+"
     r"|(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++"
@@ -31,7 +32,7 @@ class Normalizer:
 
     def __call__(self, doc: Doc, *, is_train: bool) -> View:
         view = self.fold(doc.text)
-        links = _LINK.finditer(view.text)
+        links = _LINK.finditer(view.text) if _LINK_HINT.search(view.text) else ()
         return self.respell(view.edit((link.start(), link.end(), "") for link in links))
 
     def fold(self, text: str) -> View:

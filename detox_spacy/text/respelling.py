@@ -82,9 +82,10 @@ def _read_letters(token: str, lexicon: Lexicon) -> str | None:
 
 
 def respell_words(text: str, lexicon: Lexicon) -> Edits:
+    if not (unknown := lexicon.unknown(_TOKEN.findall(text.lower()))):
+        return
     for match in _TOKEN.finditer(text):
-        token = match[0]
-        if token.lower() in lexicon:
+        if (token := match[0]).lower() not in unknown:
             continue
         # A symbol at the edge is a letter in a$$, and punctuation in idiot!
         for core in dict.fromkeys((token, token.rstrip("!"), token.strip("!|+#%*@"))):
@@ -115,6 +116,9 @@ def join_spaced_letters(text: str, lexicon: Lexicon) -> Edits:
 
 def join_broken_words(text: str, lexicon: Lexicon) -> Edits:
     """Mend a rude word with one break in it, unless both halves are words."""
+    words = _LETTERS.findall(text.lower())
+    if lexicon.rude.isdisjoint(map("".join, pairwise(words))):
+        return
     breaks, done = " .-_" if lexicon.knows_language else ".-_", 0
     for first, second in pairwise(_LETTERS.finditer(text)):
         if second.start() - first.end() == 1 and first.start() >= done:

@@ -19,7 +19,7 @@ def test_it_shows_the_spans_their_types_and_the_verdict(cli):
     assert done.exit_code == 0
     assert done.stdout.startswith("Good article, but the author is an [idiot].\n")
     assert "idiot  insult" in done.stdout
-    assert done.stdout.splitlines()[-1].startswith("Toxic  toxic ")
+    assert done.stdout.splitlines()[-1] == "Verdict: toxic"
 
 
 def test_json_from_standard_input_matches_the_library(cli, shipped):

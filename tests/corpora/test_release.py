@@ -80,6 +80,16 @@ def test_a_counterfactual_changes_the_group_and_keeps_the_label():
     assert (toxic.text, marked_text(toxic), toxic.cats) == ("elves are scum", "scum", {"toxic": 1})
 
 
+def test_two_posts_in_one_keep_both_sets_of_labels():
+    insult, threat = (
+        marked_post(word, "test", [(0, 3, kind)])
+        for word, kind in (("pig", "insult"), ("die", "threat"))
+    )
+    both = insult.followed_by(threat)
+    assert (both.text, both.cats["insult"], both.cats["threat"]) == ("pig. die", 1, 1)
+    assert both.marks["threat"] == pytest.approx([0, 0, 0, np.nan, np.nan, 1, 1, 1], nan_ok=True)
+
+
 def test_only_words_in_short_spans_are_rude():
     posts = [
         marked_post("you twerp", "test", [(4, 9, None)]),

@@ -48,9 +48,10 @@ def _show(text: str, result: "Result") -> None:
     console.print(post, end="\n\n")
     if table.rows:
         console.print(table, "", sep="\n", soft_wrap=False)
-    scores = (f"{label} {score:.2f}" for label, score in result["scores"].items())
-    verdict = ("Toxic", "bold red") if result["toxic"] else ("Not toxic", "bold green")
-    console.print(Text("  ").join([Text(*verdict), *map(Text, scores)]))
+    if scores := [f"{label} {score:.2f}" for label, score in result["scores"].items()]:
+        console.print("Scores:", ", ".join(scores))
+    verdict = ("toxic", "bold red") if result["toxic"] else ("not toxic", "bold green")
+    console.print(Text.assemble("Verdict: ", verdict))
 
 
 def check(

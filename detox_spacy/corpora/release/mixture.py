@@ -95,9 +95,30 @@ def mix_second_pass(
         *train["paradetox"][7000:8200],
         *_draw(train["written"], 4000, random),
         *written,
+        *_pairs([*written, *train["written"]], _draw(_short(civil_clean), 400, random), random),
         *train["community"] * _COMMUNITY_COPIES,
     ]
     return _finish(posts, sources, random)
+
+
+def _pairs(
+    written: Sequence[GradedPost], real: Sequence[GradedPost], random: Random
+) -> Iterator[GradedPost]:
+    """Raters tend to mark only a post's worst words, and a threat beside an insult still counts."""
+    by_source: dict[str, list[GradedPost]] = {}
+    for post in written:
+        by_source.setdefault(post.source, []).append(post)
+
+    def pick() -> GradedPost:
+        return random.choice(random.choice(list(by_source.values())))
+
+    toxic = [post for post in written if post.is_toxic]
+    for other in [*real, *(pick() for _ in range(len(written) // 20))]:
+        first, second = random.sample([pick(), other], 2)
+        yield first.followed_by(second)
+    for _ in range(len(toxic) // 8):
+        first, second = random.sample([random.choice(toxic), pick()], 2)
+        yield first.followed_by(second)
 
 
 def _has_rare_type(post: GradedPost) -> bool:
