@@ -356,7 +356,7 @@ commands:
     script:
       - >-
         python -m detox_spacy.apps.workflow export training/tuned --dev corpus/release/dev.spacy
-        --exit-after 1 --exit-after 2 --exit-after 3 --exit-corpus corpus/release/train.spacy
+        --exit-after 1 --exit-after 2 --exit-after 3 --exit-corpus corpus/release/second_pass.spacy
         --output training/exported --metrics metrics/release/export.json --gpu-id ${vars.gpu_id}
     deps: [training/tuned, corpus/release]
     outputs: [training/exported, metrics/release/export.json]

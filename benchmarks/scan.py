@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 
 from traffic import distinct_short_posts, mostly_clean
 
+PROGRAM = str(Path(sys.executable).with_name("detox-spans"))
 ROUNDS = 3
 
 
@@ -24,7 +25,7 @@ def scan(posts: Iterable[str]) -> tuple[float, float]:
         with Path(folder, "posts.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([("id", "text"), *enumerate(posts)])
         outputs = ["--output", "out.csv", "--report", "review.html"]
-        command = [Path(sys.executable).with_name("detox-spans"), "scan", "posts.csv", *outputs]
+        command = [PROGRAM, "scan", "posts.csv", *outputs]
         with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as process:
             summary = process.stderr.read() if process.stderr else ""
             usage = os.wait4(process.pid, 0)[2]

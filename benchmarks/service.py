@@ -6,13 +6,12 @@ import json
 import re
 import statistics
 import subprocess
-import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from scan import pipe
+from scan import PROGRAM, pipe
 from traffic import mostly_clean
 
 CLIENTS = 32
@@ -52,7 +51,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--assets", type=Path, default=Path("assets"))
     posts = mostly_clean(parser.parse_args().assets) * 5
-    command = [Path(sys.executable).with_name("detox-spans"), "serve", "--port", "0"]
+    command = [PROGRAM, "serve", "--port", "0"]
     statuses: Counter[int] = Counter()
     rates, latencies, memory = [], [], []
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:

@@ -64,7 +64,7 @@ def folder(tmp_path_factory):
     }
     train(ROOT / "configs" / "release.cfg", folder / "trained", overrides=overrides)
     tune([folder / "trained" / "model-last"], dev, folder / "tuned", toxic_share=0.5)
-    exits = {"exit_after": [1], "exit_corpus": corpus / "train.spacy"}
+    exits = {"exit_after": [1], "exit_corpus": corpus / "train.spacy", "exit_min_pieces": 5}
     export_pipeline(folder / "tuned", dev, folder / "exported", **exits)
     # The word lists must travel with the pipeline.
     (corpus / "words.json").unlink()
@@ -89,7 +89,7 @@ def test_a_communitys_labels_are_learned(folder):
     assert [doc.cats["toxic"] > 0.5 for doc in ours] == [True, False]
 
 
-def test_only_clean_posts_exit_early(folder):
+def test_only_long_clean_posts_exit_early(folder):
     nlp = spacy.load(folder / "exported")
 
     def exited(text):
@@ -98,6 +98,7 @@ def test_only_clean_posts_exit_early(folder):
 
     assert exited("The town people met on day 3.")
     assert not exited("The cook is an idiot.")
+    assert not exited("The town people met")
 
 
 def test_an_exit_must_come_before_the_last_layer(folder):

@@ -26,10 +26,9 @@ class _Console(Console):
 
 def make_console(*, stderr: bool = False) -> Console:
     """It reads no markup or emoji codes in what it prints, since that may be a user's text."""
-    colours = None if os.environ.get("NO_COLOR") else "auto"
     return _Console(
         stderr=stderr,
-        color_system=colours,
+        color_system=None if os.environ.get("NO_COLOR") else "auto",
         markup=False,
         emoji=False,
         highlight=False,

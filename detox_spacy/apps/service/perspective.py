@@ -40,7 +40,7 @@ class TextEntry(_Message):
 
 
 class AttributeParameters(_Message):
-    score_threshold: float = Field(0.0, allow_inf_nan=False)
+    score_threshold: float = Field(default=0.0, allow_inf_nan=False)
     score_type: str = "PROBABILITY"
 
 

@@ -91,7 +91,8 @@ def export_pipeline(
     exit_corpus: Annotated[
         Path | None, typer.Option(exists=True, help="Posts to fit exits on.")
     ] = None,
-    exit_posts: Annotated[int, typer.Option(min=1, help="How many of them.")] = 12_000,
+    exit_posts: Annotated[int, typer.Option(min=1, help="How many of them.")] = 20_000,
+    exit_min_pieces: Annotated[int, typer.Option(min=1, help="Shorter windows never exit.")] = 24,
     max_missed: Annotated[
         float, typer.Option(min=0, max=1, help="The share of flagged dev posts that may exit.")
     ] = 0.01,
@@ -105,7 +106,9 @@ def export_pipeline(
     if exit_after:
         if exit_corpus is None:
             raise ValueError("--exit-after needs --exit-corpus.")
-        early = EarlyExits(sorted(set(exit_after)), exit_corpus, exit_posts, max_missed)
+        early = EarlyExits(
+            sorted(set(exit_after)), exit_corpus, exit_posts, max_missed, exit_min_pieces
+        )
     agreement = export(pipeline, output, dev=dev, min_agreement=min_agreement, early=early)
     write_metrics(metrics, agreement._asdict())
     msg.good(f"Saved {output}. Its spans agree with PyTorch's at F1 {agreement.span_f1:.4f}.")

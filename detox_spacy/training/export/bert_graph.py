@@ -19,6 +19,7 @@ _FUSED = "com.microsoft"
 # One bit less than int8 has, which avoids an overflow on CPUs without VNNI.
 _WEIGHT_RANGE = 64
 _EMBEDDING_RANGE = 127
+_SPECIAL_TOKENS = 2
 
 
 def is_plain_bert(tagger_model: Model) -> bool:
@@ -95,12 +96,14 @@ def _transform(graph: _Graph, rows: str, layer: Any) -> str:
 
 
 def _try_exit(graph: _Graph, rows: str, early: Exit) -> tuple[str, str]:
-    """The exit's logits, and whether every piece between the special tokens is below its cut."""
+    """The exit's logits, and whether the window may take it."""
     hidden = graph.add("Relu", graph.dense(rows, early.hidden))
     logits = graph.exact_dense(hidden, early.weight, early.bias)
     starts, ends = np.array([1, early.column]), np.array([-1, early.column + 1])
     top = graph.add("ReduceMax", graph.add("Slice", logits, starts, ends, np.array([1, 2])))
-    return logits, graph.add("Less", top, np.float32(early.cut))
+    length = graph.add("Shape", "input_ids", start=1)
+    is_long = graph.add("GreaterOrEqual", length, np.int64(early.min_pieces + _SPECIAL_TOKENS))
+    return logits, graph.add("And", is_long, graph.add("Less", top, np.float32(early.cut)))
 
 
 def _finish_layers(

@@ -25,13 +25,17 @@ _LEARN_RATE = 0.003
 
 
 class Exit(NamedTuple):
-    """It gives all of the tagger's columns, and is taken if `column` stays below `cut`."""
+    """It gives all of the tagger's columns.
+
+    A window of `min_pieces` or more takes it if `column` stays below `cut`.
+    """
 
     hidden: torch.nn.Linear
     weight: Floats
     bias: Floats
     column: int
     cut: float
+    min_pieces: int
 
 
 class Windows(NamedTuple):
@@ -88,14 +92,18 @@ def _distil(vectors: Sequence[torch.Tensor], logits: torch.Tensor) -> torch.nn.S
 
 
 def fit_exits(
-    tagger: Tagger, train: Windows, dev: Windows, *, max_missed: float
+    tagger: Tagger, train: Windows, dev: Windows, *, max_missed: float, min_pieces: int
 ) -> dict[int, Exit]:
-    """Together, the exits take at most `max_missed` of the dev windows that the model flags."""
+    """Together, the exits take at most `max_missed` of the long dev windows that the model flags.
+
+    Short windows cost little, and are where early layers miss hate that has no rude word.
+    """
     toxic, n_piece_columns = tagger.post_labels.index(TOXIC), len(tagger.piece_labels)
     calibrate = tagger.post_calibrators.get(TOXIC, sigmoid)
     flagged = calibrate(dev.logits[:, toxic].numpy()) >= POST_CUTOFF
+    flagged &= np.array([len(window) >= min_pieces for window in next(iter(dev.vectors.values()))])
     if not flagged.any():
-        raise ValueError("Early exits need dev posts that the tagger finds toxic.")
+        raise ValueError(f"Early exits need toxic dev posts of {min_pieces} pieces or more.")
     # A window that leaves early must also score as clean.
     grid = np.linspace(EMPTY_LOGIT, -EMPTY_LOGIT, 4001)
     highest_cut = grid[calibrate(grid) < POST_CUTOFF].max(initial=EMPTY_LOGIT)
@@ -111,5 +119,6 @@ def fit_exits(
             np.pad(output.bias.numpy(), (n_piece_columns, 0), constant_values=EMPTY_LOGIT),
             n_piece_columns + toxic,
             float(min(cut, highest_cut)),
+            min_pieces,
         )
     return exits

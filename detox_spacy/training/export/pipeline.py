@@ -43,6 +43,7 @@ class EarlyExits(NamedTuple):
     corpus: Path
     posts: int
     max_missed: float
+    min_pieces: int
 
 
 def export(
@@ -94,7 +95,9 @@ def _fit_exits(nlp: Language, name: str, early: EarlyExits, dev: Sequence[str]) 
     windows = [
         exits.read_windows(tagger, docs, early.depths) for docs in (train, map(nlp.make_doc, dev))
     ]
-    return exits.fit_exits(tagger, *windows, max_missed=early.max_missed)
+    return exits.fit_exits(
+        tagger, *windows, max_missed=early.max_missed, min_pieces=early.min_pieces
+    )
 
 
 def _build_graph(model: Model, exits: Mapping[int, Any]) -> bytes:
