@@ -6,7 +6,7 @@ import spacy
 
 SAMPLES = [
     "Good article, but the author is an idiot.",
-    "Only a moron would believe this stupid plan.",
+    "Only a moron would believe this st*pid plan.",
     "Thanks, that fixed it for me.",
 ]
 
@@ -16,9 +16,9 @@ def main(posts: list[str]) -> None:
     for doc in nlp.pipe(posts):
         spans = doc.spans["toxic"]
         # repr keeps a post's control characters away from the terminal.
-        print(repr(doc.text))
+        print(f"{doc.text!r}: toxic {doc.cats['toxic']:.2f}")
         for span, score in zip(spans, spans.attrs["scores"], strict=True):
-            print(f"  {span.start_char}-{span.end_char} {span.text!r} {score:.2f}")
+            print(f"  {span.start_char}-{span.end_char} {span.text!r} {span.label_} {score:.2f}")
         if not spans:
             print("  no toxic span")
 

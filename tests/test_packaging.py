@@ -18,6 +18,10 @@ assert not find_spec("torch") and not find_spec("sklearn")
 for entry_point in distribution("detox-spans").entry_points:
     entry_point.load()
 
+import detox_spacy
+
+assert all(getattr(detox_spacy, name) for name in detox_spacy.__all__)
+
 import spacy
 
 doc = spacy.load("detox_spans")("What an idiot.")
@@ -75,6 +79,7 @@ def test_the_wheel_works_without_the_train_extra(tmp_path):
     subprocess.run([*build, source], check=True, capture_output=True)
     shutil.unpack_archive(next(tmp_path.glob("*.whl")), site, "zip")
     assert (site / "detox_spacy" / "py.typed").exists()
+    assert len(list(site.rglob("*.html"))) == len(list(source.glob("detox_spacy/**/*.html"))) == 3
     link_requirements("detox-spans", site)
     # -S hides this environment, which has the extras.
     command = [sys.executable, "-I", "-S", "-c", BASE_INSTALL, site]

@@ -42,7 +42,30 @@ def test_marks_spans(shipped):
     docs = list(shipped.pipe(POSTS))
     assert [marked(doc) for doc in docs] == [["idiot"], [], [], ["moron"], ["idiot"]]
     assert docs[0]._.toxic_offsets == [35, 36, 37, 38, 39]
-    assert docs[0].spans["toxic"][0].label_ == "other"
+    assert docs[0].spans["toxic"][0].label_ == "insult"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["m0r0n", "m o r o n", "ｍｏｒｏｎ", "mоrоn", "mo\u200bron", "moroooon", "m*ron", "youmoron"],
+)
+def test_a_disguised_insult_is_marked_as_typed(shipped, typed):
+    assert marked(shipped(f"The driver is a {typed}!")) == [typed]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My landlord is gay and a keen gardener.",
+        "Which command kills a frozen program?",
+        "Спасибо, это очень помогло.",
+        "Flight A55 leaves at 4:55, see https://example.com/a55.",
+    ],
+)
+def test_an_innocent_post_is_clean(shipped, text):
+    doc = shipped(text)
+    assert list(doc.cats) == ["toxic", "insult", "profanity", "identity_attack", "threat"]
+    assert (marked(doc), max(doc.cats.values()) < 0.5) == ([], True)
 
 
 @given(text=any_text)
@@ -76,7 +99,9 @@ def test_memory_zone_forgets_new_words(shipped):
     for word in ("zorblax", "quuxling"):
         with shipped.memory_zone():
             doc = shipped(f"The {word} is an idiot.")
-            assert [(span.text, span.label_) for span in doc.spans["toxic"]] == [("idiot", "other")]
+            assert [(span.text, span.label_) for span in doc.spans["toxic"]] == [
+                ("idiot", "insult")
+            ]
     assert len(shipped.vocab.strings) == before
 
 
