@@ -18,8 +18,6 @@ Score = Callable[[list[str]], list[float]]
 
 
 def load_detox_spans() -> Score:
-    # spaCy imports PyTorch wherever it is installed, and the base install does not have it.
-    sys.modules.update(dict.fromkeys(["torch"]))  # type: ignore[arg-type]
     import spacy
 
     nlp = spacy.load("detox_spans")
@@ -82,7 +80,7 @@ def measure(system: str, posts: list[str], labelled: list[str]) -> dict[str, obj
     }
 
 
-def compare(assets: Path) -> None:
+def compare(assets: Path, base_python: str) -> None:
     import numpy as np
     from traffic import mostly_clean
 
@@ -92,8 +90,9 @@ def compare(assets: Path) -> None:
     surge = read_surge(assets / "surge" / "toxicity_en.csv")
     texts = json.dumps([mostly_clean(assets), [post.text for post in surge]])
     for system in SYSTEMS:
+        python = base_python if system == "detox_spans" else sys.executable
         # Through a shell, as Linux starts a child's peak memory at its parent's.
-        command = ["sh", "-c", '"$@"; exit $?', "sh", sys.executable, __file__, "--system", system]
+        command = ["sh", "-c", '"$@"; exit $?', "sh", python, __file__, "--system", system]
         figures = json.loads(subprocess.check_output(command, input=texts, text=True))
         if scores := figures.pop("scores"):
             gold = np.array([post.is_toxic for post in surge])
@@ -104,9 +103,14 @@ def compare(assets: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--assets", type=Path, default=Path("assets"))
+    parser.add_argument(
+        "--base-python",
+        default=".venv-base/bin/python",
+        help="a Python without PyTorch, which spaCy would import; `make example` makes one",
+    )
     parser.add_argument("--system", choices=SYSTEMS, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.system:
         print(json.dumps(measure(options.system, *json.load(sys.stdin))))
     else:
-        compare(options.assets)
+        compare(options.assets, options.base_python)

@@ -113,14 +113,15 @@ def scan(
 
         start, summary = time.perf_counter(), Summary(report_posts if report else 0)
         page = stack.enter_context(writers.replacing(report)) if report else None
+        # A bar would be drawn over rows that go to the same terminal.
+        show_progress = output or not sys.stdout.isatty()
         with writers.open_output(output, layout) as write, ExitStack() as running:
             if ray:
                 connection = running.enter_context(cluster.connected(ray))
                 rows = cluster.scan_on_ray(connection, survey.sources, settings)
             else:
                 rows = records.scan_locally(survey.sources, analyzer)
-            # A bar would be drawn over rows that go to the same terminal.
-            if output or not sys.stdout.isatty():
+            if show_progress:
                 progress = running.enter_context(make_progress())
                 rows = iter(progress.track(rows, survey.n_rows, description="Scanning"))
             for scanned in rows:

@@ -3,8 +3,9 @@
 import json
 import logging
 import os
+import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -46,15 +47,17 @@ def connected(address: str) -> Iterator[Any]:
     ray = import_extra("ray", "ray", purpose="--ray")
     import_extra("ray.data", "ray", purpose="--ray")
     quiet = {"logging_level": logging.ERROR, "log_to_driver": False}
-    ray.init(address, **quiet, **({"include_dashboard": False} if address == "local" else {}))
-    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
-    try:
-        yield ray
-    except ray.exceptions.RayError as error:
-        cause = str(error).strip().splitlines()[-1]
-        raise ValueError(f"The scan failed on Ray: {cause}") from error
-    finally:
-        ray.shutdown()
+    # Ray prints its news, such as a worker's death, where the rows may be going.
+    with redirect_stdout(sys.stderr):
+        ray.init(address, **quiet, **({"include_dashboard": False} if address == "local" else {}))
+        logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+        try:
+            yield ray
+        except ray.exceptions.RayError as error:
+            cause = str(error).strip().splitlines()[-1]
+            raise ValueError(f"The scan failed on Ray: {cause}") from error
+        finally:
+            ray.shutdown()
 
 
 def _to_block(posts: Iterable[Any]) -> Any:
