@@ -154,6 +154,8 @@ def run(app: FastAPI, host: str, port: int, announce: Callable[[str], None]) -> 
     is_ipv6 = ":" in host
     family = socket.AF_INET6 if is_ipv6 else socket.AF_INET
     with socket.create_server((host, port), family=family, backlog=2048) as listener:
+        # asyncio sets this only on sockets of its own, and without it each answer waits 40 ms.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         announce(f"http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}")
         # An access log would hold the keys that come in the query.
         config = uvicorn.Config(
