@@ -22,3 +22,13 @@ def test_every_registered_name_is_documented():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
     assert names
     assert [name for name in names if name not in manual] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
+            assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
