@@ -73,10 +73,10 @@ class Lexicon:
         self._ranks: dict[str, int] = {}
         for word in (*rude, *common, *sorted(GLUE)):
             self._ranks.setdefault(word, len(self._ranks))
-        self._by_length: dict[int, list[str]] = defaultdict(list)
+        self._by_shape: dict[tuple[str, int], list[str]] = defaultdict(list)
         self._by_sound: dict[str, str] = {}
         for word in rude:
-            self._by_length[len(word)].append(word)
+            self._by_shape[word[0], len(word)].append(word)
         for word in rude[:_N_FREQUENT]:
             self._by_sound.setdefault(_sound(word), word)
 
@@ -91,7 +91,7 @@ class Lexicon:
         return word in self._ranks or _SUFFIX.sub("", word) in self._ranks
 
     def best(self, readings: Iterable[str]) -> str | None:
-        """The likeliest known word. A * in a reading stands for any letter of a rude word."""
+        """The likeliest known word. A * after the first letter stands for any of a rude word."""
         words = (word for reading in readings for word in self._matches(reading))
         return min(words, key=self._ranks.__getitem__, default=None)
 
@@ -99,7 +99,7 @@ class Lexicon:
         if reading in self._ranks:
             yield reading
         elif "*" in reading:
-            for word in self._by_length.get(len(reading), ()):
+            for word in self._by_shape.get((reading[0], len(reading)), ()):
                 if all(typed in ("*", letter) for typed, letter in zip(reading, word, strict=True)):
                     yield word
                     return
