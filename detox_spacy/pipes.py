@@ -3,13 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Self
 
-import numpy as np
 from spacy.pipeline import TrainablePipe
 from spacy.vocab import Vocab
-from thinc.api import Model, Ops
-from thinc.types import Floats2d
+from thinc.api import Model
 
-from .arrays import Floats
 from .formats import check_version
 
 
@@ -45,15 +42,3 @@ class VersionedPipe(TrainablePipe):
             check_version(self.cfg, self.format_version, f"The saved '{self.name}'")
         self.restore()
         return self
-
-
-def masked_loss(
-    loss: Callable, ops: Ops, logits: Floats2d, targets: Floats
-) -> tuple[float, Floats2d]:
-    """The loss and gradient of one column of logits, ignoring rows whose target is NaN."""
-    labelled = ~np.isnan(targets)
-    d_logits: Any = np.zeros(logits.shape, np.float32)
-    value = 0.0
-    if labelled.any():
-        d_logits[labelled, 0], value = loss(ops.to_numpy(logits)[labelled, 0], targets[labelled])
-    return value, ops.asarray2f(d_logits)

@@ -12,7 +12,7 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 from thinc.types import Floats2d
 
 from ..arrays import Floats, sigmoid
-from ..pipes import VersionedPipe, masked_loss
+from ..pipes import VersionedPipe
 from .labels import OFFENSIVE, gold_value, read_gold, write_probability
 from .models import Pair
 from .scorer import SCORE_WEIGHTS
@@ -106,7 +106,13 @@ class AuxTextCategorizer(VersionedPipe):
             gold_value(example, self.label) if self.label in example.reference.cats else np.nan
             for example in examples
         ]
-        return masked_loss(self.loss, self.model.ops, scores, np.array(targets, np.float32))
+        gold = np.array(targets, np.float32)
+        labelled, value = ~np.isnan(gold), 0.0
+        d_logits: Any = np.zeros(scores.shape, np.float32)
+        if labelled.any():
+            logits = self.model.ops.to_numpy(scores)[labelled, 0]
+            d_logits[labelled, 0], value = self.loss(logits, gold[labelled])
+        return value, self.model.ops.asarray2f(d_logits)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return self.scorer(examples, **{**kwargs, "label": self.label}) if self.scorer else {}
