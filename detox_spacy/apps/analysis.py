@@ -1,8 +1,8 @@
 """A pipeline with a moderator's settings, which turns posts into plain results."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import spacy
 from spacy.tokens import Doc
@@ -22,6 +22,8 @@ _BATCH_CHARACTERS = 200_000
 # Forgetting after every batch would mean learning the common words again and again.
 _MAX_NEW_STRINGS = 30_000
 
+Item = TypeVar("Item")
+
 
 class Settings(NamedTuple):
     """`threads` is for ONNX Runtime; 0 leaves the pipeline's own setting."""
@@ -33,12 +35,13 @@ class Settings(NamedTuple):
     threads: int = 0
 
 
-def in_batches(texts: Iterable[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
+def in_batches(items: Iterable[Item], length: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """Batches that are small enough to hold at once, however long the posts."""
+    batch: list[Item] = []
     characters = 0
-    for text in texts:
-        batch.append(text)
-        characters += len(text)
+    for item in items:
+        batch.append(item)
+        characters += length(item)
         if len(batch) == _BATCH_POSTS or characters >= _BATCH_CHARACTERS:
             yield batch
             batch, characters = [], 0
@@ -87,7 +90,7 @@ class Analyzer:
         return None
 
     def __call__(self, texts: Iterable[str]) -> Iterator[Result]:
-        for batch in in_batches(texts):
+        for batch in in_batches(texts, len):
             if len(self.nlp.vocab.strings) > self._max_strings:
                 self._zone.close()
                 self._zone.enter_context(self.nlp.memory_zone())

@@ -6,9 +6,7 @@ from typing import Any, NamedTuple
 
 from ...corpora.rows import Row, TableError, fold_name
 from ...corpora.tables import find_text_column, read_table
-
-_BATCH_ROWS = 256
-_BATCH_CHARACTERS = 200_000
+from ..analysis import in_batches
 
 
 class Source(NamedTuple):
@@ -28,15 +26,12 @@ class Source(NamedTuple):
 
     def batches(self) -> Iterator[list[tuple[Row, Any]]]:
         """Rows with their posts, few enough to hold at once."""
-        batch, characters = [], 0
-        for row in self.rows():
-            batch.append((row, post := self.read_post(row)))
-            characters += len(post) if isinstance(post, str) else len(row.raw or "")
-            if len(batch) == _BATCH_ROWS or characters >= _BATCH_CHARACTERS:
-                yield batch
-                batch, characters = [], 0
-        if batch:
-            yield batch
+        return in_batches(((row, self.read_post(row)) for row in self.rows()), _length)
+
+
+def _length(pair: tuple[Row, Any]) -> int:
+    row, post = pair
+    return len(post) if isinstance(post, str) else len(row.raw or "")
 
 
 class Survey(NamedTuple):
