@@ -62,8 +62,9 @@ class _Graph:
         return self.add("Add", self.add("MatMul", rows, np.asarray(weight).T), bias)
 
     def add_and_norm(self, rows: str, skipped: str, norm: torch.nn.LayerNorm) -> str:
-        inputs = (rows, skipped, norm.weight.detach(), norm.bias.detach())
-        return self.add("SkipLayerNormalization", *inputs, epsilon=norm.eps, domain=_FUSED)
+        # ONNX Runtime would fuse an Add into SkipLayerNormalization, which is six times slower.
+        inputs = (self.add("Sum", rows, skipped), norm.weight.detach(), norm.bias.detach())
+        return self.add("LayerNormalization", *inputs, epsilon=norm.eps)
 
     def finish(self, output: str, inputs: list[Any]) -> GraphProto:
         outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
