@@ -1,0 +1,795 @@
+friendly:
+  - My late husband proposed to this song in a Wimpy car park in 1981 and I still cant get through the second verse. Thank you for uploading it x
+  - wait is that the same dog from the kayak video
+  - bro sent that man to the shadow realm with a hesi 😭😭
+  - Sir please make one video on GST return for small shop, your explaining is very clear 🙏
+  - first time making focaccia, be gentle
+  - anybody else's power out on the east side or just us
+  - not me crying over a cartoon robot at 34 years of age
+  - Happy 90th Auntie Pearl!!!! From all of us in Moose Jaw
+  - the way she said "anyway" and just kept chopping onions
+  - It's the capacitor, 9 times out of 10. Twelve bucks online, just make sure you kill the breaker first
+  - Arsenal fan in peace, your keeper was unreal today
+  - ok but why does the villain kinda have a point and also great hair
+  - 'GOATED'
+  - my nan is 88 and just absolutely destroyed the whole family at mario kart, we are not speaking to her
+  - Is this still available
+  - Eid Mubarak to everyone celebrating! the neighbours just brought round enough biryani for a small army
+  - 3:41 you're welcome
+  - Day 212 sober. nobody irl knows im counting so im telling you lot
+  - Abeg who get the full video
+  - I was today years old when I learned the little arrow shows which side the fuel cap is on
+  - We lost Biscuit this morning. 15 years. Hug your stinky old dogs for me
+  - hes so stupid i love him 😭 (my cat, he got stuck in the sleeve again)
+  - Does anyone know if the 42 still stops at the library on Sundays? Timetable at the stop has faded
+  - mother is MOTHERING
+  - Kohli cover drive is therapy only
+  - i would commit crimes for that sandwich
+  - Thank you to the young man in the green hoodie who helped my dad up outside Lidl today, he was too shaken to get your name. Your mum should be proud
+  - lol same
+  - Put the tomatoes in deeper than you think, they root along the stem. Mine went mad last year
+  - who's here after the trailer
+  - As a deaf viewer thank you for doing real captions!! it makes such a difference
+  - nah the jungler was cooking, that steal was criminal
+  - 'Me: im going to bed early. Also me at 2am: how do they make bowling balls'
+  - Congratulations Dr. Okafor!!! 🎓 we always knew
+  - can confirm, worked there 6 yrs, the ice cream machine really does take four hours to clean itself
+  - Shes got her daddys eyes 😍
+  - ur honor he was just being silly
+  - Found a set of keys on the towpath, has a little knitted frog on. Handed in at the cafe
+  - this beat go dummy 🔥
+  - my wife and i (both women, both 61) finally did the Camino this year. blisters on blisters. would go again tomorrow
+  - Try it with brown butter. You will never go back
+  - I'm such an idiot I spent ten minutes looking for my phone using my phones torch
+  - what font is that
+  - he really said 🧍
+  - The bit where the choir comes in gave me actual chills. Saw them in Leeds in 09 and the whole crowd went silent, never experienced anything like it since
+  - W teacher
+  - Selling 2 tickets for Friday, face value, cant get a sitter 😢
+  - chile the way i SCREAMED
+  - 'Update: it was a raccoon. Everyone is fine. The raccoon is also fine'
+  - You can see it from the ferry if you sit on the left side
+  - happy birthday you old fossil, pints on me saturday
+  - Beautiful Pictures Margaret . Hope Ron is feeling better . Love to all
+  - tysm!! that fixed it
+  - My autistic son has watched this elevator video every day for a year and today he got to ride the actual one. He told the security guard all the specs
+  - ate and left no crumbs
+  - Is it normal for sourdough starter to smell like nail polish
+  - I drove one of these for the post office in 1974. No heat, door wouldnt latch, loved every minute
+  - squad wiped with a frying pan im in tears
+  - Kia ora from NZ, love the channel
+  - day 3 of asking for a bass tutorial
+  - omg twins!! mine's due in march too
+  - That's a juvenile red tail, they don't get the red till year two
+  - Praying for Asheville. We have a trailer and two chainsaws if anybody needs a driveway cleared, no charge
+  - Sheesh 🥶
+  - so i get to the interview right and the guy opens the door and its my old driving instructor?? who i reversed over the foot of?? anyway i start monday
+  - the cinematography in ep 4 >>>
+  - Does it come in green
+  - I'd let her step on me respectfully that suit is everything
+  - Grandad was at Monte Cassino, never spoke about it. This helped me understand him a bit
+  - pov you're the last pringle
+  - Up the Dubs!!
+  - Anyone got the answer for 14 across, its driving me up the wall
+  - she's so real for bringing a rotisserie chicken to the red carpet
+  - I run a small bakery and we switched to this method last spring, cut our waste by about a third. Happy to share the spreadsheet if anyone wants
+  - 🐐🐐🐐 no debate
+  - Mum rang to ask how to "do the google" and it took 50 minutes, wouldnt swap her for anything
+  - Good morning from Cebu! ☀️
+  - They're gonna murder us on sunday arent they. still going tho
+  - For anyone wondering the song is in the description
+  - Shabbat shalom all, challah came out lopsided but we move
+  - can't believe this is free
+  - Our under 9s lost 11-1 today and celebrated the 1 like the world cup final. proudest ive ever been
+  - the lil hop he does before he runs 🥹
+  - bhai ye toh next level hai, editing is too good
+  - Knit two together, yarn over, then repeat to the marker. The pattern has a typo on row 18
+  - Season tickets came!!!
+  - Tornado warning for Greene county til 8:15, get to your safe place yall
+  - this is the most dad thing i have ever seen
+  - He's 7 foot 4 and dribbles like a guard, that's just not fair. A freak in the best way
+  - can somebody explain the ending like im five
+  - Rest easy coach. You made a lot of boys into decent men
+  - i fear this is a bop
+  - mine does this too!! vet said its just a reverse sneeze
+  - Watching from Ghana 🇬🇭 we love you
+  - I dont even own a lathe why have I watched 40 of these
+  - Black girls in STEM!!! that's my niece second from left 👏🏾👏🏾
+  - oh thats clever
+  - Took the 6:10 out of Paddington and had the whole carriage to myself, sun coming up over the fields, flask of tea. Sometimes its alright this country
+  - the drummer is a monster holy moly
+  - PSA the pharmacy on 5th has flu shots no appointment
+  - hes behind me isnt he
+  - So pleased for you both xx
+  - My therapist is gonna hear about this chapter. author you will pay for my tissues
+  - Any recs for a barber who can do curly hair near Digbeth
+  - i gasped so loud the baby woke up
+  - Nice catch! What were they biting on
+  - skill issue (me, i have the skill issue)
+  - That harmony at the end was disgusting 😩🔥 run it back
+  - Came out to my dad last night. He said "I know, pass the remote". 10/10
+  - It was filmed in Croatia I think
+  - Tip for new players dont sell the rusty key, you need it like 30 hrs later. ask me how i know
+  - Yasss 💅
+  - I'm a trucker and these long episodes get me across Nebraska. appreciate you fellas
+  - why is the baby built like a tiny nightclub bouncer 😂 so cute
+  - Lovely to see the old market again, my mum had the wool stall by the steps
+  - We move to Lisbon in 3 weeks and I have packed one (1) box
+  - gg wp
+  - Is the purple one edible or will I die
+  - Mashallah what a voice
+  - the fact that he learned sign language just for that one customer. im fine. im FINE
+  - Ours is a 2014 with 230k on it, only ever done brakes and a water pump
+  - AND HE STUCK THE LANDING
+  - Teacher here, using this with my year 8s tomorrow, they're going to love the exploding bit
+  - ily but that is not how you hold a chopstick 😭
+  - 'Following'
+  - I grew up two streets from there!! The chip shop used to give us scraps for free if we carried the potatoes in
+  - sir that is a capybara
+  - Just paid off my student loan. 17 years. going to buy the fancy cheese
+  - this healed something in me
+  - Any update on the missing lad? Shared in Wigan
+  - Bowling was lethal today, Bumrah simply tore them apart
+  - what a time to be alive
+  - I'm 67 and just started piano. Left hand has a mind of its own but I got through Ode to Joy today
+  - new hyperfixation unlocked
+  - If the baby's gaining weight and has wet nappies you're doing fine mama. It gets easier around 12 wks I promise
+  - bring back the blue hair era
+  - Solid build. I'd swap the PSU but otherwise send it
+  - and the oscar goes to the goalkeeper 🤣
+  - Our mosque is doing free hot meals every Thursday through winter, all welcome, no questions asked
+  - i need this injected into my veins
+  - Does anyone remember a kids show with a lighthouse and a puppet seagull?? early 90s, maybe Canadian. my sister says I made it up
+  - So cute!!! 😍😍
+  - we don't deserve nurses honestly
+  - Brb throwing my guitar in the sea, this kid is NINE
+  - Snow day!! no school in Fairfax
+  - he protec he attac
+  - Been making this chili for three years now and my father in law, who has never complimented anything, asked for the recipe. I said no
+  - Where did you get the lamp
+  - my toxic trait is thinking i could land the plane
+  - Thanks Bob. Ordered the part.
+  - Went to my first Pride at 58. A stranger put glitter on my bald head and called me king
+  - the second guy understood the assignment
+  - Fingers crossed for tomorrow hun you'll smash it
+  - TIL wombats poop cubes
+  - Stealing this for my dnd campaign, my players are going to hate me
+  - Can u do one on the Ottoman navy next
+  - Dropped my youngest at uni today. House is so quiet. I've hoovered twice
+  - 1:07 the cameraman giving up lol
+  - Gorgeous colour on you!
+  - Y'all my grandma got on here just to say the greens need more vinegar 😭 she said what she said
+  - is there a part 2
+  - Shot this on a 50mm, f1.8, no edit apart from a crop. Got lucky with the fog
+  - me and who
+  - It's a small thing but thank you for saying the name of the village properly, nobody ever does
+  - Ravens by 10, book it
+  - Lmk if you want the cot, it's just sitting in our garage
+  - shes beauty shes grace she fell off the stage and kept singing
+  - Dal looks perfect aunty, just like my nani used to make
+  - help why did i think that was a real horse
+  - Bin day has moved to Thursday because of the bank holiday folks
+  - Underrated channel. commenting for the algorithm
+  - Tried explaining offside to my girlfriend with salt shakers and turns out she played county level for six years and was just letting me go on
+  - He would've been 30 today. Have a slice of cake for Jamie if you get the chance
+  - slay i guess
+  - "Solved: it was DNS. it's always DNS"
+  - ok so i wasnt gonna post this but my sister said i should, its my first go at oils, the hands are wrong i KNOW the hands are wrong but im kind of happy with the sky
+  - Hello dear how do I print this
+  - That plot twist punched me in the throat
+  - '#tbt to when we thought these jeans were a good idea 🙈 @kel_bell88'
+  - When I was stationed in Germany in 83 we had a cook who could do this with one hand while smoking with the other. Never knew his real name we all called him Toast
+  - LETS GO BILLS
+  - no bc why is the npc walking faster than my walk but slower than my run 😭
+  - God bless you and your family sir, very inspiring journey from village to IIT
+  - u dropped this 👑
+  - Weird question but does anyone elses left airpod die way faster
+  - The ref mic picking up "lovely weather for it" in the middle of a scrum is why I love this sport
+  - booked!!! see u in june
+  - I have a stammer and seeing someone on primetime just take his time and nobody finishing his sentences... yeah. That meant a lot
+  - Is that Comic Sans on a gravestone
+  - We had 14 trick or treaters and one of them was dressed as a tax return
+  - banger after banger after banger
+  - Can I freeze this? Cooking for one these days
+  - Dude casually dropped the best explanation of eigenvectors on the internet and went back to posting fishing vids
+  - oh to be a frog on a leaf
+  - Welcome to the group Priya! No silly questions here
+  - He's a menace and a thief and he's eaten two of my socks this week. Anyway happy gotcha day Waffles
+  - Anybody know what they're building behind the Kroger
+  - Respect from a Pakistan fan, what an innings 🇵🇰🤝🇮🇳
+  - this unlocked a memory
+  - I ship it and I will not be taking questions
+  - Made it to the top of Snowdon with the new hip!! Slowest person on the mountain, got overtaken by a dachshund, dont care
+  - shoot me the link when you get a sec
+  - Tune!!! takes me right back to Ibiza 98
+  - My daughter wants to know if the octopus has a name
+  - Rly needed this today ty
+  - The trick is to salt the aubergine and then forget about it because your mother called
+  - 10/10 would get jumpscared again
+  - So my upstairs neighbour who I've been silently at war with over the stomping just left soup at my door because she heard me coughing. I have been the villain this whole time
+  - 'Vamos!!! 🇦🇷'
+  - Was the blue wire meant to spark or
+  - Diwali lights are up on Belgrave Road and it looks magic, go if you can
+  - hold on let him cook
+  - I work nights at a care home and one of our ladies who hardly speaks sang every word of this. Had to go stand in the linen cupboard for a minute
+  - need that jacket immediately
+  - Very informative. Subscribed
+  - the tank pulled the entire dungeon and somehow we lived, healer deserves a statue
+  - aw he waited for her 🥺
+  - What time do gates open
+  - Absolute scenes in the away end, lost a shoe, hugged a man called Keith, no voice left. Football eh
+  - crying at the gym rn thanks
+  - For the person asking about wheelchair access, side entrance has a ramp and the staff are lovely, just ring ahead for the lift key
+  - Ive been pronouncing it wrong for 30 years apparently
+  - Big man ting, congrats on the new yard bro 🏠
+  - he's just a little guy with a knife leave him alone 🦀
+  - 'Lost: grey tabby, answers to nothing, last seen judging people on Elm St. Please check your garages'
+  - the math is mathing
+  - Thank u for not putting music over it
+  - Our Sikh neighbours dug out the entire street before anyone else was even awake. Taking round a cake later, any idea if eggless is safer?
+  - my sleep paralysis demon watching me set 9 alarms
+  - Proud of you stranger
+  - Looks like chicken of the woods but please dont eat anything on the word of a facebook comment
+  - The little nod between the two of them at the finish line. thats sport
+  - Nobody talk to me I just finished book 3
+  - Ayo the bus driver got moves
+  - Grandson set this up for me. Hello everyone. I like trains and Patsy Cline
+  - brutal riff. neck is broken. thank you
+  - Wait they're BROTHERS??
+  - I did this hike in May, bring more water than you think and the second bridge is out so you have to wade. Totally worth it
+  - certified hood classic
+  - Can we appreciate the sound guy for a sec
+  - ok update for the 3 people who asked, the tortoise was under the decking the entire time, nine days, came out like nothing happened and ate a strawberry. i had already written a speech
+  - it's the tiny hat for me
+  - i said what i said, cold pizza is a breakfast food and i will fight every one of you in the car park (lovingly)
+  - Hi all, new here, husband was diagnosed in Feb and I've mostly been reading. Just wanted to say the thread about the night sweats helped more than the leaflet did
+  - gn everyone be nice to urselves
+  - That's my uncle at 2:50 with the trombone!! he's going to lose his mind when i show him
+  - Anyone else's toddler only eat beige
+  - Mans really brought a rice cooker to the festival and fed the whole campsite. legend
+  - Reminds me of my dad, he used to whistle this doing the washing up and always got the same bit wrong and now I cant hear it the right way
+  - ez clap
+  - I let the intrusive thoughts win and cut my own bangs. I look like a medieval page. no regrets
+  - Fab night, thanks for having us! Sorry about the gnome
+  - Which episode is the one with the goat
+  - Passed my citizenship test this morning!! the officer said welcome home and I had to sit in the car for a bit before I could drive
+  - Such a gentle soul. Fly high Mr Alvarez, room 114 wont be the same
+  - we are so back
+  - Same thing happened to mine, its the little rubber seal behind the drawer, pull it out and you'll find about four socks and a euro
+  - shes ruthless i love her
+  - Two dads, one minivan, zero idea where the other shoe is. Happy first day of school everybody
+  - is it just me or does the moon look massive tonight
+  - Brilliant, cheers pal
+heated:
+  - So we're just not getting the bins collected this week then? cool cool cool
+  - I voted for him twice and I wont a third time. Promised us the hospital in 2019 and its still a field with a fence round it.
+  - The finale made no sense. Six seasons of buildup for THAT
+  - damn that was quick
+  - Two dead and eleven injured after a bus left the road near the pass this morning. Police are asking for dashcam footage.
+  - No, that's not what the study says. It was 40 people and they self reported. Read past the headline please
+  - £7.40 for a pint. I'll be drinking in the shed from now on
+  - He's been poor since Christmas tbh. Needs a few games on the bench
+  - Calling someone a slur because they missed a penalty is disgusting and the club should ban every one of them for life.
+  - why is every update making this app worse
+  - Honestly I think rent control backfires. Look at what happened to supply everywhere its been tried, you help the people already in and lock out everybody else
+  - Ordered on the 3rd, still "preparing". No reply to 4 emails. Avoid.
+  - hell yeah brother, enjoy the truck
+  - This is so sad. He was only 19. When is something going to be done about that junction
+  - Unpopular opinion the remake is lifeless. Pretty, but lifeless
+  - I don't agree with her on much but she's right about this one and the booing was out of order
+  - Teachers are buying pencils out of their own pay while the district hires a fourth assistant superintendent. Make it make sense
+  - ugh not another live action one
+  - wtf is that thing on the left at 0:32
+  - Not a penalty in a million years. VAR is ruining the game
+  - Been on hold for 1hr 50. My call is apparently important to them
+  - Ceasefire now. There is no excuse for bombing a hospital, I don't care whose flag is on the plane
+  - The food was fine but 55 mins for two omelettes and then a service charge on top is a bit much
+  - thats a crap deal, carmax would give you more
+  - Sorry but dogs don't belong in supermarkets. I love mine and he stays home
+  - People forget how bad 2008 was. My dad lost his job and the house in the same month and not one banker went without a bonus
+  - nah this ain't it. the old logo was fine
+  - They've cancelled it?? On a cliffhanger??? I'm so done with this service
+  - Immigration at this level isn't sustainable without building homes and GP surgeries to match. Saying so doesn't make anyone a bad person
+  - lmao he did NOT just say that
+  - The sniper needs a nerf, getting one shot from spawn every round isn't fun for anybody
+  - Still no running water in ward 12, fifth day. Officials only come at election time. Kindly do something
+  - It's not ready. I want to like it but I fell through the map three times in the tutorial
+  - With respect, you've never worked a night shift on a ward and it shows. One nurse to fourteen patients is not safe.
+  - Well that was a waste of two hours
+  - My insulin went up again. I have insurance. I don't know what people without it are doing
+  - Why is the music louder than the talking
+  - That was a badass move and I'm mad I didn't think of it
+  - The judge got this wrong. Eighteen months for taking a life is an insult to that family
+  - Tipping 25% on a self checkout muffin. No.
+  - i mean he's not wrong but he could've said it to her privately
+  - I was called a terrorist on the tram today in front of my 6 year old. Nobody said a word. Just tired
+  - Overrated. Nice views, rude staff, damp room.
+  - Stop posting spoilers in the title!! Some of us work
+  - Twelve years of "lessons will be learned" and here we are again with another child dead who was known to every agency going
+  - How is this news
+  - I've supported this club 40 years and I've never felt less connected to it. Prices up, kickoffs moved for telly, and not a word from the owners
+  - damn i miss when this game had a playerbase
+  - Guns are not the problem and taking mine won't fix it. Enforce the laws we have.
+  - Disappointed. Used to be a good brand, now the seams go after two washes
+  - It's "would have". Sorry. It just gets me every time
+  - The flooding is worse than they're showing. My cousin's whole street is gone and they still haven't found the neighbor
+  - who the hell schedules a meeting for 4:45 on a friday
+  - Not sure why everyone's defending him, he signed the contract and then didn't turn up
+  - Both parties have had the chance to fix this and neither did, so spare me the fundraising texts
+  - clickbait. it starts at 9:20 and he doesnt even answer it
+  - The strike is justified. If pay had kept up with inflation nobody would be on that picket line
+  - I feel like garbage today and the rain isn't helping
+  - Ma'am this is the third time you've posted this, the admins already answered you
+  - Meh. Book was better
+  - Can we not use "gay" as an insult in this server. Its 2024
+  - Offense looked lost all night. You can't go 2 for 13 on third down and expect to win
+  - Fireworks at 1am on a Tuesday, really? My dog is shaking in the bath
+  - I'm pro life and I also think we should have paid leave. Those go together, I wish my side would say so
+  - Oh crap I've been doing it wrong for years
+  - That's not a starter home, thats a shed with a mortgage
+  - They knew the pipes were bad in 2016. There are emails. Somebody needs to answer for that
+  - Really not a fan of the AI thumbnails, makes me not want to click
+  - It's been 3 years and I still go to text her. Grief is rubbish
+  - The queue system is a joke. 40,000 ahead of me and resale is already up at triple
+  - I dont think thats true? They played there in 2018, I was at it
+  - Netflix really cancelled the one good thing they had and renewed that dating crap
+  - Fine them properly. A water company shouldn't be paying dividends while the river is full of sewage
+  - lmfao the timing of that ad
+  - This take ignores everyone who lives outside a city. There IS no bus. I can't just "not drive"
+  - Honestly the worst airport I've ever been through and I've been through Luton
+  - No hate but the original singer did it better
+  - The death toll has passed 3,000 and aid trucks still can't get through. Horrific.
+  - Sick of being told to make coffee at home by people who bought a house for 30 grand
+  - I'll believe it when I see shovels in the ground
+  - Jesus that tackle was horrible, hope the lad's ok. Has to be a red
+  - they really put the ending behind a dlc. never preordering again
+  - Charging for parking at a hospital is immoral. End of
+  - Hard disagree. He's a good player but he's not top ten all time, the numbers just aren't there in the playoffs
+  - well this aged badly
+  - Bloody freezing and the boiler man has cancelled again
+  - I'm Jewish and criticising a government is fine. Spraying stuff on a synagogue is not. It isn't complicated
+  - Third time this month the 7.52 has been cancelled. My boss has stopped believing me. I pay 4 grand a year for this and get a recorded apology
+  - idk man seems staged
+  - The thing that gets me is nobody even apologised. Mistakes happen, fine, but mum sat in that corridor 19 hours and we had to find out her results from a porter
+  - 'Mid.'
+  - I teach 5th grade and half my class can't read a clock. It is not the kids fault. We have to talk about the tablets
+  - Privatise the profit, nationalise the losses. Same as ever
+  - This is a damn good apple pie and I don't even like apple pie
+  - So the fix for the bug is to buy the new model. Got it. Great. Thanks
+  - Not every criticism of her is sexism. The campaign was badly run and pretending otherwise means we lose again
+  - poor thing looks terrified, please dont do this to your pets for views
+  - Scam. They take the money and send you a photo of the item. Reported to my bank
+  - What the hell was that defending
+  - Four day week sounds lovely until you run a cafe with three staff. Who covers it? Nobody ever answers that bit
+  - Can't read it, paywall
+  - Layoffs by email at 6am, two weeks after the all hands where they said we were family. 9 years.
+  - i hate it here lol rent is due and my card just declined on a banana
+  - Cyclist here. The ones who run reds annoy us too, but paint isn't infrastructure and I'd like to get home alive
+  - Sorry, a "convenience fee" for printing my own ticket??
+  - He was convicted of abusing three women and he's back on tour like nothing happened. I don't get it, I really don't
+  - The new stand is nice but you can't see the corner flag from row Q and they knew that when they sold it
+  - Please stop tagging me in these
+  - kinda sucks that the vegetarian option is just the burger without the burger
+  - Term limits. For all of them. Nobody should be writing tech law who has their emails printed out
+  - My school did nothing when I was bullied for being Asian, told me to "rise above it". Glad this girl's parents went public
+  - yeah no I'm not paying a subscription for heated seats
+  - Awful news. Thinking of the crew's families tonight
+  - The pacing drags badly in the middle and the romance feels bolted on. Two stars, mostly for the dog
+  - I'm annoyed at myself more than anything. Knew it was too cheap
+  - If the league cared about concussions there wouldn't be Thursday games
+  - Boo. Bring back the old host
+  - There's a difference between free speech and being owed an audience. He wasn't silenced, he has a Netflix special
+  - dammit I just bought the old one last week
+  - Wind farms are fine, but not on peat bog. It defeats the whole purpose and locals were never asked
+  - Feels like every job posting is fake now. 212 applications, 3 replies
+  - Nope, still broken on android
+  - The landlord painted over the mould. And a light switch. And a moth
+  - I dont usually comment but as a farmer this is just wrong, we dont set the price, the supermarket does, and I got less for milk this year than my father did
+  - so tired of the discourse man i just wanted to look at birds
+  - They keep saying crime is down but I've had my window smashed twice since June and the second time I didn't bother reporting it, so
+  - Service was slow and they forgot my sons meal. Manager did take it off the bill to be fair
+  - ew no
+  - I get that it's tradition but the horses didn't sign up for it. Two put down this year already
+  - why would you put the spoiler IN the thumbnail
+  - We were told the tolls would end when the bridge was paid off. That was paid off in 2003. I'm not holding my breath on this one either
+  - That apology was written by a lawyer and you can tell
+  - Server's been down since 3 and the status page says all systems operational lol
+  - Honestly if you can't afford to pay staff a living wage you can't afford to run a restaurant
+  - I really wanted to love this place but the music was so loud we ended up texting each other across the table
+  - Gutted. Absolutely gutted. 94th minute
+swearing:
+  - who put the [profanity|fucking] clocks forward
+  - 14 hours on the render and it crashed at 98%. [profanity|fuck] my entire life
+  - that drop is [profanity|fucking] filthy oh my god
+  - Well [profanity|shit]. there goes the parlay
+  - my kid just said "oh for [profanity|fucks] sake" in perfect context and honestly im a bit proud
+  - It is cold as [profanity|fuck] in this house
+  - no [profanity|fuckin] way they actually announced it
+  - Finally beat her after 143 tries. hands are shaking. what a [profanity|fucking] game
+  - '[profanity|Shit] I forgot it was mothers day'
+  - this heat is some [profanity|bullshit] im melting into the bus seat
+  - Just saw the northern lights from my own back garden. [profanity|Fuck] me. 52 years I've waited
+  - ngl that was scary as [profanity|shit]
+  - ah [profanity|bollocks] wrong train
+  - 6 months of physio and I just ran 5k without stopping, lets [profanity|fucking] goooo
+  - the [profanity|fuckin] squirrel is back
+  - I have no idea what the [profanity|fuck] I just watched but I've sent it to nine people
+  - '[profanity|Fucking] love this band man. twenty years and not one bad record'
+  - stepped on a plug. [profanity|motherfucker] that hurts
+  - thats a big [profanity|fucking] spider nope nope nope
+  - cant find my passport and the taxis here [profanity|shit] [profanity|shit] [profanity|shit]
+  - Dude. That sunset. Holy [profanity|fuck].
+  - bought the dip and it kept [profanity|fucking] dipping
+  - Im so [profanity|fucking] tired yall
+  - This curry is the [profanity|fucking] business
+  - oh [profanity|shit] its friday?? i thought it was wednesday
+  - Got the all clear today. Two years of this [profanity|shit] and its OVER
+  - my back is absolutely [profanity|fucked] after that move
+  - Went to let the dog out, door blew shut, now im in the yard in a towel and its [profanity|fucking] sleeting. posting from the neighbours wifi
+  - '[profanity|Fuck] yes, pierogi night'
+  - how the [profanity|fuck] is it october already
+  - Not gonna lie I cried like a baby, that last episode was [profanity|fucking] beautiful and I wasnt ready for the letter
+  - welp. transmission's gone. [profanity|son of a bitch]
+  - "[profanity|shiiiit] that's smooth"
+  - I ordered ONE bag of mulch and they delivered a whole [profanity|goddamn] pallet, what the [profanity|fuck] do I do with this
+  - Six numbers and I didnt put the ticket on. Only joking, 2 numbers. Still [profanity|pissed off] tho
+  - this album slaps so [profanity|fucking] hard in the car
+  - '[profanity|Fuckin] hell thats a long way down'
+  - accidentally replied all. to 900 people. oh [profanity|fuck] oh no
+  - best [profanity|fucking] day of my life and I spent it in a bin bag poncho
+  - '[profanity|fuck] it im getting the tattoo'
+  - three hours in the ER for them to tell me its gas. [profanity|ffs]
+  - yo this is [profanity|fuckin] wild
+  - Snowing. In April. Are you [profanity|shitting] me
+hostile:
+  - and this is the guy they put in charge of the budget. couldnt run a bath
+  - she really looked in the mirror, saw THAT, and still left the house 💀
+  - Aww did the big words confuse you
+  - Funny how the fire happened right before the audit. They all knew, the mayor the chief the lot of them, and they let those people burn for the insurance. WAKE UP
+  - Good. Hope he loses the house too.
+  - Typical Tory voter, got mine so who cares if the kids go hungry. Not a soul between the lot of you
+  - nobody is reading all that, get a hobby
+  - 14 followers and giving career advice 😂
+  - He has the face of a man who has never once been invited anywhere
+  - Y'all keep making these talentless people famous and then wonder why music sounds like a dishwasher. She can't sing can't dance can't even stand there right
+  - If you hate it here so much the airport is that way. You wont be missed
+  - its giving unemployed
+  - The people of this town get exactly what they deserve. Too lazy to vote, too dim to read a leaflet, first to moan.
+  - Who let grandpa have the wifi password again. Go take your pills
+  - A whole degree and this is the best you could come up with. ask for a refund
+  - lmao he's crying on camera now. best thing ive seen all week, more please
+  - Vegans really have nothing else going on do they. no personality no friends just lentils and attention seeking
+  - Please never have children.
+  - Democrats dont want it fixed. they NEED you poor and scared, its the only way those people ever win anything
+  - that hairline left before his wife did
+  - I'd explain it but I don't have the crayons
+  - Oh look who crawled back. Thought you were leaving forever? We were all so happy
+  - Journalist is a strong word for what you do. You copy tweets for a living sweetheart
+  - lock her up and lose the key, and the husband too
+  - Americans discovering that other countries exist, episode 9000. do they even have schools over there
+  - Stick to taking your clothes off love, thinking isn't for you
+  - His fans are the kind of people who need instructions on shampoo
+  - Cope harder. Your tears are delicious
+  - Is there anyone in your life who actually enjoys talking to you? Genuine question
+  - went hiking in flip flops and needed a helicopter. should of left them up there, natural selection
+  - the filter is fighting for its life and still losing
+  - Republicans only care about a child until it's born. Cruelty is the whole point with these people, there's nothing else in there
+  - Sure you did, champ. And then everyone clapped. What a sad little life
+  - bros built like a bag of laundry and rating women
+  - you people will swallow anything the tv tells you. baaaa 🐑🐑
+  - Delete this and then the account
+  - Another celebrity who "didn't know". They were all at those parties, every single one, and they all took part. Tick tock
+  - At your age? Embarrassing. Your kids must tell people you moved abroad
+  - relegated AND going bust hahahaha couldnt happen to a nicer bunch, enjoy the dole
+  - thanks for the input, person nobody has ever turned to for anything
+  - Boomers wrecked everything and now want a medal. The sooner that generation is out of the way the better
+  - You call that art? My printer jams with more talent. Give up
+  - Keep talking, every post just shows everyone why she left
+  - He reads off that card like its the first time hes seen letters
+  - Anyone still wearing a mask in their car should have their licence and their vote taken off them, clearly nothing going on upstairs
+  - ratio + nobody likes you + you fell off
+  - All that surgery and she ended up looking like a startled candle
+  - Not one of these protesters has ever had a job or a shower
+  - It must be so peaceful having nothing between your ears
+  - Hope the new job is as loyal to you as you were to us. Enjoy the bench, and the next injury
+  - you typed this with your whole chest and not one braincell clocked in
+  - A woman like that always finds some man to pay for it. No skills no shame just lashes
+  - Why do they keep inviting her on? She just sits there blinking and waiting for someone to tell her what she thinks
+  - Only thing that lot have ever contributed is longer queues at the benefits office
+  - Blocked. Go bother someone who's paid to put up with you
+  - The scientists say whatever the grant tells them to. Paid off, every last one, and they laugh at you while they poison your kids
+  - This is what happens when you hand out diplomas for showing up. Look at the state of him
+  - stay in your lane and dribble the ball, no one pays you to have thoughts
+  - His mother must be so proud. 41, basement, arguing about cartoons
+  - Lol they got scammed? Good. Crypto bros deserve every bit of it, hope it was the rent money
+  - Did you dress in the dark or is this a cry for help
+  - Every time he opens his mouth a village somewhere realises who's missing
+  - No one wants you in this fandom. take the hint and take your little drawings with you
+  - Conservatives would eat a boot if a rich man told them it was steak
+  - I see the participation trophy generation has arrived. Run along, adults are talking
+  - Well well. Not so mouthy now he's in handcuffs is he. Hope the cell is cold
+  - whoever wrote this article should be made to go back to primary school and start again, slowly
+  - They breed them different in that part of the state. Family tree like a broomstick
+  - Sweetie nobody is jealous of you. We're laughing. There's a group chat
+  - Do everyone a favour and stop talking
+  - Of course she's a single mom. Could have guessed from the first sentence, they always think its somebody elses fault
+  - The accent alone knocks 40 points off his IQ
+  - Wow a landlord with a sob story. Let me find my smallest violin. Hope the tenants never pay you another penny
+  - that's a lot of words for "I peaked in high school"
+  - Religious people are just adults who never grew out of imaginary friends, and we let them vote
+  - Ah yes the expert has logged on, fresh from his shift collecting trolleys
+  - the bride looks like she ate the other bridesmaids
+  - This admin deletes anything that shows her up. Tiny bit of power and its gone straight to her head, I suppose its all she's got
+  - Are you always this slow or is today special
+  - They flew them in to vote, thats the whole plan, and the judges are in on it too. Replace you and make you pay for it
+  - Nothing sadder than a washed up actor begging for relevance. Just go away quietly, you were never that good
+  - she thinks shes people 😂 somebody tell her
+  - I've had more intelligent conversations with my air fryer
+  - That whole fanbase is a walking argument for birth control
+  - Learn English before you try arguing with me. Painful to read
+  - You again. Does the day centre know you've got the ipad
+  - The minister has all the charm of a wet sock and about half the intellect. God help whoever has to sit next to him at dinner
+  - Anyone who still supports that party has something deeply wrong with them and I dont want them near my kids
+  - awww the little keyboard warrior is upset. want mommy to bring your nuggets
+  - Not surprised she got dumped, five minutes of that voice and I'd emigrate
+  - People who put their kids on leashes shouldnt have been allowed to have them. Too lazy to parent and it shows on the waistline
+  - Watched the whole interview and I honestly dont think theres anybody home. Forty years on the public payroll, never had a real job, cant finish a sentence, and you lot clap like seals
+  - and yet here you are, still yapping
+  - '@marcus_t91 mate you sell vapes. sit this one out'
+  - Ofc he's got an anime pfp. can smell this comment through the screen
+  - These so called refugees all seem to have new phones and trainers dont they. Know exactly which sob story to tell. We're being taken for a ride by every one of them
+  - Her cooking looks like it's already been eaten once. no wonder the husband works late
+  - I'd say read a book but let's start with something achievable like a cereal box
+  - Nobody in the office likes her, we just go quiet till she leaves. 50 years old and still tattling, tragic really
+  - lmaooo enjoy prison
+  - Progressives ruin everything they touch. cities, schools, movies. Like locusts with tote bags
+  - Ten years in the league and still cant go left. Stealing a living. My nan has more heart and shes been dead since 2011
+  - you are the reason they have to print do not eat on things
+  - Just say you're broke and go 😂 the jealousy is loud
+  - The parents are worse than the kids. Dragged up, the whole estate, you can tell by the pyjamas at the school gate
+  - 'Translation: I have no argument and no friends'
+  - It's always the ones with pronouns in the bio. Instantly know you can ignore everything they say
+  - He should be scrubbing toilets not running a department, although he'd probably need that explained twice
+  - Love that for her. Cheated her way in and now she's lost everything, I'm making popcorn
+  - Its cute that you think you're a photographer
+  - country music is for people who lost a fight with a spelling test
+  - The crying mum is an actress, same woman from the other shooting. Look at the ears. They get paid well for it
+  - Mate you've been wrong about everything since 2016, at what point do you just stop showing your face
+  - Spoken like someone whose parents were cousins
+  - Keep your kids home if you cant control them, and stay there with them. The rest of us are sick of the sight of you
+  - Teeth like a row of bombed houses and shes selling whitening kits
+  - does he come with a mute button
+  - 'Gamers when they have to shower or speak to a woman: impossible difficulty. what a sorry excuse for a community'
+  - Oh honey. No. Who told you you could sing? They were not your friend
+  - You lost. Get over it. Nobody cares about you or your dying little town and nobody ever will
+  - Influencers getting stranded in the desert is the feel good story of the year. leave em
+  - I can tell exactly what kind of person you are and so can everyone who's ever left you
+  - Another masterpiece from the department of people who failed upward. Do they have to be reminded to breathe
+  - Go on then, flounce. Door's there. Mind it doesnt hit you
+  - shes 30 and looks 55, thats what being bitter does to you ladies
+  - With takes like this I understand why you post anonymously
+  - You can always spot a home schooled one. Like talking to a damp wall that quotes scripture
+  - Hope every one of those fans gets stuck on the motorway all night, horrible club horrible people
+  - I used to work with this woman and believe me what you see here is her on a GOOD day. never had an original thought, took credit for everything, we had a cake when she left and didnt invite her
+  - the only thing he ever built was a list of people who regret meeting him
+  - Ppl still watch this guy?? thought he'd have got a job at a car wash by now
+  - Funny how all these "charities" have a CEO with a second home.. its a laundering racket and the volunteers are in on it, dont give them a penny they are laughing at you
+  - Your poor wife
+  - All those years at a fancy university to come out knowing less than my plumber. These academics wouldnt last a day in the real world and frankly I'd enjoy watching
+  - womp womp shouldve complied
+  - the dress isnt the problem babe its whats in it
+  - Not reading anything from someone with that flag in their name. go be irrelevant elsewhere
+  - hes 5'6 isnt he. you can just tell by the typing
+  - Let them strike. Then let them find out how easy it is to replace someone whose whole skill is pressing a button to open a door
+  - WHY IS HE STILL TALKING. NOBODY VOTED FOR YOU. NOBODY WANTS YOU. GO HOME
+  - I love how she thinks that was a comeback. bless. must be exhausting being outwitted by doors
+  - Rural voters keep choosing this and then want sympathy when the clinic shuts. Nope. Suffer. Maybe you'll learn something for once
+  - City people cant change a tire, cant grow a carrot, cant tell you what a woman is, and think they should run everything. Wouldnt cross the road to help one
+  - This is your brain on tiktok. Nothing left in there but a ring light
+  - Did a child write this or just someone with the mind of one
+  - lol at him thinking he had a chance with her. know your level
+  - She'll do anything for attention, wouldnt be surprised if she made the whole illness up. That type always does
+  - Thank you for confirming everything people say about you behind your back
+  - Sir you are not fit to run a tea stall, kindly resign and spare the nation your face
+  - glad it flopped. hope the studio goes under and they all have to get real jobs
+  - A face only a mother could love and I hear even she's on the fence
+  - go outside. talk to a person. if one will have you
+  - He didnt "misspeak" he's just not very bright and everyone around him is paid to pretend otherwise
+  - Imagine raising a son and he turns out to be a parking warden. id tell people he was in prison
+  - Astrology girls will blame a planet before they accept theyre just unbearable
+  - You've got a lot of confidence for somebody with that search history of a face
+  - ok and? want a sticker? nobody cares
+  - Hope the bailiffs take the lot. swanning round in that range rover like she was better than us
+  - they should study you. not in a good way
+  - These people dont have opinions they have downloads. NPCs the lot of them, no point even speaking to one
+  - Stop embarrassing yourself and hand the account back to whoever looks after you
+  - Was the lobotomy covered by insurance
+  - The poll workers were all in on it, you can see it on their faces. Every one of them belongs in a cell
+  - All that money and he still looks like something you'd pull out of a drain
+  - Congratulations on being the worst thing about this website, the competition was fierce
+  - Back to your own sub, we dont want your kind of people here
+  - i just know her coworkers cheer when she calls in sick
+abusive:
+  - ref is a [insult|bent little weasel] and everyone in that ground knew it
+  - Oh [profanity|piss off] Sandra nobody in this group can stand you
+  - these [insult|libtards] dont even know what a tariff is lmaooo
+  - He left her with 3 kids and a maxed out card and now hes posting bible verses?? absolute [insult|piece of shit]
+  - uninstall [insult|dogshit] player
+  - '[identity_attack|Women shouldnt be allowed to commentate], all they do is screech'
+  - say that at the meet on saturday and [threat|ill put you through the windscreen]
+  - what a [insult|smug prick] he is
+  - Your a [insult|moron] if you think the president sets gas prices.. go back to school
+  - '[identity_attack|Send every last one of them back], this country was clean before the [identity_attack|third world trash] showed up'
+  - girl [profanity|stfu] you was in his dms last week
+  - Landlords are [insult|parasites] and mine is the biggest [insult|arsehole] of the bunch
+  - MAGA [insult|halfwits] lining up to hand their pension to a billionaire again 🤡
+  - she's a [insult|gold digging tramp] and he's too [insult|thick] to see it
+  - Hope the [insult|scumbag] that did this [threat|gets his legs broken]
+  - ok [insult|incel]
+  - Selectors are [insult|bloody jokers] yaar, dropping him for that [insult|useless fellow] who cant even hold the bat
+  - '[insult|Fat cow] should try a salad instead of lecturing the rest of us'
+  - all you do is lie you [insult|spineless] [profanity|fucking] [insult|coward]
+  - The [identity_attack|Jews own every one of these channels] so dont expect the truth
+  - mods are [insult|power tripping virgins]
+  - Shut your mouth you [insult|silly old bat]
+  - he drives like a [insult|twat] and parks like one too, white Audi on Mill Lane you know who you are
+  - '[threat|kys] nobody would notice'
+  - Imagine paying $70 for this. devs are [insult|lazy hacks] and the fanboys are [insult|braindead]
+  - '[identity_attack|Trans people are just mentally ill freaks] and im tired of pretending'
+  - Get [profanity|fucked] City, 115 charges, [insult|cheating bastards]
+  - yo mans is a [insult|bum] and so are you
+  - The council are a bunch of [insult|clueless muppets] who have spent 2 million on a cycle lane that goes nowhere while my mother waits 14 months for a handrail
+  - nobody cares about your dead channel [insult|loser]
+  - Come near my daughter again and [threat|you'll be eating through a straw]. thats not a joke Darren
+  - '[insult|Dumbass] really filmed himself doing it'
+  - this [insult|bitch] again 🙄
+  - '[identity_attack|Muslims will never belong here], [identity_attack|its a cult of savages]'
+  - Senator you are a [insult|liar] a [insult|crook] and a [insult|disgrace] to this state. RESIGN
+  - lol the [insult|manlet] is mad
+  - Absolute [insult|bellend] of a manager, takes off our only striker at 1-0 down
+  - why dont you shove your petition [profanity|up your arse]
+  - Cyclists are [insult|vermin], next one that jumps the light [threat|is going under my van]
+  - youre [insult|pathetic] lol
+  - Her voice makes me want to rip my ears off, [insult|talentless skank] only got the part on her knees
+  - '[identity_attack|Indians are all scammers], hang up as soon as u hear the accent'
+  - what kind of [insult|imbecile] leaves a dog in a car in july
+  - Tell your [insult|ugly ass] sister to run me my money
+  - '[profanity|F*ck] this government and every [insult|sheep] who voted for it'
+  - grow up you [insult|whiny little brat]
+  - both of them are [insult|trash] and they deserve each other
+  - '[identity_attack|Gays are disgusting] keep that filth off my tv'
+  - Are you [insult|retarded] or did you just not watch the video
+  - This [insult|jackass] has been revving his bike since 6am
+  - commie [insult|scum] like you [threat|should be put against a wall]
+  - He's a [insult|wanker], always has been, I went to school with him
+  - lol [insult|stupid] [insult|hoe] blocked me
+  - Every [insult|dickhead] with a podcast mic thinks he's a philosopher now, and this one's the worst of them
+  - '[identity_attack|Men are worthless pigs]. all of them. no exceptions'
+  - I know which gym you go to. [threat|Watch your back]
+  - What a load of [profanity|shite], the author is a [insult|cretin]
+  - ur mom shoulda swallowed, [insult|waste of oxygen]
+  - Typical [insult|pig] cop, [insult|bully] with a badge
+  - Oh do [profanity|fuck off] with your thoughts and prayers
+  - cry more [insult|snowflake]
+  - the ex wife is a [insult|psycho] and her lawyer is a [insult|slimy toad], poor bloke never stood a chance
+  - Bro thinks he's the main character, sit down [insult|dork]
+  - THEY ARE ALL [insult|TRAITORS] AND [threat|SHOULD HANG] FOR WHAT THEY DID TO THIS COUNTRY
+  - seller is a [insult|thieving git] do NOT send a deposit
+  - '[identity_attack|White people are a disease] fr'
+  - You absolute [insult|melt]
+  - Nice strawman [insult|dipshit]
+  - our support went 0/11 and had the nerve to ping me, [insult|brainless] [insult|ape]
+  - That [insult|senile old fart] shouldnt be running a bingo night
+  - '[insult|Slut] behaviour and then she wonders why no one wifes her'
+  - Whoever keyed my car on Ashby Rd, when I find you [threat|I'm going to break every one of your fingers]
+  - yeah and youre a [insult|nonce] so
+  - Greedy [insult|bastards], record profits and they put the standing charge up AGAIN
+  - get a life [insult|weirdo]
+  - '[identity_attack|Gypsies are nothing but thieves], lock your sheds people'
+  - this host is such an [insult|insufferable] [insult|douche] let the guest talk
+  - Nobody gives a [profanity|shit] what you think Kevin
+  - Leftists are [insult|mentally deranged] [insult|parasites], change my mind
+  - She a whole [insult|bird] for that, [insult|dumb] as [profanity|fuck]
+  - Typical BMW [insult|tosser]
+  - '[threat|I hope you get cancer] you [insult|vile] woman'
+  - the [insult|idiots] in this comment section my god
+  - Go back to the kitchen, [identity_attack|females are too dumb for ranked]
+  - Owner is a [insult|rude pig] who shouted at my wife, food tasted like [profanity|shit] too
+  - '[insult|Simp] harder she still wont touch you'
+  - hes a [insult|fraud] and a [insult|grifter] and you [insult|suckers] keep buying the course
+  - '[profanity|Screw you] and your [insult|garbage] take'
+  - Look at the size of her, [insult|whale] needs her own postcode
+  - '[identity_attack|Chinese people are filthy], every virus comes from them'
+  - Pundit's a [insult|gobshite], never won a thing in his life
+  - Keep my name out your mouth before [threat|I slap the taste out of it]
+  - '[insult|Bootlicker].'
+  - You have to be a special kind of [insult|stupid] to microwave a fork and then leave a one star review
+  - These two [insult|airheads] have the nerve to call it a business
+  - lying [insult|sack of shit] said he'd never raise taxes
+  - Ur music is [profanity|ass] and so is ur face
+  - '[identity_attack|Blacks ruin every neighborhood they move to], just facts'
+  - I've met him. Total [insult|knob].
+  - shut up [insult|nerd] no one was talking to u
+  - If I was that kid's dad [threat|I'd beat that coach till he couldnt stand]
+  - Right wing [insult|knuckle draggers] out in force today I see
+  - what an [insult|ungrateful little shit], id have taken the car back
+  - aimbot [insult|rat], reported
+  - Oga you be [insult|mumu], see the [insult|rubbish] wey you dey talk
+  - '[identity_attack|Cripples are a drain on everyone], why am I paying for their cars'
+  - Dude is a straight up [insult|creep] and his friends are [insult|enabling cowards]
+  - Take your [profanity|fucking] leaf blower and [profanity|shove it] Gary
+  - he's not "troubled" he's a [insult|junkie lowlife]
+  - Feminists are just [insult|bitter ugly hags] no man wanted
+  - '[threat|Someone should burn his house down with him in it]'
+  - omg what a [insult|cunt]
+  - only a complete [insult|buffoon] would put that in writing
+  - go [profanity|f] yourself buddy
+  - All mouth you are, [insult|gutless] little [insult|worm]
+  - '[identity_attack|Mexicans breed like roaches] and we foot the bill'
+  - The CEO is a [insult|soulless ghoul]
+  - you sound like a [insult|jealous loser] tbh
+  - These [insult|feral] [insult|scrotes] on ebikes [threat|need knocking off and a good kicking]
+  - I have been a member of this group for six years and never said a word but Denise you are a [insult|spiteful two faced cow] and it's about time somebody told you
+  - '[insult|trash] team [insult|trash] city [insult|trash] fans'
+  - 'RT if you think the governor is a [insult|corrupt] [insult|sleazebag] #recall #enoughisenough'
+  - they let any [insult|dimwit] have a license now huh, three lanes no signal with a baby in the back
+  - '[identity_attack|Lesbians are just broken women] who couldnt get a man'
+  - '[insult|Pussy] wont even 1v1'
+  - my roommate ate my leftovers AGAIN and left the empty box in the fridge like the [insult|selfish] [insult|asshole] he is, 4 more months of this lease
+  - Wind your neck in ya [insult|daft] [insult|wee fanny]
+  - Anti vaxxers are [insult|plague rats] and [threat|I hope they choke on a ventilator]
+  - he looks like a thumb and talks like a [insult|fuckwit]
+  - Stick your apology, you knew exactly what you were doing you [insult|snake], eleven years of friendship and you did it in MY house
+  - '[identity_attack|Christians are brainwashed scum] and the world will be better when theyre gone'
+  - sybau [insult|fatass]
+  - which [insult|genius] [insult|shithead] parked across the ambulance bay
+  - Hey [insult|numbnuts] the article literally says the opposite
+  - onlyfans [insult|whore] giving relationship advice now ive seen it all
+  - Carry on posting about my brother and see what happens. [threat|We will be at your door] and it wont be for a chat
+  - Such a [insult|narcissistic] [insult|windbag], does he ever stop
+  - You [insult|muppets] said the same thing last year and the year before, how does it feel being wrong for a living
+  - '[identity_attack|Arabs are animals], only thing they understand is force'
+  - the writers are [insult|talentless] [insult|morons] who never read the source material and it [profanity|fucking] shows
+  - Oh look its the village [insult|idiot]
+  - union [insult|thugs] and [insult|lazy slobs] holding the country to ransom, sack the lot
+  - '[threat|drink bleach]'
+  - ur such a [insult|pick me] its embarassing, [insult|desperate] [profanity|ass]
+  - What a [insult|nasty piece of work] she is. Rotten [insult|witch]
+  - '[identity_attack|Old people are useless leeches] and should lose the vote at 65'
+  - cant stand that [insult|gormless] [insult|prat] off the breakfast show
+  - And the [insult|bimbo] on the left just nods along
+  - Fascist [insult|pricks] the lot of them, [threat|punch every one you see]
+  - you [insult|dense] [insult|mf] thats literally what i said
+  - People like you make me sick. [insult|Heartless] [insult|scum].
+  - The prosecutor's a [insult|hack] and the judge is a [insult|senile puppet]
+  - '[profanity|gtfo] of our sub tourist'
+  - '[identity_attack|Polish are all drunks and thieves], had them next door for 3 years'
+  - Dad of the year over here, what a [insult|deadbeat]
+  - i swear this company only hires [insult|incompetent] [insult|fools], 3 engineers and not one could find the box
+  - Nah he a [insult|bitch] for that, who leaves they own mama at the airport
+  - '[insult|Scabs] like you [threat|deserve a brick to the head]'
+  - Quit spamming ur [profanity|shitty] soundcloud [insult|bozo]
+  - He is a [insult|shameless] [insult|chamcha] only, whole day licking boots of ruling party, [insult|third class] anchor
+  - lol ok [insult|groomer]
+  - Not one of you [insult|spoilt] [insult|arseholes] has cleaned that kitchen since September and im done being nice about it
+  - The [insult|monster] who did that to a puppy [threat|should be skinned alive]
+  - youre a [insult|joke] and so is your [profanity|bullshit] degree
+  - Sit down you [insult|drunk old hag], you were irrelevant in the 90s
+  - so let me get this straight you dont live here dont pay tax here and dont know where it is on a map but your gonna tell ME how to vote. [profanity|fuck] all the way off
+  - ban this [insult|cockroach] already
+  - Every single week this [insult|donkey] gives the ball away on the edge of the box and every single week he starts, does he have photos of the manager or what, get him out of my club
+  - '[identity_attack|autistic kids are defective] and shouldnt be in normal classes'
+  - She been lying since season 1 and yall keep falling for it, [insult|fake] [profanity|ass] [insult|heffa]
+  - '[threat|ur dead] when i see u monday'
+  - the HOA president is a [insult|petty little tyrant] with a tape measure and he can [profanity|kiss my ass]
+  - wow a [insult|racist] AND a [insult|dumbfuck], busy guy
+  - take ur meds [insult|schizo]
+  - These reviewers are paid [insult|shills], and the bald one is a [insult|condescending] [insult|arse] who couldnt finish the tutorial without a guide
+  - Bunch of [insult|inbred hicks]
+  - I dont care if shes 80 shes a [insult|miserable old bag] and she threw my kids ball in the bin
+  - '[identity_attack|Africans cant run anything], give them a country and look what happens'
+  - ye can tell he's never done a days graft in his life, [insult|posh] [insult|wazzock]
+  - '[insult|Clowns], all of them. Couldnt organise a [profanity|piss up] in a brewery'
+  - his new gf looks like a [insult|cheap hooker] sorry not sorry
+  - eat [profanity|shit] and log off
+  - Wow. Blaming the victim. You really are a [insult|disgusting] [insult|excuse for a human]

@@ -1,0 +1,498 @@
+friendly:
+  - My dad used to play this every Saturday while he worked in the garage. He passed in March and today is the first day I could listen to it all the way thru. Miss you so much Dad ❤️
+  - Congratulations to you both!! She is beautiful 😍
+  - Does anyone know if the pharmacy on Main is open tomorrow?
+  - Thank you sir for this video. I was having so much confusion in this topic and my exam is on Monday, you explained better than my college lectures. Please make one video on integration also 🙏
+  - she absolutely murdered that last note omg
+  - Praying for all the families in the path of this storm. Please dont wait, take your pets and your medicine and go. Things can be replaced. Lord watch over the linemen and first responders 🙏🙏
+  - who else is still watching in 2024
+  - I spent two hours trying to figure out why it wouldnt start and it turned out I had the kill switch on. Stupid mistake lol. Anyway great video, subscribed
+  - Happy birthday Aunt Linda love you!!! 🎂🎉
+  - I have been playing since launch and I just found out you can fast travel from the map. All those hours of running everywhere 😭 thanks for the tips man
+  - This recipe is a keeper. I used chicken thighs instead of breast and added a little more garlic and my husband went back for thirds. Even my picky 6 yr old ate it
+  - Love from Philippines 🇵🇭❤️
+  - He plays the villain so well, I hated him the entire movie and then you see him in interviews and hes the sweetest guy ever. Thats how you know someone can act
+  - Great game boys! On to the next one
+  - I needed to hear this today. Thank you
+  - My son came out to us last year and honestly the only thing that changed is he smiles more. To any parents who are scared, just love your kid. Its the same kid.
+  - Can you do a video on how to change the rear brakes
+  - Rest in peace legend. You were my whole childhood 💔
+  - That dunk was disgusting 🔥🔥🔥
+  - We adopted a senior dog two years ago and it was the best decision we ever made. He sleeps most of the day and follows me room to room. Please give the old ones a chance
+  - how much for the dresser and is it still available
+  - I'm 68 years old and just started learning guitar. My fingers are killing me but I played my first whole song today thanks to your lessons. Never too late I guess!
+  - Yall the way I screamed when he walked in 😭😭
+  - Such a beautiful country. My wife and I visited in 2018 and the people were so kind to us everywhere we went. We hope to go back once she retires. Greetings from Canada
+  - Amen 🙏 God is good all the time
+  - For anybody having this problem, go to settings, then storage, and clear the cache. Then restart the phone. I tried everything else and this is the only thing that worked for me.
+  - aww look at his little feet
+  - Cancer is such a cruel killer. It took my mom and my sister within 3 years. Sending you all my strength, you are a fighter and we are all here for you 💗
+  - Is it just me or does the second verse hit harder than the chorus? I have had this on repeat since it dropped and I keep noticing new things. She really outdid herself
+  - Good morning everyone have a blessed Sunday ☀️
+  - Just finished my first 5k!! I was almost last and I thought I was going to die on the hill but I didnt walk once. A year ago I couldnt do the stairs
+  - I think they should keep him one more season. He was hurt most of the year and the line was all rookies. Give him a real receiver and lets see what he can do
+  - Eid Mubarak to all my Muslim friends and neighbors 🌙
+  - bro is cracked at this game
+  - My grandfather served in Korea and never talked about it. After watching this I understand a little better why. Thank you for recording these stories while the men are still with us.
+  - Where did you get that top its so cute
+  - Our team played very well today, specially the bowlers. Hard luck to the other side they also gave good fight. This is why we love cricket. Respect from India 🇮🇳
+  - Wow I had no idea octopuses could do that
+  - Been sober 400 days today. I was a complete mess and I hurt a lot of people, but my daughter called me last night just to talk. If you are on day one keep going.
+  - Cant wait for season 3!!! 😍
+  - Lol my cat does the exact same thing
+  - Found a set of keys at the park by the tennis courts around 5pm. There is a Honda key and a gym tag on it. I left them with the front desk at the rec center. Please share
+  - This is the best explanation of compound interest I have seen. I wish they taught this in school, I was so dumb with money in my twenties. Sending this to both my kids.
+  - so proud of you sis 👏🏾👏🏾
+  - The boss fight at the end destroyed me, I must have died 40 times. Finally killed him with like 2 hp left and my hands were shaking. What a game, 10/10
+  - What time does the parade start
+  - As a Black woman in engineering this made me tear up. I was the only one in most of my classes and I almost quit so many times. So glad little girls get to see this now
+  - The harmonies!!! Chills every single time
+  - I always plant my tomatoes after Mothers Day and bury them deep, about two thirds of the stem. Never had a problem. The hornworms are evil though so check under the leaves every day
+  - Thanks for the add! Happy to be here
+  - I dont usually comment but your videos got me through a really hard winter. I put them on every night when I couldnt sleep. Please take all the time off you need, we will be here
+  - He looks just like his daddy!
+  - Anyone want to squad up tonight? Im on PS5, have a mic
+  - Took my mom to see them for her 70th and she knew every word. They still sound exactly like the record after all these years. Worth every penny, go if you get the chance
+  - I'm dead 💀💀 the way the dog looked at her
+  - Question for the group, we are driving from Ohio to Florida with a toddler in June. Is it better to go overnight or split it in two days? Any tips appreciated, first time doing this
+  - Beautiful work, you are very talented
+  - My students loved this! We watched it in class today and they had so many questions about the volcano part. Do you have anything on earthquakes for around 4th grade level?
+  - GOAT 🐐 no debate
+  - This song never gets old
+  - Just got my results back and its benign!!! Thank you everyone who prayed and checked on me this week, I was scared to death. Going to sleep for 12 hours now
+  - Welcome to the team!! Lets get that ring 🏆
+  - People forget how young they were when they recorded this. No autotune, no computers, just four guys in a room. The drumming is absolutely insane. Real music will never die
+  - Following, I have the same problem
+  - Happy Pride everybody 🏳️‍🌈 stay safe and drink water
+  - We lost our sweet Bella this morning after 14 years. She was there through my divorce and two moves and never left my side. The house is so quiet. Run free baby girl 🌈
+  - bro woke up and chose violence with that solo 🎸
+  - What shade of lipstick is that? Looks amazing on you
+  - I drive a truck and listen to you guys every week on the road. Makes the miles go by a lot faster. Would love to hear you get the homicide detective back on, that was a crazy episode
+  - Merry Christmas from our family to yours 🎄
+  - You make it look so easy! I tried it and mine came out looking like a disaster lol but it still tasted good. Going to try again this weekend with less water
+  - Big respect to the goalkeeper, he kept us in the match for 90 minutes. Im a fan of the other club but I have to be honest he was the best player today 👏
+  - first time hearing this and wow
+  - Get well soon buddy we are all thinking of you
+  - I have watched this movie probably 20 times and I still cry at the same part. When he finds the letter and just sits down on the floor. They really dont make them like this anymore
+  - Nice catch! What bait were you using
+  - Shout out to the nurses on the 4th floor who took care of my husband this week. You were short staffed and still treated him like family. We will never forget your kindness
+  - my bias looks so good with black hair im gonna pass out
+  - Works perfect thanks bro 👍
+  - I was diagnosed with autism at 35 and so much of my life suddenly made sense. Thank you for talking about it in such a normal way. I sent this to my mom and we had a really good talk.
+  - Go Tigers!!! So proud of these girls
+  - If you are reading this I hope something good happens to you today. You have made it through every bad day so far. Drink some water and be easy on yourself ❤️
+  - Is this safe to use on hardwood floors?
+  - My wife and I have been married 52 years today. We met at a dance and this was the first song. She has dementia now but when I play it she still squeezes my hand.
+  - This is sick!! How long did it take you to build
+  - I started this channel's workouts in January and I'm down 22 lbs. The ab one is pure torture and I curse the whole time but it works lol. Thank you for keeping it free
+  - Mashallah very beautiful family ❤️
+  - The cutest thing I have seen all day
+  - Honestly the starter sword is fine until about level 20. Save your gold, kill the bandits by the bridge a few times and you will get a better one as a drop. Dont sell the gems you need them later
+  - Just moved to the area and looking for a good family dentist that is patient with kids. My youngest is terrified. Also any recommendations for pizza lol. Thanks in advance!
+  - ugh I hate when that happens lol glad you found it
+  - What an inspiration. She lost her leg, her home and her job in the same year and here she is helping other people. Makes my problems look pretty small. God bless her
+  - Thank you for your service 🇺🇸
+  - We did this hike last fall and its worth it but start early, the lot was full by 7. The last half mile is brutal. Bring more water than you think and watch for snakes
+  - u ate this up queen 👑
+  - I lost my brother to fentanyl two years ago. He was funny and smart and so much more than his addiction. Thank you for telling these stories with respect. Please carry narcan
+  - Who's here after the finale?
+  - Excellent presentation, very clear and easy to follow. English is not my first language but I understood everything. Greetings from Brazil and please continue the good work
+  - I would kill for that kitchen 😍
+  - Proud mama moment!! My oldest got his acceptance letter today. First one in our family to go to college. All those late nights paid off, I cant stop crying. Look out world
+  - Lmk if you still have tickets for Saturday
+  - Grandma is a savage 😂😂 protect her at all costs
+  - I work in a library and we have a group of Ukrainian and Syrian ladies who come every Thursday to practice English. They bring food for the whole staff. Its my favorite day of the week
+  - The graphics still hold up so well
+  - Its ok to not know what you want to do at 22. I changed careers at 30 and again at 45 and I'm doing fine. Just try things and dont compare yourself to people online
+  - Happy Diwali to everyone celebrating 🪔✨
+  - I remember watching this live with my whole family in the living room. When that shot went in my uncle jumped up and we all went crazy. Cant believe its been 25 years
+  - Yummy! Can I freeze these?
+  - He really is the most underrated player in the league. Never complains, plays defense, makes the right pass every time. Stats dont show what he does for this team
+  - Sorry for your loss. He was a wonderful man
+  - Day 12 of asking for a minecraft series
+  - Please keep my nephew in your prayers, he has surgery tomorrow at 6am. He is only 9 and being so brave. We believe God is guiding the doctors hands. I will update when I can
+  - haha you goofball I miss you, come visit soon
+  - I bought this for my mother who has arthritis and she can finally open jars by herself. Came a day early and well packaged. Would definitely recommend for seniors
+  - This gave me goosebumps. What a voice
+  - Does it come in a bigger size? I love the green one
+  - Im not even a country fan but this is really good. My girlfriend made me listen in the car and now I'm the one playing it. Guess I owe her an apology
+  - Congrats on 1 million you deserve it!!
+  - Fun fact the actor actually broke his hand in this scene and kept going. They used that take in the final movie. You can see the others look shocked for a second
+  - Looks great! Love the color you picked
+  - Our rabbi and the pastor from across the street organized a food drive together and we filled two trucks. So nice to see everybody come out. Thank you to all who gave, we will do it again in spring
+  - I have a dumb question, do you put the primer on before or after you fill the holes? First house and I have no clue what I'm doing. Thanks for being patient with us beginners
+  - 'Tbt to the best summer ever ☀️ #takemeback'
+  - That is one badly spoiled puppy and he deserves all of it
+  - Been following you since you were filming in your parents basement and its so cool to see how far you have come. You never changed who you are. Heres to the next ten years man
+  - The way she looks at him 🥺 I want a love like this
+  - Back in my day we would be outside until the street lights came on. Nobody had a phone and we drank from the hose. Great memories, thank you for posting these old pictures
+  - Beautiful sunset here in Kenya today, sending love to all
+  - Im so bad at this game but I cant stop playing
+  - To the young man who helped my mom load her groceries in the rain today, thank you. She didnt get your name but she talked about you all evening. Your parents raised you right
+  - The author said in an interview that the ending was supposed to be open. I like to think she survived and went back to the farm. What do you guys think? I cant stop thinking about it
+  - Yesss finally a tour date near me
+  - My daughter is deaf and she was so excited to see a character signing in a cartoon. She kept pointing and saying like me! Representation really does matter. Thank you to whoever made that happen
+  - Great tips, saving this for later 📌
+  - He was a beast in college too. I saw him run for 240 against us and nobody could bring him down. Happy for him, he worked hard and he always gives back to his hometown
+  - Omg twins! I have the same birthday
+  - I finally left a bad relationship after 9 years and tonight is the first night in my own apartment. I have a mattress and one pan and I have never been happier
+  - Thank you for the subtitles, it helps a lot
+  - Small tip for anyone making this, let the dough rest overnight in the fridge. I have been baking for 40 years and it makes all the difference. Your grandmother would be proud of you dear
+  - This whole album is a no skip for me
+  - Safe travels! Post lots of pics
+  - Watching this from the hospital while I wait for my wife to come out of surgery and it made me laugh for the first time all day. Thanks guys, I really needed that
+  - Wow she hasnt aged a day
+  - Our troop is selling cookies outside the hardware store Saturday from 10 to 2. The girls are saving up for camp this summer. We take cash and cards, come say hi!
+  - I always thought I hated math but it turns out nobody ever explained it like this. Im 37 and going back for my GED and I just got my first practice test passed. THANK YOU
+  - This is my comfort show, I have seen every episode at least five times. I put it on when I'm cleaning or cant sleep. The first three seasons are just perfect
+  - Good luck tomorrow you got this 💪
+  - We planted milkweed last year and this morning I counted eleven monarch caterpillars. The grandkids check on them every day. If you have a little space in the yard please try it
+  - this edit is fire 🔥 what app do you use
+  - My parents came here from Vietnam with nothing and worked 7 days a week in that shop. Today we handed them the keys to a house. I have never seen my dad cry before
+  - Come to Mexico please!!! We love you 🇲🇽
+  - I had the same symptoms and it turned out to be my thyroid. Ask for the full blood panel not just the basic one. Took a few months on the meds but I feel like myself again
+  - Such a humble man. I met him once at a gas station and he took a picture with my son and asked him about school. Didnt have to do that. Fan for life
+  - What breed is he? So handsome
+  - The new map is so much fun with friends. We stayed up till 3 just blowing each other up and laughing. Havent enjoyed a shooter this much since I was in high school
+  - RIP coach. Thank you for believing in me
+  - I was nervous to wear my hijab at my new job but everyone has been so nice. My manager even showed me a quiet room I can use for prayer before I asked. Alhamdulillah
+  - Perfect timing, I was just looking for this
+  - You two are couple goals fr
+  - Thank you to the road crews who were out all night. I had to be at work at 5 and the highway was already clear. We appreciate you even if we dont say it enough
+  - I love how calm your voice is. No yelling, no loud music, just showing how to fix the thing. Saved me about 300 dollars today and it only took me an hour
+  - That drop is nasty 😮‍💨
+  - Happy Fathers Day to all the dads, step dads and grandpas out there, and to the ones we are missing today. Call yours if you still can
+heated:
+  - Groceries are up, rent is up, insurance is up and my paycheck is the same as it was 3 years ago. I dont care which party you are, somebody needs to do something.
+  - That was clearly pass interference, how do you not call that
+  - I really wanted to like this season but the writing just isnt there. Too many characters, nothing happens for six episodes and then they rush the ending. Very disappointed
+  - Damn I forgot how good this album was
+  - Two people were killed and a child is in critical condition after the crash on the interstate this morning. Police say the other driver was going the wrong way. Just awful
+  - Term limits for ALL of them. Both parties.
+  - I dont agree with you at all. Plenty of people worked two jobs to pay off their loans and its not wrong for them to ask why they should pay for someone elses too. Fix the tuition first.
+  - Ordered on the 3rd and still nothing. Called customer service 4 times and got a different answer every time. I have been a customer for 12 years and this is the last order I place.
+  - wtf is going on with the servers tonight
+  - Teachers should not have to buy supplies out of their own pocket. My daughter is in her second year and already thinking about quitting. We say we value education but we sure dont act like it.
+  - This is not news. Please report on something that matters
+  - Its 2024 and people are still getting called slurs on the bus for speaking Spanish. Racism is not an opinion. If you see it happen please say something, dont just stand there and film
+  - Not his best work tbh. The old stuff was better
+  - I voted for him and I'm not happy. He said he would bring prices down and so far its been nothing but speeches. I'm allowed to criticize my own side.
+  - Hell yes!! About time they won one
+  - The war has been going on so long that people just scroll past it now. Those are somebodys children under that rubble. There needs to be a ceasefire and aid has to get in.
+  - Way too many ads, couldnt even finish the video
+  - Why is it always the regular people who have to cut back? They tell us to take shorter showers while the golf courses run sprinklers all day long. Makes no damn sense
+  - Thats just not true, crime is actually down from last year. Look it up
+  - I hate this new update. Please put it back the way it was
+  - We waited 55 minutes for a table with a reservation. Food came out cold and they forgot my sons order completely. The waitress was nice but for those prices I expect a lot better. 2 stars
+  - Nobody is coming for your guns. Asking for a background check and a waiting period is not tyranny. I own three and I'd be fine with it. Kids shouldnt have to do lockdown drills
+  - lmao he really thought nobody was gonna notice
+  - Sad that it takes someone dying before they put in a traffic light
+  - The movie was 45 minutes too long and the CGI looked like crap
+  - We need a secure border and we need a legal process that doesnt take 15 years. Both things can be true. My parents came the right way and they are the most frustrated of anyone
+  - Overrated. Good player but not top 5
+  - My insurance denied the MRI again. So tired of fighting them
+  - I understand why people are upset but he hasnt been convicted of anything yet. Lets wait for the facts to come out before we decide. We have seen these stories change before.
+  - Gas went up 30 cents overnight, this is ridiculous
+  - They laid off 800 people the same week they announced record profits. My brother gave that place 19 years and found out by email. There is no loyalty anymore
+  - Please stop posting spoilers, some of us havent seen it yet
+  - I was bullied all through school and got called fat and ugly every single day. It stays with you. I'm 44 and still hear it. Please teach your kids to be kind
+  - Hard pass. Not paying for another subscription
+  - Abortion is a decision between a woman and her doctor. You dont have to like it and you dont have to get one. Government needs to stay out of it.
+  - This team has no defense at all. Same story every year
+  - I believe life begins at conception and I will keep voting that way. I also think we need to do a lot more for the mothers. You can disagree with me but that is where I stand
+  - Honestly the book was so much better
+  - The shelter is completely full again and they are going to start putting dogs down Friday. Im so angry I could cry. Please spay and neuter and stop buying from breeders
+  - Are you kidding me?? Another delay?? 😡
+  - The school board voted to cut art and music but somehow found money for a new scoreboard. Not every kid plays football. Meeting is Tuesday at 7, please show up and be heard
+  - That ending made zero sense, what the hell did I just watch
+  - I have nothing against electric cars but I live in a rural area and the nearest charger is 60 miles away. Stop trying to mandate things that only work in the city.
+  - So sick of this rain. Five weekends in a row
+  - Ticket prices are out of control. I paid 35 dollars to see them in 2005 and now its 300 for the top row plus fees. Regular fans just cant go anymore
+  - He was a great player but he is not a good manager and its ok to say that. We have won 2 of the last 11. Time to make a change before its too late
+  - No means no. Why is this still so hard to understand
+  - Clickbait title. He doesnt even talk about it till minute 18
+  - Eleven people dead and we will do the same thing we always do. Thoughts and prayers for a week and then nothing. I am scared to send my kids to school and I shouldnt have to be.
+  - I dont think thats fair to her. She was 19 and the label made those decisions
+  - This is my third washer from this brand and the worst by far. Stopped spinning after 14 months, right after the warranty ended. My moms old one lasted 25 years. Do not buy
+  - Respectfully that is not what the study says. It was 40 people and there was no control group. I'm not saying you are wrong, just that this doesnt prove it
+  - Bring back the old host, this just isnt the same
+  - They really need to nerf that shotgun its so broken
+  - Homeless people are not the problem, 2000 dollar studios are. You can clear the camps every week and they will just be on the next block because there is nowhere to go
+  - My flight got cancelled and they offered a 12 dollar voucher. Unbelievable
+  - I love this band but the sound at the venue was terrible. Couldnt hear the vocals at all and it took an hour and a half to get out of the parking lot. Kind of ruined it
+  - Damn shame. That place was there since I was a kid
+  - Why are we sending billions overseas when our own bridges are falling apart? I feel for those people, I really do, but we have to take care of home first.
+  - This aged badly
+  - Working from home saved me 10 hours a week and my numbers went up. Now they want us back 5 days to sit on video calls in an office. Already updating my resume
+  - Stop using gay as an insult. Its not funny and it never was
+  - The remake has no soul. Everything looks gray and the songs are worse. I dont know why they keep doing this instead of coming up with new stories. My kids were bored
+  - Refs were bad both ways but we lost that game ourselves
+  - Hot take but pineapple does not belong anywhere near pizza
+  - I've been a nurse for 16 years and I have never seen it this bad. Patients in the hallways, 8 to a nurse, and management sends us pizza. People are going to die because of this
+  - Ugh my package says delivered and its not here
+  - Billionaires should not be paying a lower rate than their secretaries. Thats not socialism thats basic fairness. Close the loopholes and fund the schools
+  - I dont trust any of these polls. They were wrong last time
+  - The victim was only 23 and had a restraining order against him. She did everything you are supposed to do and he still killed her. The system failed this girl.
+  - Holy crap that was close. Glad everyone is ok
+  - I tip well at restaurants but I'm not tipping 25 percent at a self checkout. Its gotten completely out of hand. Pay your employees and put the real price on the menu
+  - Nah he wrong for that. You dont do your friends like that
+  - They charged me twice and now they say it takes 10 business days to refund. Funny how it only took 2 seconds to take it. Thats my grocery money for the week
+  - Kids dont need phones in class. Good for this school
+  - I miss when this sub was about the actual game
+  - Both of these governments have done terrible things and its ordinary families who pay for it. Criticizing a government is not hating a people. I wish we could talk about it without screaming
+  - This is so sad. Nobody should have to ration insulin
+  - AI art is not art and I wont buy from companies that use it
+  - Been waiting on hold for two damn hours
+  - The city has known about the lead in these pipes since 2016 and did nothing. Our kids have been drinking this. I want to know who signed off on it and I want an independent investigation
+  - The bus was 40 minutes late again and I got written up at work. They keep telling us to use public transit but how are we supposed to when you cant count on it
+  - Not a fan of the new logo at all
+  - I get that the players want more money but the fans are the ones who end up paying. Took my two boys to one game and spent 400 dollars. Its not for families anymore
+  - Losing my patience with this app, every update makes it slower
+  - Sorry but a wedding on a Wednesday in another country is a lot to ask. You can have it wherever you want but you cant be mad when people say no.
+swearing:
+  - Just got home from the show and my ears are still ringing. They played almost 3 hours and did the whole first album. Best [profanity|fucking] night of my life
+  - oh [profanity|shit] its out already??
+  - Car wont start, phone is at 4 percent and now its raining. I have to be at work in twenty minutes. What a [profanity|shitty] way to start the week
+  - I have watched this like 15 times and I still dont understand how he caught that. One hand, falling backwards, two guys on him. [profanity|Unfuckingreal]
+  - this beat goes hard as [profanity|fuck]
+  - Six years of night classes while working full time with two kids and today I got the email. I am officially a nurse. Holy [profanity|fuck] I actually did it 😭
+  - Well [profanity|shit]. There goes my bracket
+  - I am so [profanity|fucking] tired. Baby was up at 1, 3 and 4:30 and I have a presentation at nine. Please tell me it gets better
+  - no [profanity|fucking] way they brought him back
+  - Dropped my brand new phone in the lake on the first day of vacation. Didnt get the insurance either. All my pictures gone. [profanity|Fuck] my life
+  - '[profanity|Goddamn] that brisket looks good'
+  - Finally paid off my student loans today. 11 years and almost double what I borrowed. Feels so [profanity|fucking] good to see that zero
+  - what the [profanity|fuck] that plot twist 😳
+  - Woke up to 14 inches of snow and the snowblower wont start. Of course. Im too old for this [profanity|shit], next year we are moving south
+  - LETS [profanity|FUCKING] GOOOO 🔥🔥
+  - That episode [profanity|fucked] me up. I had to pause it and go walk around the house. Best thing on TV in years and I never want to see it again
+  - '[profanity|Shit] I forgot it was daylight savings'
+  - Went to the dentist for a cleaning and left needing a root canal and a crown. 2400 dollars WITH insurance. This is some [profanity|bullshit], I floss and everything
+  - Saw the northern lights from my backyard last night for the first time ever. Pictures dont do it justice. Nature is [profanity|fucking] amazing man
+  - this level is hard as [profanity|shit] lol
+  - I thought I was getting fired when they called me in and instead I got a raise. Scared the [profanity|shit] out of me. Drinks on me tonight
+  - Its hot as [profanity|fuck] outside and the AC just quit
+  - Ran into my best friend from 3rd grade at an airport in a different country. Havent seen her in 20 years. What are the [profanity|fucking] odds
+  - My team blew a 21 point lead and then I burned the wings. I dont even know why I look forward to Sundays anymore. [profanity|Fuck] it im going to bed
+  - damn this is some good [profanity|shit] right here
+  - Just saw what my electric bill is this month and holy [profanity|shit]. I wasnt even home for a week of it. Is anybody elses this high
+hostile:
+  - She has never had a real job in her life and it shows. Every time she gets in front of a camera she embarrasses herself and the whole state. How does anybody take this woman seriously
+  - Nobody cares what you think. Go away
+  - Liberals ruin everything they touch. They wreck their own cities and then move here and vote for the same thing all over again. Stay where you are, we dont want you.
+  - lol cry more 😂😂 you lost get over it
+  - Another washed up celebrity desperate for attention. Sit down
+  - Republicans dont care about children, they never have. They are greedy heartless people who would sell their own mother for a tax cut and their voters are too brainwashed to notice.
+  - He knew what he was doing when he ran. Got exactly what he deserved and I wont lose one minute of sleep over it. One less for the taxpayers to feed.
+  - All that money and she still looks like that 🤣
+  - It's amazing how you can write so much and still not have a clue. Did you even finish high school? Maybe let the adults handle this one sweetie.
+  - Wake up sheep. They planned all of this and you fell for it AGAIN
+  - Worst fanbase in sports. Bunch of whiners who never shut up and dont know the first thing about the game. So glad to see them miserable again this year
+  - Lock him up and throw away the key. Hope he rots in there
+  - You people will believe anything. Its honestly sad
+  - This is what happens when people who have no business having kids keep having them. The mother is just as bad as he is. Whole family is a drain on society.
+  - Stick to dribbling, thinking is obviously not your thing
+  - She cant sing, she cant dance and she has zero personality. The only reason she has a career is her daddy. I wish she would just disappear already, so sick of her face
+  - MAGA is a cult plain and simple. Not one of them can think for themselves
+  - Funny how he shows up with a camera crew every time. He doesnt care about those people one bit, hes a fake and a user and anybody who donates to him deserves to get ripped off
+  - ok boomer, time for your nap. nobody needs your opinion
+  - Sir you are a disgrace to the uniform and to this country. You have no honor and no spine. Resign and dont ever show your face in public again.
+  - Hahaha he tore his ACL?? Couldnt happen to a better guy
+  - Vegans are the most insufferable people on earth. Always lecturing, always miserable, and they all look half dead. Nobody wants you at the cookout
+  - Tell me you have never read a book without telling me
+  - These so called doctors are all paid off by big pharma. They know exactly what is in those shots and they are poisoning your kids on purpose for a bonus. They all belong in prison
+  - Your whole page is embarrassing. Grown man acting like this for likes. No wonder your wife left, I would be ashamed to even know you
+  - If you dont like it here then LEAVE. Nobody is stopping you. We are all sick of listening to you whine about the country that gave you everything. I'll help you pack
+  - Does he ever get tired of being wrong? What a joke of a man
+  - These protesters have never worked a day in their lives. Spoiled, unwashed and living off mommy and daddy. Arrest every one of them and let them cry in a cell for a few months
+  - Wow you must be so fun to live with. I pity your kids
+  - Journalism is dead. You are paid mouthpieces who print whatever you are told and not one of you has a shred of integrity. I laugh every time I hear about more layoffs
+  - Who is she and why should I care. Talentless
+  - Men are useless honestly. They cant cook, cant clean, cant have one adult conversation and then wonder why they are lonely. You all earned it
+  - Go ahead and block me, thats what people like you always do when you cant keep up. You were never smart enough for this conversation in the first place
+  - Democrats hate America and everything it stands for. They cheat in every election because its the only way they can win. There is not a decent one left in the whole party.
+  - Quit while your behind. Your making a fool of yourself
+  - He looks like he hasnt showered in a month. Gross
+  - Oh look the perpetual victim is back with another sob story. Its always somebody elses fault with her. Nobody believes you anymore hun, find a new act
+  - Anyone who still listens to this has the taste and the brain of a toddler
+  - You chose to live there and you voted for those people so dont come begging now that its under water. Zero sympathy. Hope the next one takes the rest of the houses
+  - Cops are just school bullies who couldnt get into college. Every one of them
+  - Delete your account. Seriously
+  - This man has failed at everything he ever did and now he wants to run a city. He couldnt run a lemonade stand. Total embarrassment and so are the people clapping for him
+  - Shes only famous for being famous. No talent no class no shame
+  - Keep wearing your little mask and hiding in the basement. The rest of us are laughing at you
+  - Religious people are so gullible. Grown adults talking to an imaginary friend and they expect us to respect it. The world will be a lot better off when they are all out of the picture
+  - Bro has 12 followers and thinks his opinion matters 😂
+  - Must be hard going through life that slow
+  - She wanted attention and now she got it. Lost her job and her friends and I am loving every second of it. Hope she never gets hired anywhere again 🍿
+  - Gen Z is the laziest softest generation ever. Cant show up on time, cant make a phone call, cry if you look at them wrong. Completely unemployable, the whole bunch
+  - And who exactly asked you? Mind your business Karen
+  - They should be ashamed to call that music. Just noise made by people with no talent for people with no brains
+  - Conservatives are scared of everything. Books, beer cans, pronouns. Weakest people alive
+  - Yeah I'm not taking advice from someone who looks like you
+  - The whole thing was staged and those parents are actors. Look at them, not one real tear. They got their check and they are laughing at all of you. Disgraceful people
+  - I see you deleted your comment. Good. Next time think before you type, if thats even something you are capable of. You have wasted enough of everybodys time
+  - What a sad little life you must have
+  - He is finished. Fat, slow and stealing a paycheck. Just retire already and take your loudmouth brother with you, nobody is going to miss either one of you
+  - Send them all to prison, the whole rotten administration
+  - People on welfare have nicer phones than me and a cart full of junk food. They dont want to work, they just want to sit home and breed and have us pay for it.
+  - Your parents must be so disappointed
+  - These influencers contribute nothing to the world. Empty heads and plastic faces. Cant wait till the app gets banned and they all have to go flip burgers, if anyone would even have them
+  - Learn English before you try to argue with me. Embarrassing
+  - Americans are so ignorant about the rest of the world its unbelievable. Loud, overweight and cant find their own country on a map. Please stay home this summer, nobody wants you here
+  - Good riddance. The world is better without him and I hope it hurt
+  - Honey no amount of filters is going to fix that face
+  - You obviously have no idea how anything works. I would explain but I doubt you could follow it. Stick to your cartoons and leave economics to people with an education
+  - Feminists are just bitter women nobody wanted
+  - There he goes again, lying through his teeth. The man has no morals and no conscience. His own kids cant stand him and who could blame them. Cant wait to see him in handcuffs
+  - Just stop talking. Every word makes it worse
+  - Console players really are the bottom of the barrel, not a thought in their heads
+  - Why is she even on the show. She brings nothing, she whines all day and her voice makes me want to mute the TV. Send her home, nobody can stand her
+  - Dude you peaked in high school and everybody knows it. Still living in the same town, still telling the same stories. Its not a flex its just sad. Nobody is jealous of you
+  - Paid shill. How much are they giving you per post
+  - Imagine being this bad after 2000 hours. Just quit
+  - Teachers are glorified babysitters who couldnt make it in the real world. Three months off and they still complain nonstop. Fire them all and see how fast they shut up
+  - Ew. Who would ever date that
+  - So he went hiking with no water and no map and now we pay for the helicopter. Should have left him up there. Natural selection at work folks, you cant fix people like this
+  - Typical leftist. Never built anything, never earned anything, just hand out and mouth open
+  - Clearly the elevator doesnt go to the top floor with this one
+  - The royals are nothing but overdressed freeloaders. Never done an honest days work between them and the people who stand in the rain waving at them are even sadder
+  - Aww did somebody get their feelings hurt? Go run to your safe space and have a good cry. The grown ups are talking and we are all tired of you
+  - No wonder he's single lol what a catch 🙄 nobody wants you bro
+  - I cant believe people still fall for this family. They have been scamming their followers for years and using those kids for content. Shameless. I hope they lose the house and everything in it
+  - You are what is wrong with this country. Selfish, ignorant and proud of it. I hope one day you need help and everybody walks right past you like you did to them.
+  - He talks like he got dropped a few times as a baby
+  - The people in that state get exactly the government they deserve. Backwards, uneducated and last in everything. Let them secede, the rest of us would be glad to stop carrying them
+  - Take your fake tears somewhere else lady
+  - Another rich actor telling us how to vote. You pretend for a living and barely finished school. Shut up and read your lines, no one has ever cared what you think
+  - All bought and paid for. They are flooding the country on purpose to replace your vote and the judges are in on it too. Every one of them knows it and every one belongs behind bars
+  - LOL his business went under. Best news I heard all week
+  - Do you ever hear yourself?? No wonder nobody in this group likes you. You turn every post into something about you and we are all sick of it. Do us a favor and leave
+  - Watching them try to play defense is pure comedy. Overpaid quitters, no heart and no brains on the entire roster. They should be embarrassed to cash those checks
+  - Grow up. You sound like a five year old
+  - Right wingers cant read anything longer than a bumper sticker so dont waste your time explaining. They are hateful small minded people and they are never going to change
+  - I hope the other inmates find out what he did. Enjoy the next 30 years buddy, nobody is going to visit and nobody is going to remember your name
+  - Her poor husband. Imagine waking up next to that every day
+  - Old people need to get off the internet and off the road. You had your turn and wrecked everything. Nobody wants to hear from you anymore, just hand over the houses and be quiet
+  - 'Source: you made it up, like everything else in your sorry life'
+  - This reviewer has no idea what he is talking about and never has. Just a bitter nobody who couldnt make it in film so he tears down people who did. Get a real job
+  - Two faced and fake, always was. Karma is coming for her and I cant wait
+  - Your kind of thinking is why we have warning labels on everything
+  - Their fans are the most classless people you will ever meet. Drunk by noon, no jobs, no teeth. I would rather stay home than sit next to one of them again
+  - Go back to whatever hole you crawled out of
+  - Congress is a nursing home full of sellouts. Half of them dont know what day it is and the other half are busy stuffing their pockets. Not one is worth the chair they sit in
+abusive:
+  - What a [insult|moron]. Cant even read off the teleprompter
+  - I have lived in this town 41 years and never seen the roads this bad. We pay more taxes every year and these [insult|idiots] on the council spend it on a new sign. Vote them all out
+  - '[profanity|Fuck] this guy and everyone who defends him'
+  - You clearly didnt read the article. It says right in the second paragraph that the charges were dropped, but go ahead and keep running your mouth [insult|dumbass]
+  - These people come here and get everything handed to them while our vets sleep outside. [identity_attack|Immigrants are nothing but parasites] and I'm tired of being told I cant say it
+  - shut the [profanity|fuck] up already nobody likes you
+  - Our QB is [insult|trash]. Straight [insult|garbage]. Bench him
+  - Anyone who leaves a dog chained outside in this weather is a [insult|piece of shit]. I called animal control twice and they did nothing. Poor baby doesnt even have water
+  - keep talking and [threat|ill knock your teeth out]
+  - The media is [profanity|full of shit] and always has been
+  - She cheated on him twice and now shes on here crying for sympathy?? Girl please. Everybody in town knows your a [insult|slut], I just feel bad for the kids
+  - This governor is a [insult|lying crook] and so is everybody around him. Promised to lower property taxes and mine went up 900 dollars. Never again
+  - ur so [insult|ugly] delete this
+  - '[identity_attack|Women are too stupid to lead] anything, this is what you get when you hire to fill a quota. That company was doing fine for 50 years until now'
+  - Imagine paying 70 dollars for this and then defending it online. The devs are [insult|lazy assholes] who took the money and ran, and it still crashes every time I open the inventory
+  - go back to the kitchen [insult|bitch]
+  - Ref is a [insult|blind idiot], how much did they pay him
+  - I dont care what his childhood was like, lots of people have it rough and dont rob old ladies. [insult|Scum] like this [threat|should be taken out back and shot]. Save us the cost of a trial
+  - Typical [insult|libtard] response. No facts just feelings
+  - To the [insult|jackass] in the white truck who flew through the school zone this morning, there were kids in the crosswalk. I got your plate and I already sent it to the police
+  - uninstall the game you [insult|useless bot]
+  - '[identity_attack|Muslims are all terrorists], wake up people'
+  - My ex hasnt paid a dime in child support in 8 months but hes posting pictures from Cancun. [insult|Deadbeat loser]. I hope his new girlfriend knows what she is getting
+  - They are all [insult|corrupt bastards], every last one
+  - Who told this [insult|fat cow] she could wear that 🤮
+  - You have been in my mentions all day with this [profanity|bullshit]. I dont know you and I dont owe you an explanation. Get a life you [insult|creep]
+  - This party has looted the country for so many years and still these [insult|shameless dogs] are asking for vote. Common man is suffering for petrol and gas and they are enjoying in foreign
+  - '[threat|kill yourself] nobody would miss you'
+  - Hes a [insult|coward] and a [insult|traitor] and history will remember it
+  - I used to respect this channel but you sold out like all the rest. Every video is an ad now and you lie to your own fans. Unsubscribed, go [profanity|fuck yourself]
+  - '[identity_attack|Gay people are disgusting] keep it away from me'
+  - Bunch of [insult|brain dead rednecks] voting against their own healthcare again. I used to feel sorry for them but I am done. Enjoy your closed hospitals
+  - this [insult|clown] again 🤡🤡
+  - I was a server for ten years and I can tell you exactly what kind of customer she is. An [insult|entitled bitch] who runs you all night and leaves nothing. Glad somebody finally filmed it
+  - '[profanity|STFU] you dont know what your talking about'
+  - Next time they block the highway [threat|just run them over]
+  - Coach is an [insult|absolute idiot]. 4th and 1 with the best back in the league and you throw it deep?? I have been a fan for 30 years and I cant do this anymore
+  - '[identity_attack|Jews control the banks and the media] and thats why you will never hear the truth about any of this. Do your own research before they take this comment down'
+  - Y'all really let this [insult|bum ass] dude talk to you any kind of way. He aint got no job no car and sleep on his mama couch. Couldnt be me
+  - You are a [insult|pathetic] excuse for a mother
+  - The CEO is a [insult|greedy pig] and [threat|I hope he dies slowly]
+  - Our leaders in this country are [insult|thieves] and [insult|fools]. No light, no fuel, no jobs for graduates and they are buying new cars for themselves. God will judge all of you
+  - lol stay mad [insult|virgin]
+  - I dont care what surgery he gets or what he calls himself. [identity_attack|Trans people are mentally ill freaks] and the rest of us should not have to play along with it
+  - Mods in this sub are [insult|power tripping losers]. Got banned for asking a simple question and then muted when I asked why. Must be the only thing they have going on in life
+  - '[profanity|Screw you] and your [insult|stupid] petition'
+  - I know where you work and what time you get off. Say one more thing about my sister and [threat|I will put you in the hospital]. Try me
+  - He is a [insult|senile old fool] who should have retired ten years ago
+  - Landlord kept my whole deposit for "cleaning" after I scrubbed that place for two days. Do not rent from this [insult|scumbag], he does it to everybody and never fixes anything
+  - '[insult|Dumb] broad doesnt even know what state shes in'
+  - Why is it every time I open this app I have to see this [insult|annoying twat]. I have hit not interested ten times. Who is actually watching this
+  - All you [insult|fascist pigs] are going to get what's coming
+  - They move in and the whole neighborhood goes downhill, seen it happen three times now. [identity_attack|Black people are just naturally violent] and everybody knows it but wont say so
+  - Your an [insult|idiot] if you believe that
+  - Three hours in ranked and every single game I get a [insult|retard] on my team who runs in alone and then blames the healer. Matchmaking is a joke
+  - '[profanity|Fuck off] back to your own thread'
+  - She sat there and lied under oath for 4 hours with a smirk on her face. [insult|Evil witch]. If any of us did that we would already be in jail
+  - '[insult|Ugly] inside and out. What a [insult|nasty hag]'
+  - I gave this contractor 4000 dollars in April and he never came back. Wont answer calls or texts. He is a [insult|lowlife] and a [insult|con artist], please share so nobody else gets taken
+  - '[identity_attack|Mexicans are all criminals] send every one of them back'
+  - Sit down you [insult|stupid prick]
+  - I watched the whole debate and he did not answer a single question. Just stood there grinning like an [insult|imbecile]. And half the country thinks this [insult|buffoon] is a genius. God help us
+  - nobody wants to see your [insult|fat ass] dancing
+  - This judge let him out THREE times and now a woman is dead. [insult|Worthless] judge has blood on his hands. [threat|Hope the next one gets his family] so he knows how it feels
+  - '[insult|Racist piece of trash]. Hope you get fired'
+  - You come on a memorial page and post that?? His mother reads these comments. What kind of [insult|sick bastard] does that. Take it down now
+  - '[insult|Dirty cheating scum] thats the only way your club ever wins'
+  - I hope [threat|you get cancer] you [insult|miserable] old man
+  - Of course she got the promotion, everybody knows how. [insult|Whore] slept her way through the whole office while the rest of us did the actual work
+  - both candidates are [insult|morons] and we're screwed
+  - Cyclists think they own the road. Had one in front of me for two miles today and wouldnt move over. Next [insult|asshole] that does it [threat|is going under my truck]
+  - Get this [insult|bimbo] off my TV
+  - '[identity_attack|White people are a disease] on this planet'
+  - I tried being nice but you just dont get it. It is a PRIVATE company, the first amendment does not apply. How are you this [profanity|fucking] [insult|dense]
+  - Hes a [insult|spoiled little brat] and a [insult|crybaby], always has been
+  - suck my [profanity|dick] [insult|loser]
+  - Whoever stole the packages off my porch last night, that was my sons medicine you [insult|worthless thief]. I have cameras now. Come back and [threat|you will leave in a body bag]
+  - The mayor can [profanity|kiss my ass]
+  - Dont bother arguing with him, he is a [insult|troll] and a complete [insult|nutjob]. He posts the same thing under every article and has been wrong about all of it
+  - Look at the comments, nothing but [insult|bootlickers] and [insult|simps]
+  - you sound like a [insult|little bitch] right now
+  - I was in line behind them for 20 minutes and not one could speak a word of English. [identity_attack|Indians are filthy] and they are taking over every store in this town
+  - What a bunch of [insult|spineless cowards]. Do your job
+  - These [insult|commie scumbags] want to take your guns, your truck and your kids. I didnt serve 22 years to watch it all get handed over. Remember in November!!! 🇺🇸🇺🇸
+  - '[insult|Pervert]. Stay out of womens DMs'
+  - He missed an open goal from two meters and he earns 300k a week. [insult|Useless donkey]. Sell him in January I dont care to who, my grandmother would score that
+  - Somebody needs to [threat|beat the hell out of him]
+  - Oh please, you were never a real fan. You [insult|delusional freaks] attack anybody who doesnt worship her and then play victim. Whole fandom is [insult|trash]
+  - '[profanity|fuck you] and your whole family'
+  - Anti vaxxers are [insult|selfish morons] and I'm done being polite about it. My niece cant get the shot because of her chemo and now there is measles at her school
+  - Thats what you get [insult|dipshit] 😂 play stupid games
+  - '[identity_attack|Disabled people are a useless burden] sorry not sorry'
+  - The HOA president is a [insult|nosy old bat] with nothing better to do. Got a 75 dollar fine because my trash can was out until noon. I was at a FUNERAL
+  - Nobody cares [insult|dork], go touch grass
+  - This senator took money from the same companies she is supposed to be investigating. [insult|Corrupt hypocrite]. They should drag them all out and [threat|hang them on the capitol steps]
+  - Every time I think he cant go lower he does. Making fun of a widow. He is a [insult|vile pig] and anybody still wearing that hat is an [insult|ignorant fool]
+  - '[insult|Liar liar]. You are a total [insult|fraud]'
+  - ur mom is a [insult|hoe] and ur aim is [insult|dogshit]
+  - Customer service was a joke. The manager was a [insult|rude jerk] who rolled his eyes at my wife and walked off while she was talking. We will be taking our business elsewhere
+  - '[identity_attack|Chinese people are dirty] and they spread every virus'
+  - Are you [insult|stupid] or just pretending? I said twice in the post that its pickup only. Stop messaging me asking if I can drive it two hours for free
+  - bye [insult|skank] 👋 nobody gonna miss you
+  - Owner is a [insult|cheap bastard] SELL THE TEAM
+  - People who dont put the cart back are [insult|lazy slobs]. It takes 30 seconds. Came out of the store to a dent in my door and of course nobody saw anything
+  - '[threat|I will find you and make you bleed]'
+  - These talk show hosts are a pack of [insult|cackling hyenas]. They all talk over each other and not one knows what she is talking about. How is this [profanity|shit] still on the air
+  - Our prime minister is a [insult|useless puppet] who does whatever the donors tell him. Young people cant buy a house, cant see a doctor, and he is off on another trip
+  - ok [insult|incel] whatever you say
+  - I paid for the early access and they STILL havent fixed the save bug. Lost 60 hours. Whoever is running this studio is an [insult|incompetent jackass] and should be fired
+  - She parked in the handicap spot with no tag and then cussed out the old man who said something. [insult|Trashy] behavior from a [insult|trashy] person, and right in front of her kids too
+  - get rekt [insult|noob] ur [insult|garbage]
+  - Why do they keep interviewing this [insult|quack]? He has been wrong about everything for four years and he is only there to sell his vitamins. Do better
+  - He hit a kid on a bike and just drove off and left him there. What kind of [insult|heartless monster] does that. Somebody knows that car, turn him in
+  - '[profanity|Piss off] with your crypto spam'

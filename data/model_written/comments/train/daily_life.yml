@@ -1,0 +1,1100 @@
+friendly:
+  - Does anyone know if the pharmacy on Mill Lane is open sunday? little one has a temp and we're out of calpol
+  - this lasagna SLAPS
+  - My dad is 81 and just sent his first text. It said "hello this is your father. end of message" and I have not recovered
+  - 6 months sober today 💙
+  - leg day murdered me, had to go down the stairs on my bum like a toddler
+  - 'Free to collect: two bags of girls clothes age 3-4, some wellies and a slightly haunted looking rocking horse. Porch pickup near the school.'
+  - We had to say goodbye to Biscuit this morning. 14 years of stealing socks. The house is so quiet
+  - girl you ATE in that dress omg
+  - Kindly suggest good paediatrician near Whitefield, we have shifted here last month only and baby's vaccination is due
+  - my wife and I (both 60s, both women) are looking for a walking group that doesnt go too fast. any ideas?
+  - Try a pinch of baking soda with the onions, they brown in half the time
+  - I am the idiot who spent an hour looking for my glasses while wearing them
+  - the cat has brought a leaf inside and is screaming about it. mighty hunter
+  - Scan came back clear!!!! Thank you all for sitting up with me at 3am these last few months, I don't know what I would have done without this group
+  - Ran my first 5k without stopping. Got overtaken by a man pushing twins but idc
+  - aww he looks just like his grandad
+  - chile my auntie mac and cheese will have you fighting your own cousins for the corner piece
+  - What worked for us was moving bedtime EARLIER which sounds backwards I know. He was overtired. Took about five nights and now he does 7 to 6 most days, hang in there mama
+  - Eid Mubarak to all our neighbours! Extra biryani at number 12 if anyone wants a plate
+  - blocked and finished!! only took me 3 years 🧶
+  - 'Lisbon tip: wear shoes with grip, those pavements are out to kill you'
+  - who's a stinky little goblin? she is. yes she is 🥰
+  - He proposed in the Aldi car park because he couldn't wait any longer and honestly it was perfect
+  - any left handed crocheters here? videos are doing my head in
+  - Found a set of keys by the duck pond, green frog keyring. Handed in at the library
+  - Coach destroyed us this morning. 200 burpees. see you all tomorrow lol
+  - Grandson helped me put this picture on here. These are my dahlias. Love Maureen
+  - Day 3 after the knee replacement, made it to the mailbox and back. The physio says I'm ahead of schedule and I have decided to be unbearable about it
+  - omg twins?! congrats!!
+  - How long can cooked rice stay in the fridge, asking before I make a decision I regret
+  - My autistic son ordered his own hot chocolate today for the first time and the barista was so patient with him. If you're reading this, thank you
+  - that deadlift was filthy 🔥
+  - we're doing 10 days in Japan in april with a 6yo, is Tokyo Kyoto Osaka too much or doable
+  - Paid off the last credit card today. £18,400 in 31 months. I sat in the car and sobbed.
+  - tell him I said pspsps
+  - I'm a trans guy and nervous about joining a gym, has anyone been to the one on Fifth? are staff chill
+  - shot the whole wedding on film and I'm dying waiting for the scans
+  - Sourdough attempt number 9. Could be used as a weapon. Onwards
+  - Thank you to the young man in the red hoodie who carried my shopping up the hill. Your mother raised you right
+  - bro is built like a fridge, congrats on the gains king
+  - You are allowed to outgrow a friendship. It doesn't make the good years fake
+  - Selling a Yamaha keyboard, 61 keys, stand included, one sticky F sharp. $70 obo
+  - wait you can FREEZE ginger??
+  - ten years married to this absolute menace. wouldnt swap him ❤️
+  - Metformin wrecked my stomach for two weeks then settled right down. Ask about the slow release one
+  - Arre this is exactly how my nani used to make it, got tears in my eyes yaar
+  - first tomato of the year 🍅
+  - my toddler just told the cashier that mommy has a baby in her butt. I'm deceased
+  - Anyone want rhubarb? I am begging
+  - The rabbi and the imam both turned up to the litter pick and got extremely competitive about it. 41 bags total!
+  - Take the job. You can always move back
+  - ok but the tiny raincoat. THE TINY RAINCOAT
+  - I started painting miniatures at 58 after my stroke, mostly as hand therapy. They're wobbly but this is the first one I have been proud enough to show anybody
+  - Power's back on Elm St
+  - stealing this recipe and telling everyone its mine
+  - She's a pit mix, scared of the toaster, great with kids. Looking for a foster by Friday please share
+  - you nerds are the best, fixed it in five minutes
+  - 'Update: we talked, he cried, I cried, the dog threw up. Starting counselling on the 12th. thanks for the push everyone'
+  - Morning all from a very wet Cornwall
+  - Is it weird to go to the cinema alone? Never done it
+  - The spice level nearly ended me. 5 stars
+  - I bombed the interview so hard I called the manager mum
+  - Rest easy Uncle Ray. Nobody will ever burn a sausage like you
+  - We switched to a chore chart on the fridge and it felt childish for about a week and then we realised we hadn't argued about dishes once
+  - y'all this baby slept SEVEN HOURS
+  - What bait you using for those?
+  - As a Black woman who hikes solo I was so happy to find this group, already got two trail buddies out of it
+  - he's not fat he's just storing naps
+  - Would £25 be ok? Can collect tonight
+  - Third round of IVF starts Monday. Not telling family this time so I'm telling you lot. Send sticky thoughts
+  - killer calves dude
+  - Church bake sale is Saturday 10 til 2, everyone welcome, Doris is doing the lemon one
+  - I could strangle past me for not labelling these cables
+  - Good for you!!! Never too late, my mom got her degree at 67
+  - do ferrets get along with cats or is that a youtube lie
+  - Mate your beard has its own postcode 😂 looking good though
+  - Beans on toast, blanket, rain on the window. Bliss
+  - My manager noticed I was struggling and quietly moved two deadlines without making a thing of it. Didn't know bosses like that existed
+  - Just adopted a 12 year old beagle with no teeth. His name is Gerald and he is in charge now
+  - happy birthday you old fossil, love ya
+  - For the itching, oat baths helped me more than any cream. Also cotton gloves at night, you feel like a mime but it works
+  - Date went well!! he brought a spare umbrella in case I forgot mine. I had forgotten mine
+  - Those brownies are criminal
+  - Can somebody ID this bird? sparrow sized, yellow bar on the wing, red face, very full of himself
+  - Abeg who get correct jollof recipe, my in-laws dey come Sunday
+  - I've been a widower for two years and last night I had dinner with a nice lady from the allotments. Felt guilty and happy at once. Is that normal
+  - Bump, still looking
+  - screaming crying throwing up this quilt is GORGEOUS
+  - Put the emergency fund in a different bank so you can't see it. Out of sight really does work
+  - our deaf dalmatian knows 14 signs now and ignores all of them
+  - Night train from Vienna was brilliant, woke up to mountains and a little bread roll. Book the couchette not the seat
+  - my 5yo asked if I was alive when dinosaurs were. savage
+  - We're a Hindu and Catholic household so December is basically one long meal with wardrobe changes
+  - Chop it below the node and stick it in water, it'll root in a fortnight
+  - the way i just inhaled 12 dumplings
+  - Hi all, new to the area, moved from Poland with my husband and a very large rabbit. Where do people go for good bread?
+  - That's a sick build, what forks are those
+  - Last chemo DONE. rang that bell so hard it nearly came off the wall
+  - same tbh
+  - If he wanted to he would, but also some of us are just shy, so maybe ask him for coffee and find out
+  - Look at those murder mittens 😻
+  - Took my mum to see the sea for the first time in twenty years. She had chips, told me my driving was bad, and fell asleep smiling on the way home
+  - Anyone else's internet down?
+  - Beast mode grandma!! 💪
+  - I'm so bad at budgeting that my banking app sent me a notification that just felt like a sigh
+  - Vet says it was just gas. $240 fart. Love him
+  - yes!! cast iron, screaming hot, dont touch it for 3 min
+  - My son came out to us at dinner and his little sister said "ok can you pass the ketchup" and that was that. So proud of both of them
+  - Wheelchair access was spot on, roll in shower and everything
+  - we move 😤 week 2 of couch to 5k
+  - Which is better for a beginner, watercolour or gouache
+  - my grandmother's ring, resized. cant stop staring at it
+  - Huge thanks to the bin crew who wave at my boy every Thursday. He waits at the window from 6. Today they did the horn and I think he saw God
+  - You're not behind. You're 24. Go easy on yourself
+  - Sir your dosa is looking too good, please share batter ratio
+  - caught nothing, sunburnt, lost a shoe. great day
+  - Gonna kidnap your puppy, just letting you know 😍
+  - Tip from a retired plumber, find your stopcock today, not when the ceiling is coming down. Give it a turn twice a year so it doesn't seize.
+  - omw with snacks
+  - The night market in Taipei ruined all other food for me forever
+  - I have ADHD and the only thing that's ever got me to do laundry is inviting someone over. Anyway who wants to come round
+  - She said yes 💍
+  - Made the soup. Added chorizo, skipped the celery, doubled the garlic. Family went feral for it
+  - Does the farmers market take cards?
+  - he does this every night. just stands in the bath and yells. vet says hes fine, just Siamese
+  - Down 22 lbs and I can tie my shoes without holding my breath!
+  - That's so kind, thank you. I'll PM you
+  - Been with my husband 44 years. The secret is two duvets and selective deafness
+  - Guys the thrift gods blessed me today, real wool coat, 8 bucks, and there was a bus ticket from 1994 in the pocket
+  - nailed it 👏
+  - 'LOST: grey tabby, white feet, answers to Pickle when he feels like it. Please check sheds and garages round Orchard Close'
+  - I would commit crimes for that cinnamon roll
+  - My Somali neighbour has sent food over every day since my operation and refuses to take her dishes back empty or full. I have never eaten so well
+  - how do I tell my coworker I like her without making it weird
+  - Teenager said thank you unprompted today. Should I call a doctor
+  - safe travels hun xx
+  - Hit the wall at mile 20, a stranger gave me a pickle, finished in 4:41. Running is so weird
+  - My sewing machine and I are no longer on speaking terms
+  - We do one fun thing and one boring thing each weekend, that's the whole system. Last week was zoo and gutters
+  - Bloodwork's normal 🙌
+  - Not me crying at a stranger's adoption photos on the bus
+  - Is 3 weeks too early to say I love you? asking for me. I'm the friend
+  - phenomenal tacos, tiny place, cash only, the abuela at the register called me mijo
+  - You smashed it mate
+  - Pride picnic is on rain or shine, bring a blanket and something to share, dogs and grandparents encouraged 🌈
+  - I knit on the train and today a huge tattooed bloke leaned over and whispered that I'd dropped a stitch. He was right
+  - ooh where's the rug from
+  - Negotiated for the first time ever, voice shaking the whole way, and they just said "sure". SURE. I could have been doing this for years??
+  - good boy alert
+  - Our foster placement became permanent today. She picked the restaurant so we're celebrating at the IKEA cafe
+  - those eyebrows are lethal
+  - Anyone had a colonoscopy? more scared of the drink than the camera tbh
+  - I put the kettle in the fridge this morning. Newborn life
+  - Went to the Diwali thing at the community centre not knowing a soul and came home with four phone numbers and a bag of sweets
+  - it's giving cottage witch and I'm obsessed
+  - Bench is free to a good home, bring a strong friend
+  - Dad taught me to change a tyre in this driveway and today I taught my daughter with the same wrench. Miss you old man
+  - Got absolutely battered at chess by a nine year old, lovely kid
+  - For anyone newly diagnosed with type 1, it does get easier. I know it doesn't feel like it. A year ago I cried over a banana and last month I went backpacking
+  - Cheers Dave, worked a treat
+  - wore my hijab to the climbing wall for the first time and two other sisters came over to say salaam 🥹
+  - We drove 9 hours to see the canyon and the kids' favourite part was the motel ice machine
+  - soft launch of the new boyfriend (thats his elbow)
+  - Can I sub yoghurt for buttermilk here
+  - Six years ago I was sleeping in my car. Got the keys to my own flat this afternoon. It has a horrible green bathroom and I love every inch
+  - RIP to my houseplants, I tried
+  - Fire engines on Park Rd are just a drill, no panic
+  - my gym crush said "you done with that?" so anyway we're thinking a spring wedding
+  - Beautiful work. How many hours?
+  - bhai what a transformation, full respect 🙏
+  - The pottery class was me and seven retired ladies and I've never been roasted so hard in my life. Signed up for next term
+  - Hospice nurses are angels on this earth
+  - attacked the garage today. garage won
+  - Does anyone have a high chair I could borrow for the weekend, grandkids coming
+  - This hot sauce is violence. Ordering three more
+  - Long distance for 4 years and tonight is the last time I'll ever drop her at the airport alone. Next time I'm on the plane too
+  - she's beauty she's grace she ran into the patio door
+  - Good luck tomorrow!! knock em dead
+  - We keep kosher and the host went and bought new pans just so we could eat with everyone. I nearly cried into the salad
+  - how often do you guys repot monsteras
+  - I lied on my dating profile about liking hiking and now I'm on a mountain. Pray for me
+  - Lovely stay. Maria left us eggs from her hens and drew a map to a beach that isn't on google. Bed a bit firm but we slept like logs
+  - sending hugs from Ohio
+  - My stepdad never once asked me to call him dad. Put it on his birthday card this year and he had to go "check something in the shed" for twenty minutes
+  - these prices are a steal, go go go
+  - Tried cold water swimming. Saw my ancestors. Going again Thursday
+  - Bless you for posting this I thought it was only me
+  - Roth first up to the limit, then whatever's left in the brokerage. Boring but it works
+  - He's 3 and insists on being addressed as Captain
+  - I finally told my boss I have bipolar and she said thanks for trusting me, what do you need. Still a bit stunned
+  - chonk. absolute unit. 12/10
+  - Wi deh a di beach from morning, fry fish and festival, life sweet 🇯🇲
+  - Any dads here done the solo flight with a baby? tips welcome, I'm terrified
+  - the crumb on that!! 😍
+  - "Little update on the hedgehog: he's 600g now, hates me, and will be released in April"
+  - Retired today. 38 years. What do people do on Tuesdays
+  - I'm such a clown, wore two different shoes to a client meeting
+  - Yarn shop on Bridge Street is closing for a week because the owner is getting married!! Congratulations Priya and Tom
+  - Oof I felt that in my hamstrings
+  - Ask for an itemised bill. Ours dropped by 900 just from asking, and then they put the rest on a no interest plan
+  - brb marrying this sandwich
+  - Grandma's 95th. She asked for a margarita and a fireman. We managed the margarita
+  - Nice catch! What did it weigh?
+  - we were 'just roommates' for six years according to my grandma. anyway here's our wedding photo, two brides one very smug cat
+  - Go with the blue one
+  - Had a panic attack in Tesco and a lady just stood with me by the yoghurts talking about her caravan until it passed. Thank you caravan lady
+  - I'd die for him and I've known him 4 seconds 🐶
+  - Day 40 no cigarettes. I can smell things again, which on the bus is a mixed blessing
+  - Street party is ON. Bring a chair. Alan has been told no accordion but we all know how that goes
+  - My barber is a wizard I swear
+  - What's everyone having for tea
+  - "Bought a metal detector. So far: 11 ring pulls, a spoon, and more fresh air than I've had since 2019"
+  - Mazel tov!! He's gorgeous
+  - You can love someone and still not be able to live with them. Doesn't mean you failed
+  - Is it normal for a bearded dragon to wave
+  - Just did my first pull up at 52!!! ONE. but still
+  - tiny socks in the laundry get me every time
+  - Our postie is retiring Friday after 27 years, there's a card at the corner shop if you'd like to sign
+  - You two are disgustingly cute
+  - Learning Welsh at 70 so I can gossip with my granddaughter. Bore da everyone
+  - Pro tip roll your clothes and put the socks in the shoes
+  - this playlist got me through labour no joke
+  - I told my husband I was cold and he put the dog on me
+  - Anybody know a Spanish speaking tutor for 4th grade math? My neighbor's boy is super bright and just needs a bridge
+  - the glaze came out insane 🤯
+  - Mum's recipe just says "flour, enough" and "cook till done". Thanks mum
+  - Made it to Santiago. 790km, nine toenails, one new friend from Korea who I couldn't talk to and will never forget
+  - Ours did that too, grew out of it by 2
+  - I fear I have bought more yarn
+  - Ten out of ten would get lost in this bookshop again
+  - When my wife was ill the thing that helped most was people who didn't ask, they just mowed the lawn or left a pie. So do that
+  - yesss get it sis
+  - He got the training wheels off today and yelled I AM SPEED straight into a hedge. He's fine. Hedge is fine
+  - Price drop, now £40, need it gone by Sunday
+  - My blind uncle beat all of us at poker with braille cards and has not shut up since
+  - Ooh saving this for payday
+  - Rescued battery hens seeing grass for the first time. I'm a puddle
+  - does anyone else's cat supervise showers
+  - Chai, pakoras and first rain of monsoon. Nothing else is needed
+  - "Follow up to my post about the noise: went round with biscuits, turns out he's a lovely lad learning trumpet for his nan's funeral. We've agreed on before 8"
+  - That's a proper dad joke, I'm furious I laughed
+  - Hearing aids in for the first time. Did you all know the fridge makes a NOISE
+  - my plants are thriving and I am not but thats ok
+  - Welcome to the street! Bins are Tuesday and the ginger cat is lying, he has been fed
+  - stop it he's wearing a BOW TIE
+  - Is a 401k match really free money or am I missing something
+  - We scattered her ashes at the lake this morning and a heron stood there the whole time. She'd have said it was showing off
+  - First solo trip booked!! 😬✈️
+  - My apprentice passed his test today and I'm prouder than when I passed mine
+  - Add fish sauce. Trust me
+  - I've been shooting deer for years and this is the first one that looked straight down the lens. 400mm, f5.6
+  - Our gay uncles took the kids for the weekend and returned them with better manners and a working knowledge of ABBA
+  - 'Mood: soup'
+  - Shoutout to the pharmacist who caught that my two prescriptions clashed. Might literally have saved my life
+  - you filthy enabler, I've ordered two 😂
+  - Couples who game together, what are we playing? need something that wont end in divorce
+  - Neat joinery, that
+  - I used to think I hated exercise. Turns out I hated PE. Dancing in a church hall with pensioners is the best hour of my week
+  - he is the moment
+  - Spare ticket for the pottery fair tomorrow, free to whoever wants to keep an old lady company
+  - Twins are asleep at the same time. Nobody breathe
+  - Love this for you
+  - I grew up on the rez and my grandma made frybread just like this, thank you for taking me back for a minute
+  - Which end of the leek do I use, sorry, new to this
+  - 'Bad news: I fell off the paddleboard eleven times. Good news: got very good at getting back on a paddleboard'
+  - aw Jean that's smashing news x
+  - My daughter's wheelchair costume this year is an ice cream van and she is taking orders
+  - Starting nights next week, how do you lot sleep in the day?
+  - That sunset is unreal, no filter??
+  - Been dry brining since Tuesday, spatchcocked it this morning, if this turkey fails I'm walking into the sea
+  - teach me your ways
+  - I'm 19 and just made my first doctors appointment by myself, wrote a script and everything
+  - A fox has been sleeping on our trampoline. We've named him Bounce and nobody is allowed to use it now
+  - Thanks all, sold!
+  - We did the whole kitchen for under 2k by painting the cabinets and living on toast for a month. Before and after in the comments
+  - Could murder a curry right now
+  - ok so I went in for ONE thing, a lightbulb, and I have come out with a lemon tree, a doormat shaped like a toast and a loyalty card. did not get the lightbulb. my wife is going to kill me
+  - GO ON GIRL
+  - UPDATE HE'S HOME!!! he was in next doors airing cupboard the ENTIRE TIME eating their ham. thank you to everyone who went out with torches last night, you are the best neighbours
+  - Respected members, my father aged 74 is having knee pain since 2 years, doctor is advising replacement. Those who have undergone please share your experience, how many days for walking normally
+  - omg the toe beans
+  - '#blessed #finallyfriday #sendwine'
+  - i was today years old when i learned the drawer under the oven isnt for pans?? 34 years on this planet. a whole mortgage. nobody said a word
+  - HAPPY 50TH TO MY BABY BROTHER!!! STILL CAN'T BEAT ME AT ARM WRESTLING LOVE YOU LOADS
+  - When I had my mastectomy the best thing I bought was a cheap seatbelt pillow and button up pyjamas two sizes too big. Message me any time, day or night, I mean it
+  - Cracking pint, that
+  - Is he single? asking for my labrador
+  - 'tysm!! 🥹'
+  - Took the boys camping, forgot the tent poles, slept in the car, ate cold beans, saw a shooting star. They've told everyone it was the best holiday ever. Why did I ever pay for Spain
+  - Need a dentist who's good with wimps (me)
+  - That drop set was brutal, loved it
+  - My husband has started narrating the bird feeder like a football match and I have to say the blue tits are having a tremendous season
+  - cutest lil potato
+  - I'm Muslim, he's an atheist, both our mothers said it would never work and now they go to bingo together without us
+  - Anyone want to split a bulk order of compost? Works out about half price if we can get six households, they drop it on my drive and you bring a barrow
+  - rooting for you op
+  - Just had my butt handed to me by a beginners pilates class
+  - After 3 years of saving every spare tenner in a jar we are finally taking mum back to Jamaica to see her sister. She doesn't know yet. Telling her Sunday
+  - the way he waits by the door at 5 every day 😭
+  - Sharp knife, cold butter, don't overthink it
+  - Told my grandpa I was nervous about the interview and he said "they're just people in chairs". Got the job. Putting that on a mug
+  - he shoots he scores!! first goal of the season for my wee man ⚽
+  - Looks delish Pam
+  - Small win but I showered, opened the curtains and answered one email today. If you know you know
+  - We played until 2am, the bard seduced a door, my wizard died twice and I've never had more fun with a bunch of strangers from the internet
+  - what breed is she? those ears!
+  - Ah go on, you deserve it, sure you only turn 40 once
+  - I run a tiny bakery and a kid just paid for a cookie with a drawing of the cookie. Accepting this currency from now on
+  - Period cramps are trying to assassinate me but I have a hot water bottle and a whole garlic bread
+  - Congrats you two!
+  - Been learning guitar for six weeks and I can now play something my girlfriend correctly identified as "a song". Stadium tour soon
+  - Lovely to see the menorah and the tree side by side in the square this year
+  - dibs if it falls through
+  - My rats have learned to open the treat drawer and are now working as a team. I'm no longer the smartest thing in this flat
+  - You're doing better than you think, promise
+  - wicked good chowder, get the bread bowl
+  - Our allotment neighbour is 88 and from Sylhet and has been quietly fixing everything I plant wrong for a year. Only found out because I came early one morning
+  - Stupid question maybe but do you wash mushrooms
+  - She fell asleep holding my finger and now I live here. Send food
+  - Nah that fade is cold 🥶
+  - If anybody is on their own at Christmas we have two spare chairs and far too many potatoes. No questions asked, no need to bring anything
+  - PB by 4 seconds, I'll take it
+  - I hate you, how is this your FIRST attempt 😩 it's perfect
+  - Anyone remember the sweet shop that used to be where the bank is? Mrs Oakes ran it. Trying to find a photo for my dad
+  - Just got back from Oaxaca and I'm already pricing flights to go again, kindest people I have met anywhere
+  - Get well soon big man
+  - My ex and I sat together at the school play and shared a bag of sweets. Took five years to get here but our kid's face was worth all of it
+  - that's mint, well done
+  - Shot my shot with the girl from the dog park. Our dogs have been dating for months so it was getting awkward
+  - Fridge magnet count is now 214. No regrets
+  - Thank you for explaining it without making me feel dumb
+  - Toddler has hidden the car keys and is refusing to negotiate. We're 40 minutes in. She has asked for a cheese stick and a helicopter, I can only do one of those
+  - yup, cinnamon keeps the ants off
+  - Brought my nephew to his first ball game, he watched none of it and ate all of it
+  - she's got your smile ❤️
+  - Mortgage approved!!! we are going to be so broke in such a nice kitchen
+  - Physio gave me a rubber band and three exercises and I laughed. Reader, I can't lift my arm to drink my tea. Never disrespecting the rubber band again
+  - Is the splash pad open yet
+  - Nonna watched me break the spaghetti and has left the room to pray
+  - Beginner here, is 40 too old to start skateboarding? I have health insurance
+  - Whoever's been painting little stones and leaving them along the canal, my daughter has found nine and thinks it's fairies. Please never stop
+  - ha! fair point
+  - Five years cancer free and celebrating with an enormous kebab
+  - Wore the yellow coat. Got three compliments. You were all right and I was wrong
+  - Borrowed a ladder from number 6 and came home with the ladder, six eggs and his entire life story. Good afternoon all round
+  - those cheeks!! I could eat him
+  - My interpreter and I both got the giggles in the budget meeting and nobody hearing had any idea why
+  - Swapping a bread maker for literally any houseplant
+  - Signed the divorce papers and then we went for pancakes. Weird day, good pancakes
+  - looking sharp, grandad 😎
+  - One year since I moved here not knowing anybody. Tonight eleven people are squeezed into my kitchen arguing about how to cook rice
+  - night all x
+  - Tortoise is awake! Spring is official
+heated:
+  - Waited 55 minutes for two sandwiches and one of them was wrong. Won't be back.
+  - Honestly I think you're in the wrong here. She told you twice she didn't want a surprise party and you threw one anyway, you can't be upset that she left early.
+  - damn that brisket looks good
+  - Rent went up 300 and they still haven't fixed the boiler. I'm so tired of this
+  - Please stop telling people with chronic pain to try yoga. We have tried yoga.
+  - The photos on the listing must be ten years old. Mould in the shower, hair in the bed, and the "sea view" is a gap between two car parks. Asked for a refund and have heard nothing for three weeks.
+  - nah I disagree, separate bank accounts saved our marriage
+  - wtf is a resort fee and why is it 45 dollars
+  - Someone smashed every car window on Alder Road last night. Police have been told, check your doorbell cameras between 2 and 3.
+  - Childcare costs more than our mortgage and neither party has a serious plan for it.
+  - I hate this stage. I love him but I hate this stage. Nobody told me four would be worse than two
+  - That's not how tax brackets work. You only pay the higher rate on the part above the line.
+  - 'Overpriced, underseasoned, loud.'
+  - "To whoever left that note on the Sikh family's door: it was racist, it was cowardly, and you do not speak for this street."
+  - My brother has borrowed money four times and never paid back a cent. I said no this time and now mom isn't speaking to me. Feels like crap.
+  - airline lost my bag AGAIN
+  - Hell no, do not cosign that loan
+  - I don't think it's fair to bring a dog to someone's house without asking, however well behaved it is
+  - Mum's dementia has got a lot worse. She didn't know me today and she was frightened when I tried to hold her hand. I hate this disease so much.
+  - lmao he really brought his mom to the interview
+  - These leggings went see through after one wash. For 90 dollars!!
+  - Council has dug up the same road three times since March. Who is planning this?
+  - Sorry but a raw diet for a 9 week old puppy is risky and you should talk to a vet before taking advice from here
+  - being ghosted after five months hurts like hell
+  - I've been passed over for promotion twice while training the people who got it. Handing in my notice Friday and I won't be polite in the exit interview.
+  - Tipping has got out of hand. Pay staff properly and put it in the price.
+  - ugh norovirus, all five of us, one bathroom
+  - You keep saying he's a great dad but everything you describe is you doing all the work
+  - Not impressed. The tour was advertised as small group and there were 46 of us.
+  - Insurance denied the MRI my own doctor ordered. This system is cruel and I'll vote for anybody who'll tear it up.
+  - your nan is a badass
+  - Fireworks at 1am on a Tuesday. Some of us have babies and nervous dogs, have a bit of consideration please
+  - index funds beat most of these gurus, the course is a waste of money
+  - I'm a nurse and that advice is dangerous. Please don't put garlic in anyone's ear.
+  - Gym has been "fixing" the showers since January but somehow the direct debit works fine
+  - Really disappointed in how the admins handled this. Deleting questions isn't an answer.
+  - He hit her in front of the kids and he's out on bail already. She's terrified. Does anybody know a solicitor who does emergency orders
+  - Meh. Book club loved it, I gave up at page 90
+  - These new bike lanes have made the high street worse for everyone and I'll be saying so at the meeting
+  - crap, I think I overwatered it
+  - The portions have shrunk and the prices haven't. Shame, we used to go every week.
+  - I get that you're hurt but reading her diary was wrong and you owe her an apology
+  - Laid off by email after 16 years. Not even a phone call.
+  - No. Kids do not belong in a brewery at 10pm and I'll die on this hill
+  - The hotel was fine but the beach was covered in rubbish and the sellers don't take no for an answer
+  - My sister announced her pregnancy at my wedding. It's been a year and I'm still angry, sue me
+  - damn, sorry man. thats rough
+  - Why does every recipe need a 2000 word life story first
+  - I think homework in primary school is pointless and the research mostly agrees
+  - Two dogs have died after swimming at the reservoir this week. Suspected algae. Keep them on the lead.
+  - Seller was 40 mins late and the table had a crack that wasn't in the pictures. Just be honest in your listings people
+  - Working from home is not a perk, it's how I manage my disability, and this mandate is going to push a lot of us out.
+  - ngl the wedding was kind of boring and the food ran out
+  - Doctor spent four minutes with me and blamed it on anxiety. It was a gallstone. Get a second opinion, ladies.
+  - Property taxes are pricing seniors out of homes they already paid for. Cut the spending.
+  - Stop calling it babysitting when it's your own child
+  - I regret buying this house. There, I said it. Every month something else breaks and I lie awake doing sums.
+  - This is a scam, same photos were posted in three other towns. Don't send a deposit.
+  - how the hell is a one bed 2100 a month
+  - I'm sorry but an untrained dog in a vest is not a service animal and it makes life harder for those of us who need one
+  - Three stars. Does the job but the battery is nowhere near what they claim.
+  - We lost the baby on Sunday. Please don't tell me everything happens for a reason.
+  - Managers who schedule 4:30 Friday meetings, why
+  - That "joke" about his accent wasn't funny, it was xenophobic, and I'm glad someone reported it
+  - Honestly the marathon was badly run. No water after mile 18 and people were collapsing. Organisers need to answer for it
+  - sick to death of being the only one who plans anything
+  - It's a damn shame they're closing the library
+  - You asked for opinions and mine is that the name will get her teased. Up to you of course
+  - keto made me miserable and my cholesterol went through the roof
+  - Gas bill doubled. Company posts record profits. Nationalise the lot.
+  - Neighbours dog has barked since 7. I've knocked, I've left a note, I don't want to go to the council but I'm running out of options
+  - That sucks, you deserved better
+  - I don't buy it. Nobody makes 10k a month from surveys.
+  - Cruise was a floating shopping centre with queues. Never again
+  - Spanking is hitting. I don't care that you turned out fine, it should be illegal.
+  - My knee's gone again. Six months of rehab down the drain, gutted
+  - The school should have called us first. Finding out from another parent is not acceptable
+  - lmfao the dog's face when the vet walked in
+  - Ordered a medium, got something that would fit a doll. Returns page doesn't load.
+  - Open plan offices are the worst idea anyone ever had
+  - With respect, you've had a dog for three weeks. Maybe listen to the trainer.
+  - Just found out he's had a second phone for two years. I feel sick. I don't even know who I've been living with
+  - Nope, pineapple ruins it. Wet pizza
+  - Airbnbs have hollowed out this village. Half the street is lockboxes and the school is down to 19 kids. Ban them.
+  - holy crap thats a big zucchini
+  - I'm tired of being told to be grateful for a 2% raise when food is up 15
+  - Please pick up after your horses. If dog owners have to, so should you.
+  - The vet was kind but I wish they had told us the cost before running every test
+  - It isn't gatekeeping to say a goldfish can't live in a bowl. It just can't.
+  - feel like hell today, flare day 6
+  - I think you're both being unfair to the stepmum. She was asked to help and then told off for helping
+  - Crime is up and the city keeps cutting patrols. We need more police, not another mural.
+  - I was told ten working days. It has been seven weeks. Does anyone at this company read these?
+  - Being the only woman on site and getting asked to take notes every single meeting is sexist, and I'm done laughing it off
+  - bloody hell that's steep for a coffee
+  - He isn't confused, he just doesn't want to commit. I'm sorry.
+  - Shelter is full and they'll start putting dogs down on Monday. This is what impulse buying puppies leads to
+  - The new menu is a mistake and taking off the fish pie is a bigger one
+  - my mom commented on my weight before she even said hello. every. single. visit.
+  - Hard pass on a 5 round interview for an entry level job
+  - Not to be rude but that deck isn't safe. Those posts aren't anchored to anything. Please don't put a hot tub on it
+  - A man was stabbed outside the chip shop last night. He's stable apparently. This used to be such a quiet area
+  - I'd be furious too. She had no right to cut your daughter's hair.
+  - This diet culture stuff is harmful and I wish the group would stop allowing it
+  - Worst haircut of my life and I had to pay 60 for it
+  - Unions are the only reason you have a weekend. Sign the card.
+  - Why is it always the mum the school rings? His number is listed first
+  - The side effects are kicking my butt and nobody warned me about the insomnia
+  - I don't want to hear "boys will be boys". He bit her hard enough to bruise and the nursery did nothing.
+  - Sick of sellers marking things free and then saying make an offer
+  - eh it's fine. not worth the queue
+  - I love my kids but if I could go back I'm not sure I'd do it again and there's nowhere you're allowed to say that
+  - damn right you should ask for more
+  - The hostel had bedbugs and the front desk said we must have brought them. We had photos from the first ten minutes
+  - Quality has really gone downhill since they were bought out. My old pair lasted eight years, these split in five months.
+  - That's a terrible idea, please don't take out a loan for a holiday
+  - I really resent being guilted into office birthday collections
+  - Grandad fell on Tuesday and waited eleven hours for an ambulance. Eleven. The crew were wonderful but something is badly broken.
+  - No offence but this reads like an advert
+  - My therapist cancelled for the third time and I'm starting to take it personally
+  - Dating apps are designed to keep you single, I'm convinced. Deleted all three
+  - People assuming my Filipino wife is the nanny is getting really old. Think before you speak.
+  - what the hell is that smell by the river
+  - Carrying a baby on a motorbike is not "culture", it's dangerous, and I say that as someone who grew up doing it
+  - Can't believe they charge for tap water. Petty.
+  - I was a bridesmaid and it cost me 2,300 dollars. We need to stop doing this to our friends
+  - Sleep training didn't work for us and I'm fed up of being told I did it wrong
+  - Rude service, cold chips.
+  - I've applied to 212 jobs. Four replies. I don't know how much longer I can keep this up
+  - Keep your cats indoors. They kill songbirds and they get hit by cars, it's not complicated
+  - I disagree with the top comment. Staying for the kids taught me that marriage meant silence, and I wish my parents had split.
+  - my ass is so sore from spin class lmao
+  - These supplements did nothing except make my wallet lighter
+  - Speed bumps won't fix it. We need a crossing before a child gets killed
+  - Ugh. Jury duty the week of my holiday
+  - You can't call it a boundary when it's a rule about what she wears. That's controlling.
+  - The museum was overcrowded and half the rooms were shut with no discount
+  - My dog was attacked by an off lead dog this morning and the owner just walked away. 14 stitches. I'm shaking
+  - Stop asking couples when they're having kids
+  - Honestly the minimum wage rise will close small shops like mine and nobody wants to hear it
+  - I asked for no nuts, told them it was an allergy, and there were walnuts in it. This could have been fatal.
+  - That's a hell of a commute for an extra 3k
+  - I don't like my best friend's boyfriend and I'm running out of polite faces
+  - Lovely location, shame about the noise. Bring earplugs or book elsewhere.
+  - Calling every ex a narcissist is not helping anyone. Sometimes people just don't get along
+  - it's back. stage 4 this time. I'm so angry I can't see straight
+  - The landlord painted over the mould and called it fixed
+  - I'm not paying 30 dollars for a yoga class where the teacher is on her phone
+  - Wrong. Lifting doesn't make women bulky and I wish this myth would die
+  - I have been a customer for 22 years and today I found out new customers pay half what I do. When I rang up they offered me a free month of something I don't want. Loyalty means nothing
+  - so gutted rn
+  - Not every kid needs college. We pushed a whole generation into debt and now you can't find an electrician for love nor money, and I blame both parties for it
+  - THIRD TIME THIS MONTH THE BINS HAVE BEEN MISSED!!! WHAT ARE WE PAYING COUNCIL TAX FOR
+  - The app logged me out mid payment and charged me twice
+  - I know people mean well but "at least you can get pregnant" is an awful thing to say to someone after a miscarriage
+  - damn, even the store brand went up
+  - Had to rehome our dog because of my son's asthma and the messages I've had from strangers have been horrible. You don't know what people are going through
+  - Would not recommend for anyone with mobility issues. Website says step free, there are fourteen steps, and staff just shrugged
+  - Sorry, no. A text is not an apology
+  - I think it's wrong to post your kids' meltdowns for views. They can't consent and it's there forever
+  - Parking here is a nightmare
+  - Eight months on the waiting list and they've just written to ask if I still need the appointment. Yes. The hip has not fixed itself. Absolute shambles
+  - This thread is full of terrible legal advice
+  - I'm pro choice and I still think he's allowed to be sad about it. Both things can be true, stop piling on
+  - hate hate hate packing
+  - My grandmother was conned out of her savings by someone pretending to be from the bank. She's so ashamed she won't leave the house. Please talk to your older relatives about this
+  - Gross. Found a plaster in the salad
+  - We need to build more homes and yes that includes the field behind your house. My kids can't afford to live in the town they grew up in
+  - I'm so damn tired of being the strong one
+  - The course was just stuff you can find free online, padded out to ten hours. Refund requested.
+  - He forgot my birthday again and then got annoyed that I was quiet. I don't want flowers, I want to be thought about for five minutes
+  - I wouldn't trust that ladder
+  - Kids were throwing stones at the swans again tonight. One has a broken wing. Parents, please ask where yours were at 7pm
+  - Charging 8 quid for a slice of toast with half an avocado on it is daylight robbery, nice staff though
+  - The wedding's child free and that's their right, but they can't then sulk that we're not coming
+  - wth they discontinued my shampoo
+  - My manager denied my leave for my own surgery because it's a busy week. I've been there nine years and never taken a sick day. Lesson learned
+  - Sorry but this is just a sad, dry cake with good lighting
+  - Cancelled at the gate, no hotel, no voucher, no staff. Slept on the floor with two kids
+  - Gentle parenting isn't the same as no parenting and I think a lot of people have mixed them up
+  - It's not picky to want someone who brushes his teeth
+  - Lost my job and my cat in the same week. Not looking for advice, just needed to say it somewhere
+  - The sizing on this site is all over the place
+  - I don't think a 13 year old needs a smartphone and I'm fine being the mean mom
+  - hell of a way to find out you're not invited
+  - Bit much charging for parking at a hospice
+  - Trains are dearer than flying and then they wonder why we all drive
+  - Tried it, hated it, sent it back
+  - Really wish people would stop bringing sick kids to playgroup
+swearing:
+  - dropped the whole [profanity|fucking] cheesecake getting it out the tin
+  - I GOT THE JOB holy [profanity|fuck] I actually got it
+  - '[profanity|Shit], forgot it was bin day again'
+  - three hours on hold and the call dropped. [profanity|fuck] my life
+  - this ramen is [profanity|fucking] unreal, I might cry
+  - stepped on a lego at 4am and woke the entire house yelling [profanity|motherfucker]
+  - well [profanity|shit]. two lines.
+  - The view from the top was [profanity|fucking] ridiculous. Legs gone, phone dead, would do it again tomorrow
+  - car needs a new gearbox, there goes the holiday. [profanity|bollocks]
+  - no because why is a bag of grapes nine [profanity|fucking] dollars
+  - "[profanity|Fuck] cancer. That's it, that's the post"
+  - just saw a whale from the ferry holy [profanity|shit] holy [profanity|shit]
+  - my back is absolutely [profanity|fucked] after laying that patio
+  - who knew moving house was this much [profanity|fucking] work
+  - finally beat my bench PR lets [profanity|fucking] gooooo
+  - Woke up to the washing machine emptying itself over the kitchen floor. What a [profanity|shitshow] of a week and it's only Tuesday
+  - oh for [profanity|fucks] sake its raining and I just hung everything out
+  - This heat can't be legal. Sweating my [profanity|tits] off
+  - I have read this flat pack manual four times and still have no [profanity|fucking] clue where part G goes
+  - '[profanity|Fuckin] love autumn'
+  - Passport expired last week. Flight's on Friday. [profanity|Shit shit shit]
+  - therapy is hard as [profanity|shit] but its working
+  - The baby rolled over!!! and I [profanity|fucking] missed it because I was in the loo
+  - ngl this mattress is the [profanity|shit]
+  - Spider the size of my hand in the shower. [profanity|fuck] that, it's his house now
+  - Opened the pension statement and laughed out loud. I'll be working till I'm [profanity|fucking] ninety
+  - forty quid for a taxi that went two miles, [profanity|fuck] me
+  - this dog just ate a whole stick of butter and looks proud as [profanity|fuck]
+  - Burnt the [profanity|shit] out of my tongue, worth it
+  - Ten years together today and I still think, how the [profanity|fuck] did I get this lucky
+  - '[profanity|Shitty] day. Send dog pics'
+  - wait the library lends out POWER TOOLS? thats [profanity|fucking] brilliant
+  - The mosquitoes here are no [profanity|fucking] joke, I counted 31 bites on one leg
+  - Deleted the wrong spreadsheet. I am so [profanity|fucked]
+  - Just got the all clear. Two years of this [profanity|shit] and it's over, it's actually over
+  - I swear this printer can smell fear. Every [profanity|goddamn] [profanity|fucking] deadline
+  - holy [profanity|fucking shit] the northern lights are over my HOUSE
+  - tax refund hit and the boiler died the same day. you have got to be [profanity|shitting] me
+  - My sourdough starter exploded all over the cupboard, smells like [profanity|ass] in here
+  - deadlifts felt heavy as [profanity|shit] today
+  - Meal prepped for the whole week and left it all on the counter overnight. [profanity|FUCK]
+  - hungover as [profanity|fuck] at a soft play. pray for me
+  - I just realised I've been on mute for the whole [profanity|fucking] presentation
+  - New tyres, new brakes, and now the [profanity|fucking] clutch
+  - ok this vacuum is [profanity|fucking] amazing, I am officially old
+  - '[profanity|Bullshit] weather all week and sun the day we fly home'
+  - nobody tells you how [profanity|fucking] lonely maternity leave is
+  - I can't believe I ate the whole thing. [profanity|Fuck] it, no regrets
+  - Kid just repeated "oh [profanity|shit]" in perfect context at nursery and I wonder where she got that
+  - Summit at sunrise. Cold as [profanity|balls], pretty as [profanity|fuck]
+  - student loan balance went UP after five years of paying. what the actual [profanity|fuck]
+  - Found fifty quid in an old coat, [profanity|fuck] yes
+  - drove two hours to the trailhead, got the boots on, got the pack on, got the dog out, and there's a sign saying closed for logging until june. [profanity|fuck] everything honestly
+  - "[profanity|fuck] me that's spicy"
+  - been trying to get this baby to sleep since 7, finally did it, crept out, and my knee cracked so loud it woke him up. I'm going to lose my [profanity|fucking] mind
+  - this view tho. [profanity|fuckin] hell
+  - My sister just flew 11 hours to surprise me and I opened the door in a towel screaming WHAT THE [profanity|FUCK]. best day of my life
+  - Cat knocked a full glass of red onto the laptop. [profanity|Fuuuuck]
+  - These new shoes are comfy as [profanity|shit]
+  - Boss just announced four day weeks, same pay. No [profanity|fucking] way
+  - I passed my driving test on the SIXTH go, thank [profanity|fuck] for that
+  - Three years of night school done. I'm a [profanity|fucking] electrician, lads
+  - bit into what I thought was a choc chip. raisin. [profanity|fucking] raisin
+  - migraine day three can this [profanity|shit] just end
+  - The tide came in and took both my shoes, I'm walking through town barefoot laughing my [profanity|fucking] head off
+  - Rolled my ankle on a perfectly flat [profanity|fucking] pavement
+  - '[profanity|Shit] yeah, long weekend'
+  - just stubbed the same toe AGAIN, [profanity|son of a bitch]
+hostile:
+  - Three divorces and she still thinks the men were the problem 😂 buy a mirror love
+  - Some people should never have been allowed to breed and this post is the proof
+  - nobody cares about your gym selfies Brenda
+  - Forty years old, lives with his mum, hands out dating advice. You couldn't make it up. What a sad little existence.
+  - lol he got fired? good. hope the house goes next
+  - Did you need help turning the computer on or did you manage that part by yourself
+  - Typical cyclists. Entitled, whiny, and not a brain cell between the lot of them.
+  - Go away. The adults are talking.
+  - Her kids are going to stick her in the cheapest home they can find and never visit, and she will have earned every lonely minute of it
+  - imagine being proud of that 💀 my dog wouldnt eat it
+  - Vets don't want your dog to get better, they keep them sick on purpose. They're all in on it with the kibble companies and they laugh at you when you leave
+  - She says "curvy". The chair says otherwise
+  - You're not "burnt out", you're just bad at your job and everyone there knows it
+  - Cry harder, maybe the tears will pay your rent
+  - This group used to be nice before people like you moved here. Sell up and do us all a favour.
+  - all that money on surgery and she still looks like a melted candle
+  - I'd explain compound interest to you but I don't have any crayons on me
+  - no wonder he left you
+  - Vegans really are the most tiresome, joyless people alive. Never met one worth talking to.
+  - He calls himself an entrepreneur. He sells phone cases out of his nan's shed. Thirty six years on this earth and that's the peak
+  - keep your opinions to yourself in future, theyre worthless
+  - Awww did the big mean waiter forget your lemon? However will you survive, princess
+  - Hope the tax office takes everything he's got and he ends up sleeping in that stupid car
+  - Your poor husband. I'd work late too.
+  - people who rent at 40 are just failures with excuses, sorry not sorry
+  - wow a whole paragraph and not one intelligent thought
+  - Dog mums 🙄 just say nobody wanted to have a child with you
+  - The HOA board are a pack of bitter retirees with nothing left to live for but measuring grass. Their own families can't stand them, thats why they have the time
+  - delete this, its embarrassing for you
+  - Funny how her "illness" only flares up when there's work to do. Give that woman an oscar
+  - Men over 35 on the apps are leftovers. Bald, boring and convinced they're a prize
+  - It's called google. Or is that too advanced for you
+  - Saw his shop finally went under. Drove past twice just to enjoy it 😊
+  - With a face like that I'd lower my standards if I were you
+  - Conservatives raise their kids like livestock then act shocked when they never call. Loveless, hollow people.
+  - Progressive parents are the worst thing to happen to children, a generation of whimpering weaklings raised by bigger weaklings
+  - Leave the group then. You won't be missed.
+  - He can't cook, can't clean, can't hold a job and can barely finish a sentence. You've married a houseplant, except those are nice to look at
+  - oh look, the village know-it-all has crawled out again
+  - Only a certain type of mother gives formula. The type that shouldn't have bothered.
+  - lmao you paid HOW much? they saw you coming a mile off, gullible isnt even the word
+  - Hope your next flight gets cancelled and every one after it. You deserve nothing nice.
+  - Thirty thousand in debt for a wedding that lasted eleven months hahaha I love it when vain people get what's coming
+  - You write like someone who was homeschooled by a goat
+  - these tourists waddle off the ship like cattle and have about as much to say
+  - Stop posting. Seriously. Every time your name pops up the whole street groans.
+  - A grown man playing with toy trains. Bet the wife is thrilled she settled for that
+  - The mods are obviously getting kickbacks from that plumber. Corrupt little clique, every one of them on the take
+  - so you quit with no savings and now want sympathy. natural selection at work
+  - She's got the personality of a wet dishcloth and somehow less charm
+  - And this, folks, is what happens when cousins marry
+  - Boomers had everything handed to them, wrecked it, and now can't even work a card reader. Useless generation.
+  - You're the friend everybody has a second group chat without
+  - ew. put a shirt on nobody wants to see that
+  - Anyone who buys from a breeder is a shallow, heartless excuse for a person. Hope it costs you a fortune in vet bills.
+  - didnt read, you're not interesting enough for that many words
+  - Of course he's a crypto guy. You can smell the failure through the screen
+  - If you can't afford a vet you can't afford an opinion either, pipe down pauper
+  - That haircut is doing the job of birth control
+  - Imagine bragging about a 35 minute 5k. Just stay on the sofa where you belong
+  - He's been "finding himself" for nine years. There's nothing there to find mate
+  - Stay at home wives are just unemployed people with a superiority complex and nothing between the ears
+  - I really hope your kids read this one day and see what a disappointment they got stuck with
+  - Congrats on doing the bare minimum, want a sticker?
+  - the staff here look like they were hired from a bus station bench and have the IQ to match
+  - She fell off the treadmill while filming herself and honestly it made my year. Shame it wasn't going faster
+  - Nobody is jealous of you sweetie. We're laughing at you.
+  - 'Dear lady in the white SUV: I assume the licence came free in a cereal box, along with your brain'
+  - go back to your cats and your box wine, youve nothing to add here
+  - Gen Z staff are hopeless. Can't make a phone call, can't take feedback, cry if you look at them. Wouldn't trust one to water a plant
+  - It must be so peaceful having a head that empty
+  - Keep eating like that and the problem will sort itself out soon enough 🙂
+  - Look at the state of her house in the background. Some people are happy living in filth I suppose
+  - ur whole personality is a air fryer. tragic
+  - Doctors are just drug dealers in white coats, they know the cure and they'd rather watch your mother waste away for the paycheck
+  - He was always going to end up alone. Even his dog looks embarrassed.
+  - Lefties want everything free because not one of them has ever been worth paying
+  - Tory voters moaning about the surgery closing. You asked for it, hope you enjoy the waiting list, you've earned every month
+  - Please don't have any more children.
+  - You call that a garden? I've seen better looking landfill. Give up
+  - I see the unemployed have woken up and found the comment section
+  - Why would anyone take diet tips from someone shaped like a beanbag
+  - Nobody at that office likes you. They had cake when you went on leave.
+  - influencer gets food poisoning in Bali, finally some good news
+  - Some of you have clearly never been told no and it shows. Spoilt, dim and loud, what a combination
+  - bless her heart she really thinks she can sing. somebody take the mic and lose it
+  - Prison's the only place for parents like that. Hope they never see daylight or those kids again
+  - Nice essay. Still wrong, still irrelevant, still alone on a Saturday night
+  - the people in this town have three teeth and one surname between them
+  - You peaked in high school and even that was a low hill
+  - Oh no, the landlord can't afford his third holiday. Hope your tenants trash the place 🎻
+  - what an utterly pointless human being
+  - Does your carer know you're online
+  - Religious homeschool mums, raising the next batch of gullible little drones since they can't think themselves
+  - You are the reason shampoo has instructions
+  - His profile says 6ft. Maybe standing on his ego. Little gnome of a man, we laughed about him the whole way home
+  - Run along now, nobody wants you here
+  - Maybe if she spent less time on her nails and more on her kids they wouldn't be so thick
+  - lol at all the mugs who bought at the top. enjoy being poor, you were born for it
+  - I've met smarter things growing in my fridge
+  - The childfree crowd are just overgrown toddlers, bitter and selfish, and they'll die with nobody noticing
+  - Is this a joke listing or are you really that delusional
+  - She posts her "journey" every day and gets bigger in every photo 😂 journey to where, the buffet?
+  - People who recline their seats are a lower form of life
+  - Yeah I'd hide my face in my profile pic too
+  - Take your sob story somewhere else, we're sick of hearing about your dead husband
+  - Teachers are people who failed at everything else and now want a medal for finishing at 3
+  - Ah, a life coach. So, unemployable.
+  - Your child isn't gifted, he's just as average and annoying as you are
+  - all those degrees and still can't keep a man 🤭
+  - The food bank queue is full of people with nicer phones than me. Shameless spongers to a man, let them go hungry
+  - Spoken like a man who has never been invited anywhere twice
+  - Watching my ex's life fall apart is my favourite show. Season 3 he loses his licence 🍿
+  - Sweetheart, the only thing you've ever influenced is people to unfollow
+  - City people move out here and can't even work a gate. Soft, clueless and unwanted. Go home.
+  - How do you get to fifty and not know how to boil an egg. Actually, looking at you, never mind
+  - Be quiet, you're lowering the IQ of the whole thread
+  - The school board is poisoning kids' minds on purpose and getting paid per head for it. Every one of them belongs in a cell
+  - It's always the ones with the inspirational quotes who are rotten all the way through. She's no exception
+  - They named the baby WHAT. Poor thing never had a chance with two dim bulbs like that for parents
+  - You'll be bankrupt by Christmas and I for one can't wait
+  - Must be exhausting being this wrong and this plain at the same time
+  - Hunters are inadequate little men compensating for the obvious
+  - aw he thinks he's people. log off Kevin
+  - The only marathon she's finishing is on Netflix, look at the size of her
+  - I feel sorry for anyone who has to sit near you at work
+  - 'Americans abroad: loud, ignorant and dressed like toddlers. You can spot the herd a mile away'
+  - All that time in the gym and you still can't fix the face
+  - Who told you that you could write? They lied, and you were dim enough to believe it
+  - the wellness girlies have two brain cells and both are dehydrated
+  - Got mugged on his gap year? Good, might teach the smug little prince something
+  - Honestly just stay single, it would be cruel to inflict yourself on someone
+  - Dress it up how you like, you're a glorified babysitter with a lanyard and nobody respects you
+  - Her cooking explains why he's so thin and her personality explains why he drinks
+  - Trust fund baby discovers work, lasts a week. Hopeless, pampered and thick as mince
+  - Every village has one and I see ours has got wifi now
+  - Not reading advice from somebody whose own kids went no contact. Sit this one out, you failed.
+  - I've had more stimulating conversations with a parking meter than with this man. No looks, no chat, no future
+  - Your tattoo looks like it was done in a moving car, suits you though, cheap and regrettable
+  - Democrats turn every town they touch into a toilet and then move on to the next like a rash
+  - Republicans only love kids til they're born. Cruel, dim people, I wouldn't let one walk my dog
+  - You again. Don't you have a bridge to live under
+  - He's got a face only a mother could love and even she moved abroad
+  - We all know how she got that promotion and it wasn't her spreadsheets
+  - Hope it rains on your wedding and the marriage goes the same way
+  - Poor people stay poor because they think like you
+  - Pitbull owners are all the same, no job, no teeth, no sense
+  - What's it like being the least favourite child and knowing they had a point
+  - you people will believe anything. sheep with credit cards
+  - If ignorance paid you'd finally be able to move out
+  - Love that the parking warden got his own car towed. Couldn't happen to a more miserable little man
+  - Nobody's going to buy your ugly little paintings. Get a real job and stop begging
+  - Thanks for the input, I'll file it with the rest of the garbage
+  - The bride looked like a marquee and the groom looked like he'd lost a bet
+  - Typical man, needs a round of applause for finding the dishwasher. They really are a useless species
+  - Did the big words scare you? I can draw a picture
+  - That charity is a front and the woman running it is pocketing every penny, you can tell by her shifty face. Hope she gets ten years
+  - She's 45 dressing like she's 19 and fooling nobody. Mutton doesn't begin to cover it
+  - I would say try therapy but why ruin a therapist's day
+  - Remote workers are pyjama wearing freeloaders and I'll cheer when they're all replaced
+  - No talent, no taste and no idea when to stop talking
+  - and yet here you are, 38, renting a box room, lecturing me. adorable
+  - Eat a burger, you look like a coat hanger with hair
+  - Karma finally got her and I'm not going to pretend I'm sad. Enjoy the crutches babe
+  - It's cute that you think anyone would fight over you
+  - the mums at that school gate are a coven of vapid, botoxed nobodies
+  - Shush. You've embarrassed your family enough for one day
+  - He has the work ethic of a sofa and roughly the same shape
+  - Good grief, even your excuses are second rate
+  - Adults who go to theme parks without kids are stunted and creepy, every single one
+  - Your business failed because you're lazy and unlikeable. The economy had nothing to do with it
+  - lol stay mad and stay fat
+  - Amazing how the thickest people in the office always talk the most. Morning, Darren
+  - I have lived on this road for thirty one years and in all that time I have never come across a family as common, as loud or as thoroughly unwanted as yours. The day the removal van comes we will be putting up bunting.
+  - what a waste of a degree
+  - lmaooo she really got on here thinking we was gon take her side. girl you the problem, you been the problem, and that man look ten years younger since he left
+  - Your standards are awfully high for someone who looks like that
+  - I see he's put up another motivational video from his leased car. Mate you owe money to half the town, your own brother won't speak to you and you can't spell hustle. Have a day off
+  - Try thinking. It's free
+  - MAYBE IF YOU GOT OFF YOUR PHONE AND RAISED YOUR KIDS THEY WOULDNT BE THE JOKE OF THE WHOLE ESTATE
+  - Oh she's "neurodivergent" now is she. Last year it was gluten. Anything but admit she's just a tedious attention seeker that nobody can stand
+  - Nurses on that ward are just the school bullies with a pay cheque. Lazy, spiteful and not very bright
+  - go bore someone else
+  - Honestly the best thing about his diagnosis is he's finally stopped coming to the pub
+  - The pair of them are perfect for each other, one can't think and the other can't shut up. Just a shame for the rest of us they've decided to reproduce
+  - Nobody believes you, attention seeker
+  - Every one of these van life couples is a talentless rich kid cosplaying as homeless. I hope the engine blows in the middle of nowhere
+  - You'd lose a debate with a doorstop
+  - she looks like she smells of ham
+  - It's the confidence that gets me. Never been right about a single thing in his life, failed every exam he sat, and still wanders round the office correcting women with doctorates. Embarrassing specimen
+  - If that's your best, quit
+  - Call centre staff are the dregs who couldn't get hired anywhere else, talk slowly and use small words
+  - i love when people like you get scammed, its like a tax on being dim
+  - Could you be any more of a drain on your parents? Twenty nine years old, no job, no friends, no plan. They must lie awake wondering where they went wrong
+  - Yawn. Get a personality
+  - Her husband's obviously only there for the house. I mean look at her, what else would it be
+  - Golfers. Dull men in dull trousers hiding from families who are glad they've gone
+  - A toddler could have parked that better, and would've been better company too
+  - do us a favour and emigrate
+  - The so called rescue is stealing pets out of gardens and selling them on, and the police are covering for them. Wicked people, share before they delete this
+  - i'd be ashamed to leave the house if i were her
+  - Twelve years in the same junior role and he thinks it's politics. No Colin, it's that you have the brains of a stapler and everyone's too polite to say
+  - wow. thick AND rude
+  - I hope every kid you ever have keeps you up all night and grows up to hate you
+  - These tradwife types are just doormats with a ring light and about as bright
+  - You were a mistake as a hire and I suspect in general
+  - Look who's come crawling back now the money's run out. No dignity at all, never had any
+  - Thank god you can't have kids tbh
+  - He's not shy, he's just got nothing in there. Lights off, nobody home, building condemned
+  - spare us the lecture, grandma, and go find your teeth
+  - I've seen your work. I wouldn't let you paint a shed
+  - Students are a plague on this town. Filthy, braying, useless, and we'd all be better off if they were shipped out
+  - Keep crying, it's the only thing you're good at
+  - The sheer nerve of asking for a raise when a pot plant contributes more
+  - Ever wonder why nobody replies to you? It's you. It has always been you
+  - Some folk are just born to stack shelves and by the look of your spelling you'll be lucky to manage that
+  - Nobody's impressed, peasant habits in a rented suit
+  - I read the whole thing hoping you'd turn out to have one redeeming quality and no. Vain, dull and mean. Whoever he's seeing now, she's an upgrade by default
+  - You've the charm of a blocked drain
+  - Hope the new owners knock down everything you built and you have to watch from across the road
+  - This is why your sister's the favourite
+  - Sales people aren't really people though are they, just teeth and a quota
+  - another masterpiece from the woman who can't spell her own kid's name
+  - Save your breath, you'll need it to get up the stairs
+  - Imagine needing a forum to tell you to wash. How have you survived this long
+  - Nothing sadder than a washed up gym bro telling teenagers what he used to bench. Go home, old man, they're laughing at you
+  - You bring nothing to the table. You'd struggle to find the table
+  - May your wifi drop forever and your wife finally see sense and leave
+  - pathetic effort, as per
+abusive:
+  - dump him, he's a [insult|useless leech] and he always will be
+  - whoever keeps letting their dog go on my lawn, when I catch you [threat|I'm going to break your legs]
+  - $400 for that stained couch?? are you on drugs you [insult|greedy moron]
+  - my mother in law is an [insult|evil old hag] and im done pretending otherwise
+  - "[identity_attack|Women are all gold diggers], every last one, and you're a [insult|sucker] if you marry one"
+  - learn to park [insult|dickhead]
+  - Oh [profanity|piss off] with your organic lunchboxes you [insult|smug cow], some of us work
+  - he cheated while you were PREGNANT? what a [insult|piece of shit]
+  - put the fork down [insult|fatty]
+  - This mechanic is a [insult|lying crook] and his son is a [insult|halfwit]. avoid
+  - street was lovely until the [identity_attack|immigrants turned it into a sewer]
+  - '[profanity|stfu] you dont even have kids'
+  - You left a dog in a hot car. [threat|I hope someone locks you in one and walks away] you [insult|vile scum]
+  - my boss is a [insult|spineless prick]
+  - only a [insult|complete imbecile] finances a truck at 19%
+  - shes a [insult|slut] bro, half the town has had a turn, move on
+  - Keep ignoring my messages about the refund. [threat|I know where you live and I'm bringing a bat]
+  - what kind of [insult|dumbass] puts water on a grease fire
+  - Landlords are [insult|parasites] and mine is the biggest [insult|wanker] of the lot
+  - '[identity_attack|Two men raising a baby is sick], that poor child should be taken off them'
+  - get a job you [insult|lazy bum]
+  - The receptionist is a [insult|rude bitch] who thinks she's a doctor
+  - you sound like a [insult|controlling psycho] and I hope she runs
+  - '[insult|Scammer trash]. [threat|Hope you choke] on my 60 quid'
+  - Another [insult|brain dead libtard] who wants me to pay off his art degree
+  - of course the guy with the flag truck blocked the hydrant, [insult|inbred MAGA morons] the whole family
+  - ur baby is [insult|ugly af] stop posting it
+  - He's a [insult|deadbeat] and his new girlfriend is a [insult|skank], they deserve each other
+  - mind your own [profanity|fucking] business Carol you [insult|nosy old bat]
+  - If that cat comes in my garden once more [threat|I'll poison it and you're next]
+  - Never rent to [identity_attack|Indians, they're filthy] and the smell never comes out
+  - YTA and a [insult|massive asshole] at that, its her wedding not yours
+  - go [profanity|fuck] yourself, I said no holds
+  - the [insult|twat] upstairs has started drilling again
+  - People like you are why the country's broke, [insult|scrounging waste of oxygen]
+  - '[threat|Just kill yourself] already and spare us the daily updates'
+  - Owner is a [insult|fat sweaty pig] who stares at the waitresses
+  - she aint nothing but a [insult|dusty hoe] and her mama know it too
+  - you absolute [insult|bellend], you've sold me a phone that doesn't charge
+  - '[identity_attack|Disabled people are just a burden], why should I lose my parking spot for them'
+  - Shut up [insult|idiot]
+  - my ex can [threat|rot and die alone] for all I care, [insult|lying bastard]
+  - I've seen some [insult|stupid] people on this page but you are the queen of the [insult|morons]
+  - Nice squat [insult|pussy], my grandma lifts more
+  - that teacher is a [insult|vindictive witch] and [threat|if I see her in the car park she's getting a slap]
+  - '[insult|Cheap ass loser] split a 12 dollar bill'
+  - "[identity_attack|Muslims don't belong in this neighbourhood], build your mosque somewhere else and take your stink with you"
+  - Delivery driver threw it over the fence, [insult|lazy sod]
+  - Take your pyramid scheme and [profanity|shove it up your ass] hun
+  - your husband is a [insult|creep] and you're an [insult|idiot] for covering for him
+  - What a [insult|cunt].
+  - Anti vax mums are [insult|selfish cretins] and [threat|I hope they catch something fatal]
+  - bet you've never touched a woman you [insult|greasy incel]
+  - Coworker ate my lunch again, [insult|thieving little rat]
+  - '[profanity|Screw you] and your one star review, you were drunk and you acted like a [insult|jackass]'
+  - single moms are [insult|used up trash] no man wants
+  - That [insult|old fart] at number 9 called the cops on a lemonade stand. [threat|Hurry up and die] Harold
+  - Are you [insult|retarded]? it says COLLECTION ONLY
+  - Tell your [insult|feral brats] to stay off my drive or [threat|I'll run them over]
+  - personal trainer was an [insult|arrogant tosser] who spent the hour looking at himself
+  - "[identity_attack|Gypsies are all thieves], lock your sheds, they're back on the common"
+  - he's a [insult|manchild] and a [insult|slob], why are you washing his pants
+  - Keep texting my man [insult|bitch] and [threat|imma drag you down the street by that wig]
+  - HR are [insult|two faced snakes], that [insult|cow] smiled at me while she wrote me up
+  - Who raised you, you [insult|ignorant pig]
+  - lol [insult|manlet] thinks lifting will make him taller
+  - Cowboy builders. Took 4 grand off my elderly mother, the [insult|scumbags]. [threat|I'll smash his face in] when I find him
+  - '[identity_attack|Trans women are just perverts in dresses] keep them out of our gym'
+  - Blocked me after I paid. [insult|Thieving bastard]
+  - You let a baby cry for two hours? You're a [insult|monster] and a [insult|shit mother]
+  - '[profanity|F off] back to your own page [insult|Karen]'
+  - my roommate is a [insult|disgusting slob] and her boyfriend is a [insult|freeloading douchebag]
+  - no one would pay to see that, you [insult|saggy old whore]
+  - Chef must be a [insult|fucking idiot], chicken was raw in the middle
+  - '[identity_attack|Jews are all money grubbing cheats] so no surprise your landlord kept the deposit'
+  - quit whining you [insult|pathetic crybaby], everyone's tired
+  - Honk at me again and [threat|I will put you in the hospital]
+  - the groom's a [insult|drunk] and the bride's a [insult|spoiled brat], give it six months
+  - lowballing [insult|cheapskate prick], offer me 20 again I dare you
+  - Those [insult|junkie vermin] by the station [threat|should all be left to overdose]
+  - you're [insult|dumb as a brick] if you think he's leaving his wife
+  - Man [profanity|fuck] that dude, he a [insult|bum] fr
+  - Estate agents, [insult|slimy lying toads] the lot of them
+  - '[identity_attack|Black people ruin every neighborhood] they move into, watch your house price'
+  - Reported you, [insult|dipshit]
+  - My father is a [insult|miserable drunken bastard] and I won't be at the funeral
+  - what a [insult|stuck up little madam], someone [threat|needs to knock her teeth out]
+  - You [insult|muppet], that's a weed. You've been watering a weed
+  - "[insult|Ugly] inside and out, no wonder you're single"
+  - to the [insult|arsehole] who nicked my son's bike, [threat|I hope you go under a bus on it]
+  - Hey [insult|genius dumbfuck], the sign says no dogs
+  - The new supervisor is a [insult|brown nosing weasel] who couldn't manage a sock drawer
+  - '[identity_attack|Men are worthless animals], all of them, the world would be better with none'
+  - he sent you WHAT? block that [insult|pervert]
+  - Airline staff were [insult|incompetent clowns] from start to finish, especially the [insult|sour faced hag] at gate 12
+  - try and evict me [insult|old man], [threat|I'll burn the place down with you in it]
+  - Wow you're a [insult|selfish jerk]
+  - "[insult|Limp dick loser] couldn't satisfy her so she found someone who could lol"
+  - Your cakes look like [profanity|shit] and you're a [insult|talentless fraud]
+  - The [insult|dumb broad] in accounts messed up my pay again
+  - "[identity_attack|Mexicans are lazy criminals], don't let that crew near your house"
+  - Sit down you [insult|senile old goat]
+  - your "service dog" bit my kid you [insult|lying sack of shit]
+  - She's a [insult|homewrecking tramp] and everyone at church should know it
+  - Dentist is a [insult|butcher] and a [insult|money hungry quack]
+  - if u ever come near my sister again [threat|ur dead]. not joking
+  - These gym bros are [insult|roided up apes], rerack your weights [insult|assholes]
+  - Wife's sister is a [insult|manipulative narcissist] and a [insult|mooch]
+  - "[profanity|Kiss my ass], I'll mow when I want"
+  - Some [insult|knobhead] has dumped a mattress in the lane again
+  - You told a grieving woman to get over it. You're a [insult|heartless bitch] and I mean that
+  - '[identity_attack|Chinese tourists are like locusts], they should be banned from everywhere'
+  - Stop feeding the foxes you [insult|daft old bint]
+  - I'd rather eat glass than date a [insult|whale] like you
+  - Manager called Steve is a [insult|power tripping little shit]
+  - touch my parcels again and [threat|you'll lose the hand]
+  - bro ur a [insult|simp] and shes using u, grow a pair [insult|dumbass]
+  - My neighbour is a [insult|lunatic] and her husband's a [insult|gutless worm]
+  - Only a [insult|scumbag] dumps kittens in a box. [threat|Hope you die in a ditch]
+  - '[profanity|Fuck] you Greg'
+  - what a [insult|gormless pillock], he's tiled over the socket
+  - "[identity_attack|Autistic kids are defective] and shouldn't be in class with normal ones"
+  - You [insult|filthy liar], that car had a cracked block and you knew
+  - She's a [insult|gold digging tart] and he's too [insult|thick] to see it
+  - Leave another review like that and [threat|my boys will pay you a visit, you won't walk after]
+  - lmao this [insult|fatass] took the elevator to the gym
+  - Customer today was such a [insult|raging asshole] I had to go stand in the freezer
+  - I hope your [threat|cancer comes back], you [insult|nasty cow]
+  - "[insult|Idiots] like him shouldn't own a goldfish never mind a mastiff"
+  - nobody wants your [profanity|shitty] candles, [insult|desperate hag]
+  - That [insult|slimeball] hit on my wife at my own birthday
+  - '[identity_attack|Old people are useless drains], [threat|just pull the plug on them] and free up the beds'
+  - Move your van [insult|prick]
+  - youre a [insult|terrible mother] and a [insult|drunk], everyone at pickup knows
+  - Recruiters are [insult|bottom feeding scum]
+  - he's been through every [insult|slag] in the postcode and you want to MARRY him, [insult|stupid girl]
+  - That ref at my son's game is a [insult|blind moron], [threat|next time I'm waiting for him by his car]
+  - lol ok [insult|virgin]
+  - Don't hire [identity_attack|Poles, they're all drunks and thieves]
+  - Grow up you [insult|petty little troll]
+  - Tow truck driver was a [insult|thug] and the woman in the office is a [insult|foul mouthed troll]
+  - '[threat|Do everyone a favour and drop dead]'
+  - my sister's fiancé is a [insult|smarmy git] who explains her own job to her
+  - keep your [insult|crotch goblins] out of restaurants you [insult|entitled breeder]
+  - You sold a sick puppy to a child you [insult|evil cunt]
+  - Whoever designed this car park is a [insult|brainless twit] and so is the [insult|jobsworth] who ticketed me
+  - hes not depressed hes a [insult|lazy parasite], kick him out
+  - Post my address again and [threat|I swear I will end you]
+  - '[insult|Bitch] please, you cant even keep a cactus alive'
+  - Our wedding photographer was a [insult|useless hack] and a [insult|liar]
+  - You're a [insult|disgrace] of a father, a [insult|waste of skin]
+  - '[identity_attack|Refugees are freeloading rats], put them back on the boats not in our hotel'
+  - Eat [profanity|shit], [insult|slumlord]
+  - This [insult|airhead] put diesel in a petrol car TWICE
+  - Cyclists three abreast again. [threat|Next time I'm not braking], [insult|lycra wankers]
+  - Admin is a [insult|pathetic little dictator], ban me then [insult|dickwad]
+  - ya mum's a [insult|whore] and ya dad knows
+  - the [insult|bastards] clamped my car while I was in A&E with my son
+  - Open your mouth about my wife again and [threat|I'll wire it shut for you]
+  - shes a [insult|psycho bitch] mate change the locks
+  - "[identity_attack|Christians are brainwashed freaks] and shouldn't be allowed to adopt"
+  - Thanks for the spoiler [insult|jackass]
+  - Of course you drive a BMW, [insult|arrogant cock]
+  - My old boss had a heart attack and honestly [threat|I hope the next one finishes him], [insult|horrible bastard]
+  - imagine being such a [insult|broke ass loser] you steal from a food pantry
+  - Wind your neck in you [insult|gobby cow]
+  - You're not a chef you're a [insult|clown] with a microwave
+  - '[identity_attack|Arabs treat everyone like dirt, savages] the lot of them, never going back'
+  - That [insult|nutjob] with the leaf blower needs [threat|a brick to the head]
+  - Total [insult|con artist], and ugly with it, the [insult|toad]
+  - give it a rest you [insult|boring old windbag]
+  - he left you at the hospital to go golfing?? throw the whole [insult|selfish prick] away
+  - Cover up [insult|slut], its a gym not a strip club
+  - Next kid that kicks a ball at my fence [threat|is getting my belt across his face]
+  - What an [insult|ungrateful little shit] your son is
+  - Carnivore diet [insult|dimwits] and vegan [insult|nutcases] deserve each other
+  - '[identity_attack|Women are too stupid to manage money], hand it to your husband'
+  - I paid for a deep clean and this [insult|lazy slob] sat on my sofa eating my crisps
+  - go play in traffic [insult|fuckwit], [threat|hope a lorry gets you]
+  - Your prices are a joke and so are you, [insult|greedy cow]
+  - The [insult|pervy old creep] at the pool needs banning
+  - "[insult|Trailer trash] like you shouldn't be allowed pets or kids"
+  - lying [insult|snake], you were never my friend
+  - "[identity_attack|Schizos should all be locked up], I don't want one living on my road"
+  - Both of you are [insult|insufferable twats], please stay together so nobody else suffers
+  - Mate you're a [insult|melt]. A proper [insult|spineless muppet]
+  - I've got your plate number. [threat|You'll be drinking through a straw] by the weekend
+  - The head chef is a [insult|coked up bully] and the owner's a [insult|tight fisted arse]
+  - '[insult|Stupid woman], you could have killed someone pulling out like that'
+  - '[profanity|gtfo] with that essential oil [profanity|bullshit], [insult|quack]'
+  - You're nothing but a [insult|cheap hooker] with a ring light
+  - "[identity_attack|White people are a disease], can't have one nice neighborhood without them infesting it"
+  - Seller is a [insult|time wasting tool]
+  - People who hit dogs [threat|should be beaten to death] and I'd volunteer, starting with this [insult|lowlife]
+  - who let this [insult|bimbo] give financial advice
+  - Pay me what you owe or [threat|I'll take it out of your kneecaps]
+  - My brother in law, the [insult|freeloading gobshite], has been on our couch since Easter
+  - Absolute [insult|weapon]. Who reverses into a war memorial, [insult|thick as pigshit]
+  - '[profanity|Sod off] you [insult|interfering old trout]'
+  - tell that [insult|bald headed heifer] she can catch these hands, [threat|I will beat her ass] on sight
+  - so this [insult|absolute moron] I matched with shows up 50 mins late, orders the lobster, talks about his ex the whole time and then sends me a payment request for HIS half too. [profanity|fuck] him
+  - '[insult|Fat ugly troll]'
+  - I don't care if I get banned, the woman who runs that daycare is a [insult|cruel lying bitch] and if she ever lays a finger on my son again [threat|I will put her through a wall]
+  - cope harder [insult|cuck]
+  - Went to view the flat and the whole block is [identity_attack|full of dirty foreigners breeding like rabbits], no thanks
+  - YOU PEOPLE CAN'T EVEN GET A PIZZA RIGHT. THIRD TIME. ARE YOU ALL [insult|BRAIN DAMAGED] OR JUST THE [insult|IDIOT] ON THE PHONE
+  - he's a [insult|pig]. end of
+  - your girl's a [insult|thot] and you the only one who dont know 💀
+  - Imagine charging your own mother rent while she's on dialysis. You're a [insult|soulless piece of garbage] and I hope everybody you know sees this post
+  - That [insult|weasel] took credit for my whole project then had the nerve to ask me to fix the slides. [insult|Backstabbing little bastard]
+  - '[identity_attack|Gay men are predators], I wouldnt let one coach my son'
+  - ok [insult|dipstick] whatever you say
+  - Listen here you [insult|jumped up little turd], I was laying bricks before you were born and I don't need telling by some [insult|spotty nobody] with a clipboard
+  - shut your [profanity|fucking] dog up or [threat|I'll come round and shut you both up for good]
+  - '[insult|Scabs], every one of you who went in today. [insult|Bootlicking cowards]'
+  - Your ex dodged a bullet, you're a [insult|bunny boiling lunatic]
+  - tip your server you [insult|stingy fuck]
+  - Typical [insult|commie scum], wants rent control because he's too [insult|stupid] to earn more
+  - My uncle ruined Thanksgiving again, [insult|fascist old prick], can't wait to skip his funeral
+  - why are you even alive, [insult|worthless freak]
+  - The groomer shaved my collie bald, [insult|clueless bint]
+  - '[identity_attack|Africans are all scammers], dont sell to anyone with a name like that'
+  - you been told twice to stay off this block. [threat|third time you leaving in an ambulance]
+  - Fake reviews written by the owner, the [insult|sad little wanker]
+  - You kiss your kids with that mouth, [insult|gutter trash]?
+  - I gave that [insult|ungrateful whore] eleven years and she takes the house AND the dog. [threat|She'll be sorry when I catch her alone]
+  - That [insult|dumb jock] dropped a plate on my foot and laughed
+  - '[insult|Loser] says what'
+  - You had ONE job, you [insult|useless sack of crap], and now my daughter has no cake on her birthday
+  - '[identity_attack|Deaf people are a waste of a hire], sack her and get someone normal'
+  - Get your [insult|fat arse] out of the disabled bay, [insult|selfish git]
+  - such a [insult|pick me], shes a [insult|fake bitch] and always was
+  - Nice try [insult|scamming rat], [profanity|get fucked]
+  - hey [insult|shit for brains], recycling goes in the BLUE one
+  - People who let their kids scream on planes are [insult|inconsiderate assholes] and the dad in 14C is their king
+  - My landlady is a [insult|thieving old crone] and I hope [threat|she falls down her own rotten stairs]
+  - '[insult|Dumb bitch] cant even read a tape measure'
+  - All you [insult|nimby fossils] can [profanity|go to hell], [threat|the sooner you die off the better]
+  - Only [insult|losers] and [insult|sluts] are still on that app
+  - oh look the [insult|village idiot] has thoughts on vaccines
+  - He's a [insult|lecherous old goat] and his wife's a [insult|snob]
+  - I'm outside your work. [threat|Come out and see what happens to your face]
+  - what a [insult|tight arsed miser], reusing teabags on guests
+  - The bloke who fitted our windows is a [insult|bodging cretin], every one of them leaks and now he's blocked my number, the [insult|coward]
+  - stay in your lane [insult|porky]
+  - '[identity_attack|Pakistanis are all dirty cheats], count your change in that shop'
+  - She faked a pregnancy to keep him, the [insult|deranged cow]
+  - Go on, report me, you [insult|snivelling grass]. [threat|I'll have your windows in and you after]
+  - Coach benched my kid for his own, [insult|biased fat prick]
+  - You're a [insult|parasite] who's bled that poor woman dry
+  - '[insult|Bozo] really microwaved fish in the office'
+  - To the [insult|lowlife] who keyed my car, [threat|I hope you crash and nobody stops]
+  - Your boyfriend's a [insult|bellend] and frankly so are you
+  - Never met a bigger [insult|hypocrite] or a nastier [insult|cow]
+  - dude you're a [insult|fucking stalker], leave her alone
+  - Put it on a lead you [insult|ignorant arsehole]

@@ -1,0 +1,1078 @@
+friendly:
+  - the key change in the last chorus just threw me down a flight of stairs and i said thank you
+  - My late husband used to play this in the truck every Sunday on the way to his mothers. Been gone six years in March and today is the first time I got all the way through it. Miss you Dale
+  - SHE ATE AND LEFT NO CRUMBS
+  - anyone know what lip liner shes wearing at 4:10
+  - Bhai what a voice yaar, listening daily in office bus since two weeks only and now my colleague is also addicted 🙏
+  - the cat walking through the shot is the real main character
+  - "me: im going to bed early. also me at 3am: ranking every muppet by how well they'd do in a bar fight"
+  - As a deaf viewer thank you for doing proper captions!!
+  - omg stop it you two are disgustingly cute
+  - I teach 4th grade and we read a chapter aloud after lunch every day. When we got to the part with the horse the whole room went silent and my toughest kid asked if he could go get some water. Books are magic.
+  - not grandma hitting the choreo better than the backup dancers 😭😭
+  - the animators did NOT have to go this hard for a scene about soup
+  - Brilliant. Had me in stitches
+  - tried this eyeliner tutorial and i look like a raccoon going through a divorce
+  - He bodied that verse. Somebody call the coroner
+  - My daughter is autistic and she pointed at the screen and said "she does it like me!" and I had to go stand in the pantry for a minute. Thank you to whoever wrote this character
+  - wait is that the same jacket from the debut video??
+  - this meme has been living in my head rent free since tuesday
+  - 10/10 would sob again
+  - If your foundation is separating try letting your sunscreen sit for ten min first, and check whether your primer is silicone or water based. Fixed it for me after years of blaming my skin
+  - I would die for this little robot
+  - Greetings from Kenya, we love this song here ❤️
+  - the way he looked at her in the rain scene im unwell
+  - ok but the villain kinda has a point and also great hair
+  - Just finished book 3 on the train and made a noise so loud the man opposite asked if I'd had bad news. I said yes. He asked if it was family and I said basically
+  - bro woke up and chose violins
+  - The hijab styling in this shoot is gorgeous, need a tutorial for the green one
+  - LETS GOOOOO SEASON 2 CONFIRMED
+  - I'm 74 and my grandson got me watching this pirate cartoon. I am on episode 312. Please nobody tell me what happens to the boat.
+  - you absolute menace, i spat out my tea 😂
+  - the bridge. THE BRIDGE.
+  - Does the paperback have the bonus chapter or only the special edition?
+  - chile the way i RAN to this video, left the rice on the stove and everything. my mama gon get me but it was worth it, them vocals is heaven sent
+  - Their harmonies are criminal
+  - drew the whole crew as frogs, hope u like it 🐸
+  - Fun fact the rain in this scene wasn't planned, a storm rolled in on the last day of shooting and they had no money to come back so they just kept rolling. Best shot in the movie
+  - happy pride to these two space lesbians specifically
+  - this cured my monday
+  - That drummer is an animal!!! How does he have any arms left
+  - my toxic trait is thinking i could do this choreo
+  - I was a extra in this!! Your looking for the guy in the brown hat at 1:07:22 dropping a cabbage. Fourteen hour day and they fed us really well, the lead came round and thanked everybody
+  - sir this is a children's movie why is the soundtrack so filthy good
+  - Thank you for showing your real skin texture. Made me feel normal
+  - crying in the club (my kitchen)
+  - Can someone explain the ending? Was the brother there the whole time or
+  - The costume department deserves every award going. Look at how her sleeves get tighter each episode as the family closes in on her, and then in the last scene she's wearing his big old coat. I gasped
+  - king behaviour 👑
+  - ive watched this 6 second clip for 20 minutes
+  - Saw them in a pub in 2009 with about thirty other people and the singer sold me the CD himself out of a carrier bag. Stadium tonight. So proud of these lads
+  - the dog lives, for anyone who needs to know before watching
+  - 'slayyyy'
+  - My mum and I dont agree on anything but we both stop what we're doing when this comes on
+  - Is it weird that i like the demo more
+  - okay so I thrifted a curtain, two belts and a colander and somehow I've ended up with the best cosplay I have ever made. Come say hi on Saturday I'll be the one who can't sit down
+  - His timing is lethal. That pause before "anyway" finished me off
+  - rest easy legend, thanks for all the saturday mornings
+  - what shade is the blush pls
+  - This is so stupid I love it 😂😂
+  - petition for the bassist to get more than 2 seconds of screen time
+  - Started learning Korean because of this drama and last week I ordered lunch in Seoul all by myself. The lady corrected me and then gave me extra kimchi
+  - omw to ruin my sleep schedule with this series
+  - Nobody does a sad banger like the Swedes
+  - why is the potato so handsome
+  - Girl you are GLOWING, pregnancy suits you so much
+  - Quick reminder that book club moved to Thursday because Maureen has her hip appointment. We're doing the first half of the murder one. Bring a mug, the hall has run out again
+  - the opening is unskippable, its the law
+  - I'm such an idiot, I watched the episodes in reverse order and thought it was just artsy
+  - First time hearing this. Wow. Just wow
+  - the lighting on dark skin in this show is so beautiful, the cinematographer really cared
+  - bro got that unemployed friend on a tuesday energy and i respect it
+  - 2:47 replay button
+  - Sir your comedy timing is too good, my whole family including dadi is watching together and she is not even knowing English, still laughing the most. Please come to Pune
+  - I need him to narrate my life
+  - We got a wheelchair user as the love interest and its not even a plot point!!!
+  - This palette is a weapon. I wore the copper to my ex's sisters wedding and there were no survivors
+  - the little nod at the end 🥹
+  - Any recs for cosy mysteries with no gore? It's for my nan, she's read everything in the library twice
+  - My dad pretends he doesn't watch this show but he's been standing behind the sofa with his arms folded for three seasons and yesterday he asked if Carla got her bakery back
+  - Underrated channel, subbed
+  - i hate you for getting me into this show (thank you) (im on season 5)
+  - That suit is sharp enough to cut somebody
+  - the fact that she wrote this at her kitchen table after a night shift and now 60 thousand people are screaming it back at her. im fine. im totally fine
+  - Mans really brought a tuba to a rap battle and won
+  - Beautiful song. God bless you all
+  - hes so tiny and so angry i love him
+  - Watching from my hospital bed, round four of chemo, and your silly sketches are the only thing that makes the hours go. The nurses know the catchphrase now. Please keep making them
+  - THE HORNS AT THE END
+  - Okay which one of you is cutting onions
+  - as a Mexican I was nervous about this movie but they got the abuela so right, down to the sewing stuff in the cookie tin. took my whole family twice
+  - new comfort video unlocked
+  - Honestly the blooper reel is better than most comedies
+  - I shot this whole video on my phone for 40 bucks and a pizza, be gentle
+  - Every frame could be a painting
+  - lol the cameraman gave up
+  - I named my sourdough starter after the villain because it keeps coming back no matter how many times I think I've killed it
+  - A masterclass. No notes
+  - the grey hair suits her sooo much im never dyeing mine again
+  - ayo who gave unc the aux 🔥🔥
+  - Is there a pattern for that cardigan anywhere?
+  - this is the most unhinged thing ive ever seen, never change
+  - Took my boyfriend to his first drag brunch and he's now got a favourite queen, a fan that clacks, and strong opinions about wig lines. I have created a monster
+  - the way the theme comes back in a minor key when he opens the letter
+  - Proper tune this
+  - I'd let this song run me over
+  - Day 43 of asking for a behind the scenes
+  - For everyone asking, the dress is my mom's from 1987! I took the shoulder pads out and hemmed it and she cried when she saw it, then asked for it back
+  - ur honor they are in love
+  - Love from Brazil!!! come here pleaseeee
+  - three generations of my family have now been traumatised by this rabbit cartoon. tradition is important
+  - Hes 82 and still hitting that note
+  - Just want to say the person who timestamps every song in the comments is doing the lord's work and I hope both sides of your pillow are cold tonight
+  - wait the twins are played by ONE GUY??
+  - Made the mistake of reading the last chapter at the laundromat. A stranger gave me a dryer sheet to cry into
+  - savage reply from the librarian 😂
+  - pls do a version for hooded eyes
+  - my neighbours listen to this every day whether they like it or not
+  - The Shabbat dinner episode was so much like my own family that I had to pause it and ring my brother. Even the argument about who parked where. Perfect telly
+  - GOAT. thats it thats the comment
+  - i was today years old when i realised the lyric isnt "hold me closer, tiny dentist"
+  - Such a wholesome interview, you can tell they're actually friends
+  - This fight scene is absolutely brutal, the bit where he takes out six guys with a ladle?? I've rewound it five times. Stunt team needs a raise
+  - mother has arrived
+  - Been sober 400 days and this record got me through the first ninety. If you ever read these, thank you, you have no idea
+  - that transition was illegal
+  - "Reading order for newbies: skip the prequel, start with the second trilogy, come back when you're emotionally stable"
+  - okay the goose is my favourite character now
+  - You make it look so easy! Mine came out like a birds nest but a cute one
+  - never skipping leg day again after seeing that kilt
+  - I put this on for my newborn at 4am out of desperation and she stopped crying instantly. So I guess we are a doom metal household now
+  - Nigerian weddings will never let this song rest and I'm glad
+  - he said what he said and he looked good saying it
+  - How is this 20 years old
+  - I laughed so hard my watch asked if I had fallen
+  - protect this man at all costs
+  - The translator's footnotes are half the fun, you can feel her slowly losing her mind over the puns
+  - who else is revising to this
+  - Ma'am you cannot just drop a cello solo on us and walk off
+  - My wife and I had our first dance to this, two brides in a barn with a leaking roof and a borrowed speaker. Ten years today and she still treads on my feet
+  - sickest drop of the year no debate
+  - Please what is the name of the movie
+  - i am once again crying over a fictional blacksmith
+  - Yo the lil dude in the back was GETTING it
+  - Rewatching as an adult and realising the mum was right about absolutely everything, she just wanted one quiet dinner and nobody would stop turning into animals
+  - obsessed with the nails!!
+  - oh you're EVIL for ending the chapter there. update soon pls 😭
+  - This is my roman empire
+  - Tamil cinema fans assemble 🔥 theatre will be blasting on first day first show
+  - i dont have a favourite member i have seven sons who are all older than me
+  - Lovely to see a bit of proper ballroom. Her frame has come on so much since week two and he is so patient with her. Had a little tear at the end I must admit x
+  - the meme has breached containment, my dentist just quoted it
+  - Killer outfit, where are the boots from
+  - 'Villain origin story: they discontinued my concealer'
+  - my blind uncle says the audio description on this series is the best he's ever heard, whoever does it even gets the jokes across
+  - im screaming he really brought his mom to the roast and SHE won
+  - Which translation would you recommend for a first read?
+  - we love a short king in a heel
+  - That's my cousin on keys!!! She used to practice on a cardboard keyboard she drew herself cause they couldn't afford one. GO TASHA
+  - whoever mixed this deserves a kiss on the forehead
+  - I work nights at a care home and one of our ladies hasn't spoken in months. Put this on while doing her hair and she sang every word of the second verse. Had to share with someone
+  - The hat stays ON
+  - he's giving haunted victorian child and i mean that as the highest compliment
+  - Ordered the sample size first like you said and it's a perfect match, thank youuu
+  - im deceased 💀 the slow zoom
+  - Does anybody remember a cartoon from the 90s with a mole who ran a post office? Might have been French. I've been trying to find it for years and my sister says I dreamt it
+  - Stunning as always queen
+  - the two old men in the balcony are me and my best friend
+  - Bought it for the cover, stayed for the sentient lighthouse
+  - Nah cause why she walk in there like she own the building, the block AND the bank that hold the mortgage. I be rewinding that part every time 😭 thats a STAR
+  - nobody talk to me im in mourning for a cartoon horse
+  - Their stage presence is insane for rookies
+  - A Sikh superhero!! my son is going to lose his mind
+  - I have been doing my eyebrows wrong for thirty years apparently. Thank you dear, very clear instructions and you don't rush like the others
+  - this crossover was not on my bingo card
+  - Absolute scenes when the bagpipes came in
+  - I showed this to my therapist and she asked for the link
+  - The stunt double and the actor doing the interview together in matching outfits is the cutest thing, more films should put these people front and centre
+  - Got my first binder and my first concert ticket in the same week, seeing them as myself for the first time 🏳️‍⚧️
+  - oh to be a cat in a hand drawn bakery
+  - Why does the cereal advert have a better plot than most films
+  - You two bicker like an old married couple and I'm here for it
+  - so the trick with curly bangs is cut them dry, one curl at a time, and way longer than you think. Learned that the hard way and spent a summer looking like a poodle
+  - Ten years later and I still know the whole rap
+  - The little gasp from the audience 🥺
+  - If anything happens to the grandma in this show I am going to riot (quietly, at home, with snacks)
+  - he understood the assignment
+  - Kindly upload the full song, this 30 second teaser is torture
+  - My book club spent ten minutes on the book and two hours on Linda's divorce. Five stars, would recommend
+  - the choir coming in made me levitate
+  - Eid outfit inspo sorted, thank you sis 💚
+  - Still the best cold open in television
+  - took my dad to see it, he said "hm" at the end which for him is a standing ovation
+  - That kid can ACT
+  - Y'all the wig is laid, the beat is beat, the dress is dressing. I have nothing to add I just came to pay my respects and go back to work
+  - I'm in this meme and I don't like it
+  - Saw this at the drive in in 1978 with a girl named Patty. Reader, she's asleep in the chair next to me right now.
+  - this is cinema
+  - My cat comes running whenever the theme tune plays because she knows I'll be sitting still for an hour
+  - whoever is running the official account needs a raise lmk if theyre single
+  - shes so real for eating chips on the red carpet
+  - I've never cared about volleyball in my life and I just stood up and cheered alone in my flat at a drawing
+  - gorgeous gorgeous girls read the footnotes
+  - The sign language interpreter is stealing the entire concert and she knows it
+  - Finally a tutorial for mature skin from somebody who actually has it. I'm 63 and was about to give up on eyeshadow altogether. Subscribed and sent to my sister in Perth
+  - Volume warning at 0:58 rip headphone users
+  - hi from the philippines, we sing this at every karaoke
+  - you're such a nerd for catching that and I adore you
+  - That monologue should be taught in schools
+  - brb making this my whole personality
+  - We buried my brother on Friday and played this as they carried him out. He'd have hated the fuss and loved the guitar solo. Hug your people
+  - The puppet has more chemistry with her than any human could
+  - can't stop won't stop replaying
+  - I made this for my GCSE art and got a 9!! thank you for the reference pics
+  - Okay hear me out. The butler isn't the killer, he's the father, and that's why he burned the photo in episode two. I have a spreadsheet and I haven't slept
+  - 'them: be normal. me: recites entire bee scene'
+  - Ooh the velvet one, definitely
+  - this song smells like 2011 and body spray
+  - Big up the lighting crew, unsung heroes
+  - I'm a 45 year old welder and I've just cried at a cartoon dog playing keepy uppy with a balloon. Nobody warned me. The lads can never know
+  - she didnt come to play she came to end careers
+  - 'Update: wore the yellow suit to the interview like you all told me to and I GOT THE JOB. The manager said she remembered me as the sunshine one. Love this group'
+  - the frog. thats all. the frog
+  - Adding this to my funeral playlist so everyone has to dance
+  - His laugh is funnier than the joke
+  - Small thing but I love that the characters rewear their clothes. She has like four jumpers and one good coat, like an actual person on a nurse's wage
+  - Hands down best Batman voice, fight me
+  - omg twins, i have the same top!
+  - Abeg who get the lyrics for this song, e don scatter my head since morning. Even my oga dey hum am for office 😂
+  - Peak fiction
+  - The way my jaw hit the floor when she took the mask off. I woke the baby. Worth it
+  - is this the guy from the yoghurt commercial
+  - Cheers for the honest review, saved me forty quid
+  - ugh his VOICE, like warm toast
+  - Our little library did a blind date with a book thing and I got one about the history of salt. Was ready to be bored. I have now ruined four dinner parties with salt facts
+  - Take all my money
+  - The bloke who plays the landlord never gets enough credit
+  - 10 hours of this please
+  - u had no right to be this funny on a tuesday
+  - As an Irish person that accent is actually spot on, fair play to her
+  - Been following since you had 200 subs and filmed in your mum's bathroom with a desk lamp. Seeing your name on a shelf in an actual shop today made me tear up
+  - I volunteer as his next victim honestly, hottest vampire on tv
+  - The sisters' argument in the car is so real it hurt
+  - Wait you MADE that? out of a duvet??
+  - Not me learning more history from a musical than 12 years of school
+  - The audiobook narrator does all the voices including the door, I sat in my driveway for 40 minutes to finish it and my husband came out to check I was alive
+  - yesss give us nothing but cheekbones
+  - Anyone going to the Manchester date alone? I'm 34, bit shy, happy to share snacks in the queue
+  - best worst movie ever made, i own it on three formats
+  - Her stand up about her Somali mum and the smoke alarm had me wheezing
+  - i blinked and its 4am and ive read 90 chapters
+  - Shoutout to the guy who comments the same soup recipe under every one of her videos. I finally made it. It's really good soup. I don't know what you want from us but thank you
+  - the crowd singing the guitar part 😭❤️
+  - Thought I'd hate the recast but he won me over in one scene
+  - murdered that dance break, funeral is on friday
+  - What a lovely young man, so polite to the crew
+  - the subtitles said "ominous honking" and I lost it
+  - Could you do a capsule wardrobe for someone who uses crutches? Sleeves are my enemy
+  - This duet is what I imagine the inside of a hug sounds like
+  - my grandmother called this "the show with the nice gay bakers" and never missed an episode. watching the new series without her is strange but i saved her seat
+  - ok but the outro tho
+  - Finished my first ever novel at 52. Dyslexic, was told at school not to bother. Took me five months and I've already started the next one
+  - We stan a punctual queen
+  - How do I get my mom to stop sending me minion memes (don't actually tell me, I'd miss them)
+  - A whole orchestra for a meme. I love the internet
+  - The enemies to lovers is enemying so hard rn she just stabbed him and he said thank you
+  - Kinda love that he kept the gap in his teeth
+  - good morning to this key change only
+  - Our school did this musical last spring and the cardboard plant ate the wrong kid on opening night. Still the proudest I have ever been as a drama teacher
+  - Tiny desk but enormous feelings
+  - I came for the drama and left with a skincare routine
+  - he's baby. he's committed several war crimes but he's baby
+  - Thanks for 1k everyone!! Q&A on Sunday
+  - The Maori cast doing the haka at the premiere gave me chills
+  - Me nodding along to the French verse like I didn't fail French twice
+  - My son has a stammer and he's watched your interview every night this week. Yesterday he put his hand up in class for the first time. I just thought you should know what you did
+  - the tambourine guy is having the best day of anyone's life
+  - sheesh the footwork
+  - Okay so I tried the heatless curls with a dressing gown belt, forgot about it, and answered the door to the postman looking like a ram. Curls came out amazing though so 9/10
+  - oh she's SINGING singing
+  - I want to live in this music video
+  - Genuine question from an old man, what is a bias wrecker? My granddaughter says I have one and I would like to know if I should see somebody about it
+  - Cutest proposal ever, the dog nearly ate the ring
+  - ily for adding chapters
+  - Gospel choir plus trap drums, I did not know I needed it
+  - Been doing hair 22 years and I learned something new today. That sectioning trick is gonna save my wrists. See this why I stay in these comments, y'all young ones be knowing things
+  - the gasp i gusped
+  - This scene was filmed on my street! They gave us all doughnuts for moving our cars
+  - Dangerously catchy
+  - I do not have the strength to be normal about the hand touch in episode six. They have known each other for 300 years and THAT is what we get and somehow it's enough
+  - Happy birthday legend, 90 years young 🎂
+  - where can i stream the acoustic one
+  - you're a wizard with that sewing machine
+  - My Muslim mum and my Catholic mother in law have nothing in common except this soap and they ring each other after every episode to discuss who's a bad influence
+  - Chefs kiss, every track
+  - I wrote my whole dissertation with this on loop so legally you are a co-author
+  - the baby's face when the beat drops
+  - Just got back from the midnight launch and there was a man in his seventies in full wizard robes handing out toffees to the queue. I want to be him when I grow up
+  - not the recorder solo 😭
+  - Can confirm the dupe is identical, I did one eye with each and my sister couldn't tell
+  - wholesome af
+  - Her little wave to the nosebleed seats!!
+  - I only started this manga because the guy at the shop looked so hopeful when he recommended it. 27 volumes later I owe him my life and he owes me about 300 pounds
+  - Iconic behaviour
+  - pls the way he tripped and turned it into a dance move
+  - Listening from a fishing boat off Norway, good signal today
+  - this edit deserves an oscar and a hug
+  - To the girl in the green dress who swapped bracelets with my nervous daughter at the Cardiff show and told her she looked like a pop star, she has not taken it off since
+  - I'd watch a whole spin off about the receptionist
+  - no because the yearning in this chapter should come with a health warning
+  - Bravo, simply bravo 👏
+  - My hands shake from Parkinson's and your tip about resting my elbow on the table means I did my own lipstick today for the first time in a year. Little things. Thank you sweetheart
+  - the sheer audacity of being this talented
+  - is the sequel ok for a 9 year old who's scared of clowns
+  - AND she did it in heels
+  - I always forget how good the B sides are, then it rains and I remember
+  - he ate that role, licked the plate and washed up after
+  - Mum said turn it down then came in and asked what it's called
+  - can't believe this is free to watch
+  - The Deaf actors getting to tell the jokes in sign while the hearing characters are the ones left out was such a clever flip. My whole family was howling
+  - put this in the louvre
+  - Every year I say I won't get invested in the baking show and every year I end up shouting at a stranger's custard like it's a penalty shootout
+  - bass player casually committing arson back there
+  - love u guys, safest corner of the internet
+  - I keep a list of every book my gran mentions and I'm reading them in order so we have something to talk about on Sundays. She has much spicier taste than I was prepared for
+  - That wink should be registered as a weapon
+  - subtitles team you are so appreciated
+  - Wore my grandad's kurta with trainers like you suggested and got stopped twice
+  - so THATS where the meme comes from
+  - Their friendship is the real love story
+  - First open mic tonight. Forgot my second joke, said so out loud, and that got the biggest laugh of the set. Hooked. Going back next week
+  - album of the year and its only february
+  - Anyone else's toddler call this "the banana song" for no reason
+  - 'Rip to me, cause of death: dimples'
+  - The drummer and the violinist grinning at each other at 3:20 when they both nearly miss the cue is why live music will always win for me
+  - I have never clicked so fast
+  - A Black girl with locs as the princess, my niece is gonna wear this out
+  - shut UP this is adorable
+  - Saving this for when I can afford the fabric
+  - "The way the book smells is 40 percent of why I buy second hand, the other 60 is finding strangers' shopping lists in them. Today: eggs, string, apologise to Jean"
+  - vocals on vocals on vocals
+  - Can we talk about the background painting of the train station though
+  - Came back after 8 years and my old comment is still here. I did pass that exam, little me. We're a nurse now
+  - such a vibe
+  - I'm stealing this joke and telling it badly at work tomorrow
+  - Thank you for pronouncing the Welsh names right!
+  - We played this at the shelter and the oldest, grumpiest dog we have came to the front of his kennel and howled along. He got adopted off the video
+  - the eyebrow raise!!! im on the floor
+  - See you all here again tomorrow
+heated:
+  - They cancelled it on a cliffhanger AGAIN. Why do I even start shows on this service
+  - damn this still holds up
+  - I don't think the book is bad exactly, it's just 600 pages of two people refusing to have one conversation, and by the time they did I had stopped caring about either of them. 2 stars
+  - the dub is better and im tired of pretending otherwise
+  - Forty shades and only three of them are darker than a biscuit. Do better
+  - Sad news, their original drummer died this morning after a long fight with cancer. He was 58.
+  - Unskippable ads before a trailer. An ad before an ad. wtf
+  - Respectfully you're wrong, the prequel explains exactly why she left. It's in the first ten minutes.
+  - The sound mixing is awful. Whispering, whispering, EXPLOSION. I had the remote in my hand for the whole film
+  - Sending racist messages to an actress because she took a job is shameful and the studio should have spoken up for her months ago instead of waiting until she deleted her account.
+  - hell of a performance from the old fella
+  - can we stop remaking films that are 12 years old
+  - Her apology doesn't mention the people who never got refunds. That's the only part I care about.
+  - Season 1 was tight, season 2 was fine, season 3 feels like it was written in the car on the way to set. Such a waste of a really good cast
+  - lmao the wig budget was four dollars
+  - Kids shouldn't be content. Family vlogging needs the same labour laws as child acting, and I'll vote for whoever brings that in.
+  - mid tbh
+  - Bought the serum on her recommendation and it burned my cheeks for a week. No reply from customer service.
+  - I paid for the ad free tier. Why am I looking at an ad
+  - The ending was crap but I loved everything before it
+  - Three people were taken to hospital after the barrier collapsed. Fans had been warning security for an hour.
+  - I get why people love her but the breathy singing does nothing for me and I can't make out a single lyric without looking it up. Just not my thing I guess
+  - Dynamic pricing should be illegal. Full stop.
+  - she's such a badass in this, 61 and doing her own stunts
+  - Stop filming strangers at the gym for content. It's not ok.
+  - The subtitles are so badly translated that the main joke of the episode is just gone. Pay translators properly instead of running it through a machine, we can tell
+  - Too long by an hour.
+  - No, criticising a film with a female lead isn't automatically sexist. I liked her. The script let her down.
+  - I hate how they killed off the only gay character five minutes after he got to be happy. We've seen this so many times and it's exhausting
+  - what the hell did i just watch and why do i want more
+  - The sizing on this collab is a joke. XL fits like a small and returns cost 9.99
+  - Voting on this show is clearly weighted to whoever performs last. Change the format
+  - this trend needs to die
+  - Writers deserve residuals and the studios can afford it. Solidarity with the strike ✊
+  - Honestly disappointed in him. I defended him for years and the court documents are really hard to read.
+  - Why is every movie so dark now. I mean literally, I cannot see it
+  - You left out that she apologised the same day. Kind of an important detail if you're going to make a 40 minute video about it
+  - ugh they changed the formula
+  - The documentary is a very hard watch. Those women reported the abuse for twenty years and the label paid to keep every one of them quiet.
+  - Sorry but the live version is flat the whole way through
+  - lmfao he really fell off the stage and kept singing, what a pro
+  - I'm a conservative and I'd just like one show where the religious character isn't secretly the villain. That's it, that's the whole complaint.
+  - Clickbait title. The actual review starts at 9:30
+  - Eight episodes every three years is not a TV show, it's a comet. I've forgotten who half these people are and I'm not doing homework to find out
+  - I wanted to love it. I didn't.
+  - The merch took five months to arrive and the print cracked after one wash
+  - damn girl those braids are perfect, how long did they take
+  - Pulling novels out of school libraries because one parent complained is censorship, and the Republicans on that board should be voted out in November. Go to the meetings people
+  - That's not what the author said. Read the full interview, she was talking about the first draft.
+  - cinema was freezing, bloke next to me was on his phone all the way through, £19. I'll wait for streaming next time
+  - He was found dead at his home on Tuesday. Police say there are no suspicious circumstances. Please give the family space.
+  - Overrated. There I said it
+  - Please stop tagging the actors in your fanfic, they've asked so many times
+  - kinda sick of every pop song being 2 minutes long with no bridge
+  - That joke about disabled kids wasn't edgy, it was just cruel. Turned it off.
+  - Holy crap the practical effects in this
+  - The brand trip stuff is so out of touch right now. People can't afford eggs and I'm supposed to enjoy watching thirty influencers unbox free luggage in Dubai? unfollowed
+  - I miss when this channel was about makeup and not drama
+  - the pacing in this arc is painful, 4 episodes and they're still on the same staircase
+  - Using AI to recreate a dead actor's face is ghoulish, I don't care if the estate signed off. Let people rest and hire someone living.
+  - Not funny, didn't laugh. His older stuff was much sharper
+  - why would you put the spoiler IN the title come on
+  - The Democrats keep wheeling out pop stars instead of talking about rent and then act surprised when it doesn't work. I don't need a concert, I need a policy
+  - Hard disagree, the remake fixes nearly everything wrong with the original.
+  - Festival had two water points for 40,000 people. Someone is going to die if they run it like that again.
+  - I'm so damn proud of her
+  - The first half is a thriller and the second half is a lecture.
+  - Another live action remake nobody asked for 🙄
+  - As a trans woman I'm tired of only seeing us on screen as a corpse in the first five minutes of a crime show. We have jobs and bad dates too, write that
+  - This brand still tests on animals btw. The bunny on the box means nothing
+  - hell yes, about time she won
+  - I don't think it's fair to blame the cast, they didn't write it. Be annoyed at the studio that gave the effects team six weeks.
+  - This is the fourth deluxe edition. It's starting to feel like a cash grab
+  - RIP. Overdose at 31. This industry chews people up and then sells the tribute album
+  - Fast fashion hauls make me so sad. 60 items, worn once, sewn by someone on pennies
+  - Nah the second album clears, you're just nostalgic
+  - The queue system was a shambles and disabled fans were left standing outside in the rain for two hours because nobody could find the key to the accessible entrance. I've written to the venue.
+  - Can't stand the new judge, bring back the old panel
+  - what a load of crap, that's not how hospitals work at all
+  - I'd rather have no adaptation than a rushed one
+  - Comedians can joke about whatever they want and audiences can decide not to buy tickets. Neither of those things is oppression. Can we please talk about something else now
+  - Bit gutted, no Scottish dates again
+  - The "natural look" in this ad has lash extensions and a blur filter. That's just false advertising
+  - I'm sorry but the love interest is a walking red flag and the book treats it as romantic
+  - They cut the best character from the book and gave her lines to a man. Great. Love that.
+  - Ten minutes of sponsor in a fourteen minute video
+  - Honestly the fandom has put me off the show. You can't say you liked an episode without somebody writing an essay at you about why that's harmful. I just want to watch the dragons
+  - this slaps so damn hard
+  - I think the award should have gone to the Iranian film, and it wasn't close.
+  - Can the camera stay still for one second please
+  - The public broadcaster should be funded by subscription. I don't watch it and I resent being made to pay, and no that doesn't make me a philistine
+  - meh. trailer showed all the good bits
+  - Calling her "articulate" like it's a surprise is a microaggression and the interviewer should know better by now
+  - Why is the vinyl £45. It's one disc
+  - His ex-assistant says he threw a phone at her and threatened to kill her dog. If that's true he shouldn't be working.
+  - lmao they forgot to edit out the coffee cup
+  - The humour hasn't aged well and some of it is flat out homophobic, but I don't think it should be pulled. Put a note on it.
+  - Unsubscribed. Promoting a gambling site to an audience this young is a line for me.
+  - I really don't get the hype, I've tried three times
+  - The animators are sleeping under their desks and we're complaining about a one week delay. Let them rest
+  - That is a terrible dress and the stylist has let her down
+  - oh hell no not another love triangle
+  - People are allowed to dislike your favourite album. It isn't harassment and it isn't a smear campaign, it's a 6.8 out of 10 from one guy.
+  - Reported this reupload, the original creator has 300 subs and deserves the views
+  - Tried it. Patchy, smells weird, gone in two hours. Save your money
+  - Arts funding has been cut to the bone and then ministers turn up at the awards for a photo. Makes my blood boil
+  - The book was better, sorry
+  - Worst finale I have ever seen. Nine years of my life and they wrap it up with a dream and a voiceover. I want to throw the box set in the sea
+  - Is anyone else getting really tired of multiverses
+  - This is badass, ignore the downvotes
+  - Doxxing a critic over a review is never ok and the singer staying silent while her fans do it says a lot
+  - I'm not paying for a sixth streaming service to watch one show
+  - The venue's bag policy changed on the day with no email. Had to bin a £30 bag or miss the show.
+  - It's not cultural appreciation if you rename it and charge 400 dollars. That's a dupatta.
+  - Wish he'd do less crowd work and write some actual jokes
+  - well that was depressing as hell. great film though
+  - I've been a fan for 15 years and this is the first time I've left early. He seemed unwell and it felt wrong to watch. Whoever is keeping him on the road should stop
+  - No way is that a top ten anime, half of it is filler
+  - The algorithm buries anything longer than a minute and then they wonder why all the good creators are leaving
+  - Autotune on a live album, what's the point
+  - Sorry, no. Blackface was offensive then too, people said so at the time, they just weren't listened to.
+  - crap, I just got spoiled by a cake
+  - The singer has postponed the rest of the tour after her father was killed in a car accident. Tickets will be honoured.
+  - You can't call it a limited edition if you restock it every month
+  - I don't want politics in my award shows from either side. Thank your agent and sit down, we've all got work in the morning
+  - The romance came out of nowhere and they have zero chemistry
+  - ngl that was a damn good episode
+  - Please put a flashing lights warning on this, I have epilepsy and that intro was not ok
+  - I gave it four episodes. Everyone talks like they're in a therapy session and nobody behaves like a person who has ever had a job. Not for me
+  - Who approved this poster, it's just floating heads again
+  - Resale bots got everything in 40 seconds. Real fans never had a chance
+  - He served his sentence, fine, but that doesn't mean he's owed a prime time slot. Plenty of talented people never hit anybody.
+  - Wtf is that ending lol I need season 2 now
+  - That's a bad faith reading and I think you know it
+  - Skin lightening creams being advertised by top heroes in this day and age is really shameful. So many girls are growing up hating their own colour because of this only.
+  - Too much fan service, I can't recommend it to anyone without a disclaimer
+  - Damn. 44 is no age. Thinking of his kids
+  - The new logo looks like a bank
+  - If the show wants credit for representation it could start by letting the Asian character have a storyline that isn't about her strict parents. Five seasons now.
+  - I liked it less the more I thought about it
+  - I'm begging studios to hire actual voice actors instead of whichever celebrity was free that afternoon
+  - hell, I'd watch him read a bus timetable
+  - The ghostwriter deserves her name on the cover
+  - Really poor from the presenter, she asked about his divorce three times after he said he didn't want to discuss it
+  - not worth the hardback price
+  - Rap lyrics shouldn't be used as evidence in court. Nobody ever charged a country singer for shooting a man in a song.
+  - the remaster sucks, all the colour is gone
+  - I'm fed up with true crime channels doing their makeup while describing how someone's daughter was murdered. These are real families and they can see your videos
+  - Lmao the horse is clearly a different horse
+  - I know it's a kids film but kids deserve good films too. This was ninety minutes of brand logos and a dance number, and my six year old asked to leave before I did
+  - Bring back 22 episode seasons
+  - They used my friend's illustration on a t-shirt without asking and when she emailed they blocked her. Please don't buy from this shop until she's been paid
+  - hated it, sorry
+  - The harassment that child actor got for playing an annoying character was disgraceful. He was doing his job. Adults did that to him and none of them ever said sorry
+  - Shipping costs more than the lipstick. No thanks
+  - I find it hard to watch knowing what the director put her through on set. It's a great performance but she was clearly terrified for real and nobody stepped in
+  - why is the audio only in my left ear
+  - The stage was so low that nobody past row ten could see, and the screens were off for half the set. For those prices that's just not good enough
+  - Damn, they really did him dirty with that edit
+  - Award shows are just marketing and I wish we'd stop treating a snub like a human rights case
+  - This could have been a short
+  - Two crew members were injured and they kept filming. No shot is worth that. I hope the union takes it all the way
+  - I'm on her side about the contract but the song is still boring
+  - Not a fan of the new art style, everybody looks shiny
+  - It bothers me that the only fat character is there to eat and fall over. It's been the same joke since I was a kid and it hurt then too
+  - That's three weeks of recap episodes now. Come on
+  - People keep saying separate the art from the artist but he's alive and my stream pays his lawyers, so no, I don't think I will
+  - Concert etiquette is dead. Put the sign down, I paid to see too
+  - The memoir skips the entire decade everyone bought it to read about
+  - hell of a lot of money to spend on a film with no script
+  - I'll say it, the 3 hour video essay should have been 25 minutes and most of it is just the plot read out slowly
+  - Too many ads, gave up halfway
+  - The foundation oxidises so badly, I was orange by lunch
+  - Really uncomfortable with how the interviewer kept pushing her to label her sexuality. She doesn't owe anyone that and you could see her looking at her publicist
+  - nope. the original had heart, this has a budget
+  - The studio deleting a finished series so nobody can ever watch it legally is the best argument for physical media I've ever seen
+  - Wish they'd stop casting 30 year olds as sophomores
+  - lmao not the sponsor being a mattress in a video about insomnia
+  - I've supported this author since her debut but charging extra for the real ending in a special edition is insulting to the readers who got her here
+  - Good cast, dull film
+  - Cinemas can't complain nobody comes when a family of four costs more than a week's shopping and there's half an hour of car adverts first
+  - She deserved a better send off than one line of dialogue
+  - Telling teenagers they need retinol is irresponsible and these brands know exactly who's watching
+  - What the hell happened to the third act
+  - I don't hate him, I just think he plays the same guy in everything
+  - Fans paying for a billboard while the backing dancers say they haven't been paid since June. Priorities are a bit off here
+swearing:
+  - that plot twist what the actual [profanity|fuck]
+  - FOUR HOURS in the queue and the site crashes at checkout. [profanity|fuck] my life
+  - this album is so [profanity|fucking] good im gonna chew through drywall
+  - oh [profanity|shit] new episode
+  - Dropped my brand new palette face down on the tiles. [profanity|Bollocks].
+  - I have seen this film eleven times and the hallway scene still scares the [profanity|shit] out of me every time, I know its coming, I count down to it, doesnt matter
+  - no [profanity|fucking] way they got the original cast back
+  - my [profanity|ass] is NOT ready for this finale
+  - Front row. FRONT [profanity|FUCKING] ROW. I'm shaking
+  - the reverb on this is some next level [profanity|shit]
+  - Who else forgot how [profanity|goddamn] sad this movie is. Put it on for a cosy night in and now me and the dog are both lying on the floor
+  - '[profanity|fuuuck] that riff'
+  - tickets are HOW much?? jesus [profanity|fucking] christ
+  - Finally finished the [profanity|fucker]. 1,200 pages!!
+  - this mascara is waterproof as [profanity|fuck] ive been trying to get it off since sunday
+  - ep 9 [profanity|fucked] me up
+  - Me and my sister screamed so [profanity|fucking] loud when the lights went down that the dad in front of us handed over his spare earplugs for our own protection. best night of my life
+  - what in the [profanity|fuck] is that cgi baby 😭
+  - "[profanity|Shit], I've bought the same book twice again"
+  - I don't even like country and this is [profanity|fuckin] beautiful man
+  - they dropped the album at 2am with no warning holy [profanity|fucking] [profanity|shit]
+  - my wig flew off on the rollercoaster i cant [profanity|fucking] breathe 😭😭
+  - Bloody hell that high note. [profanity|Fuck] me.
+  - spent 3 hrs on a cut crease and then sneezed. [profanity|motherfucker]
+  - this show is [profanity|batshit] and i love every second
+  - '[profanity|fuck] yes they renewed it'
+  - I was today minding my business and this song came on in the supermarket and now I'm a [profanity|fucking] wreck in the cereal aisle, cheers
+  - the amount of [profanity|shit] i have bought because of this channel lol
+  - ok who put this much [profanity|fucking] feeling in a song about a tractor
+  - Laptop died and took 30k words of my fic with it. [profanity|FUCK]. [profanity|FUCK] [profanity|FUCK].
+  - this is the funniest [profanity|shit] ive seen all year
+  - Just realised the narrator was dead the whole time. Well I'll be [profanity|fucked].
+  - that bass is nasty as [profanity|fuck] 😮‍💨
+  - Rain, mud, lost a shoe, lost my mates, phone dead by 3pm and it was still the best [profanity|fucking] weekend I've had in years. Same again next summer
+  - i look hot as [profanity|shit] in this jacket and im telling everyone
+  - the sequel is actually good?? what the [profanity|fuck] is happening
+  - Ah [profanity|shite], missed the presale
+  - how the [profanity|fuck] did they film that in one take
+  - Six seasons and I only just noticed the [profanity|fucking] pineapple in every episode
+  - Got the last signed copy, [profanity|fuckin] buzzing
+  - I have no idea what's going on in this anime but it's pretty as [profanity|fuck]
+  - been stuck in my head for nine [profanity|goddamn] days
+  - They're reuniting. After 19 years. I'm at my desk trying to act like a normal person and my hands won't stop shaking, holy [profanity|shit], I need to call my best friend from school
+  - eyeliner even on both sides first try, its a [profanity|fucking] miracle
+  - '[profanity|shiiiit] he can actually sing'
+  - My kid has made me watch this movie 46 times and the worst [profanity|fucking] part is I still tear up at the grandma bit
+  - oh for [profanity|fucks] sake it's a two parter
+  - This wig cost 18 dollars and it's the [profanity|shit], don't sleep on it
+  - three encores!! my feet are [profanity|fucked] and i regret nothing
+  - That jump scare, [profanity|fucking] hell, there's popcorn in my hood
+  - Five stars. Ruined my [profanity|fucking] life. Will reread
+  - cannot believe i have to wait till [profanity|fucking] APRIL
+  - Drove five hours, got to the gate, and the tickets are on the kitchen table where I put them so I wouldn't forget them. [profanity|Fuck] [profanity|fuck] [profanity|fuck]. We listened from the car park
+  - that choreo is hard as [profanity|shit] how are they not dying
+  - Whoever scored this, take a [profanity|fucking] bow
+  - I said one episode. It is now light outside and I have work in two hours. I regret [profanity|fuck] all
+  - '[profanity|Fuckin] tune!!!'
+  - The prosthetics in this are gross as [profanity|shit], I had to watch through my jumper, absolutely brilliant, can't wait to take my brother who faints at nosebleeds
+  - wait he's the DAD?? oh [profanity|shit] oh [profanity|shit]
+  - Found my old band tee from 2004 in the loft and it still fits, [profanity|fuck] yeah
+  - Ordered the jumpsuit, looks amazing, takes eleven [profanity|fucking] minutes to get out of when you need a wee
+  - the drop at 1:32 holy [profanity|fuck]
+  - I was fine until the old man set two cups out by habit. Then I lost my [profanity|shit] completely, full snot, usher asked if I needed anything
+  - "[profanity|Shit] that's a good opening line"
+  - nine months for a preorder and it's finally [profanity|fucking] here
+  - this book is weird as [profanity|fuck], highly recommend
+hostile:
+  - Twelve writers on one song and not a working brain between them
+  - u paid 900 dollars to watch a grown woman mouth along to a backing track and now u want sympathy because rent is due?? hope the landlord changes the locks, might be the first thing u ever learn
+  - Your fandom is a daycare with wifi
+  - he really thinks hes funny. somebody failed this man as a child
+  - nobody is reading your little thread babe
+  - Her face has had more renovations than my kitchen and the kitchen still moves more
+  - so glad her tour is tanking. every empty seat adds a year to my life
+  - Hollywood liberals have never done an honest days work and it shows every time one of them opens their mouth. Empty heads, the whole town.
+  - It must be so peaceful going through life without a single thought. I watched you misunderstand a cartoon made for six year olds for forty straight minutes and honestly I came away worried about who does your paperwork
+  - delete the channel, spare us
+  - conservatives trying to make comedy is like watching a dog try to use a doorknob except the dog eventually learns
+  - Aww did the cartoon hurt your feelings? Need a nap?
+  - all that money and she still dresses like she lost a bet
+  - They all belong to the same club, actors, producers, the judges that let them off. You dont get a leading role in that town unless you've done something unspeakable on tape. Every one of them. Wake up
+  - Was this review written by someone who can read, or did you have help
+  - imagine being 40 and having a bias 😬 no wonder nobody calls
+  - these people breed and vote. terrifying
+  - stick to posing sweetheart, thinking isnt for you
+  - Hope the tax people take the house, the cars and that smirk. Would love to see him in a cell
+  - the only thing she influences is my gag reflex
+  - You lot would clap for a test card. Easily the dimmest audience on television
+  - bless her she thinks that's singing
+  - Anime fans and soap, name two things that have never met
+  - Funny how he only found his "mental health journey" when the sponsors left. Keep crying mate, it's the first entertaining thing you've ever uploaded and I've got popcorn
+  - did a toddler do her makeup or is that just what shes working with
+  - go be boring somewhere else
+  - His fans are exactly what you'd expect. Unwashed, unemployed and unloved.
+  - wow a whole paragraph and still nothing worth hearing
+  - Nice to see the nepo baby finally flop. Daddy can't buy you a personality can he
+  - People who count audiobooks as reading are just slow and want a sticker for it
+  - he has the screen presence of a damp sock and about the same IQ
+  - Country fans cant follow a lyric unless it's a list of things in a truck. Simple music for simple people
+  - Retire. You've been embarrassing your children long enough
+  - and who are you exactly? 43 followers. sit down
+  - She's the reason shampoo has instructions
+  - Leftists cant create anything so they crawl into other peoples franchises and rot them from inside. Its all they know
+  - every time this woman speaks a library closes
+  - I'd explain the symbolism but I don't have the crayons or the patience, and going by your other videos it would be wasted anyway. Maybe try something with more pictures
+  - lol she got dumped on live tv. deserved
+  - Does anyone actually like him or do they just feel sorry for him
+  - You can always spot a booktok reader, lips moving, finger under the words, absolutely thrilled with themselves for finishing the same fairy book for the ninth time
+  - ew. who told her she could wear that with those legs
+  - The Christian film crowd will swallow anything. Not exactly a group known for thinking
+  - keep talking, its useful for the rest of us to know who to avoid
+  - Five years of singing lessons?? ask for a refund and then never open your mouth again
+  - That accident was staged for album sales and the "grieving" family are all in on it. Look at the mother, not one tear. Paid.
+  - grown man collecting dolls. your father must be so proud
+  - Critics are just failures who couldn't make anything themselves, bitter little people in dark rooms
+  - do us all a favour and stay on hiatus
+  - It's giving desperate. It's giving nobody came to my birthday and I can see why
+  - She peaked at nineteen and has been a waste of a chair on talk shows ever since
+  - Not one person in your life enjoys hearing you talk about this. They're being polite.
+  - Good. Hope he loses the appeal too and they forget where they put the key
+  - y'all stans got no job no degree no bedframe but got all day to be in my mentions. go fill out an application, if u can spell ur name
+  - the accent alone tells you there's nothing going on upstairs
+  - Who ordered the discount version of her sister
+  - youre the kind of person they put the laugh track in for
+  - Feminists watched one movie about a doll and think they have a philosophy degree now. Miserable bunch, no wonder they all end up alone
+  - another celebrity "memoir" from someone who's clearly never finished a book
+  - hush now, adults are talking
+  - LMAOOO he went bankrupt?? best news all week, hope he enjoys the bus
+  - You have the taste of someone who eats paint
+  - This dude has been "about to blow up" for fifteen years. Bro it's over. Even your mom skips your songs
+  - What a surprise, the pretty one has nothing to say
+  - Trust a boomer to have the worst take. Your time is over, go and sit quietly by a window
+  - They hired him to tick a box and everybody on that set knows it
+  - congrats on being the worst thing to ever happen to this fandom
+  - It's cute that you call yourself an artist
+  - Anyone who still follows her after this has no morals and frankly shouldn't be raising children
+  - his hairline left for the same reason his wife did
+  - Nobody would notice if you stopped posting. Try it
+  - Metalheads are just men who stopped developing at fourteen and stopped showering shortly after
+  - the delusion is honestly impressive. she walks like a fridge being moved and thinks shes a model
+  - Did you film this on a potato or are you just this bad at everything
+  - Right wingers boycotting a show they were never bright enough to follow anyway. Back to your pillow adverts lads
+  - She collects husbands because none of them can stand her past the second Christmas
+  - tell me you've never been invited anywhere without telling me
+  - Quit. Seriously. There's no version of this where you get good.
+  - Those two deserve each other, saves two decent people from being miserable. Give it six months and I'll be here laughing when the lawyers pick them clean
+  - all the charisma of a parking fine, this one
+  - Do his viewers get paid in juice boxes or do they lower themselves for free
+  - honey no filter is fixing that
+  - All these charity galas are laundering fronts and the singers are in on it. They know exactly where those missing kids go. Sick people, all protected
+  - I've seen more range in a microwave. How does she keep getting hired
+  - people like you are why they turn comments off
+  - he reads one book and now we all have to suffer. go back to the gym, it's the only place you make sense
+  - The fact you needed an "ending explained" video for THIS says everything
+  - Lost her voice for good? finally some mercy for the rest of us
+  - You type like you've been kicked by a horse
+  - wow she's aged like milk in a hot car
+  - Influencers are what's left when you take a person and remove everything useful
+  - Oh good, a man with a podcast. Just what nobody needed. Do be quiet
+  - It's always the ones with cartoon avatars who have never been touched by sunlight or another person
+  - Watched your whole "comeback" stream and the saddest part wasn't the 80 viewers, it was you thinking any of them were there for a reason other than to laugh at you
+  - and yet you're still single. weird
+  - The woke mob can't enjoy anything. Joyless, brainwashed, and thankfully not reproducing
+  - Put the guitar down and go back to stacking shelves, if they'll have you
+  - his face looks like it was drawn from memory by someone who hated him
+  - If ignorance was a streaming number your fave would finally have a hit thanks to you
+  - Don't you have a bridge to be under
+  - She has the vocabulary of a parrot and half the charm, and the sort of women who look up to her are exactly the sort you'd move tables to get away from
+  - The only award he deserves is a restraining order from every microphone
+  - go on, block me, its the only thing youve ever finished
+  - fans of this show are proof that schools have failed
+  - Keep coping. Your idol doesn't know you exist and would cross the road if she did
+  - I genuinely love that his restaurant failed. Love it. I walk past the empty unit on purpose on my way to work, just to start the day on a high
+  - A face for radio and a voice for silent film
+  - Is there an adult who can take his phone away
+  - These actresses all knew what they were signing up for and now the roles dried up they're suddenly "survivors". Convenient. Anything for a headline
+  - your opinion has been noted and binned, same as your CV everywhere
+  - Only in America could someone this empty become a billionaire. A whole nation of gawping toddlers
+  - you have been wrong so loudly for so long that i assume its a medical thing
+  - Lovely, another lecture from a woman who's been famous for lying down
+  - Pack it up, the pity views have run out
+  - He looks like he smells of wet coins
+  - The whole Tory front bench at the opera pretending to have souls. Their voters are worse, they know and they don't care
+  - Must be exhausting being this jealous AND this plain
+  - Labour luvvies clapping like seals again, not a brain cell or a proper job among them
+  - The rehab didn't take, shocker. Some people are just born to be a cautionary tale and I for one am enjoying the show
+  - girl who lied and told you to start a channel
+  - That family would sell their own grandmother's ashes as a contour powder
+  - Sweetie the reason nobody "gets" your poetry is there's nothing to get. You press enter in the middle of a sad sentence. A printer jam has more to say than you do
+  - I refuse to believe this man can tie his own shoes
+  - run along, the grown ups table is full
+  - How embarrassing to be her kid. I'd change my name and move
+  - The dislike button was invented with you in mind
+  - Everyone on that island shares one brain cell and it's on annual leave
+  - May her next lip appointment go exactly as badly as she deserves
+  - He's what happens when nobody ever tells a mediocre boy no
+  - Your cosplay is brave. Not good, but with that body, brave
+  - not the failed actress giving career advice 💀 who's next, the iceberg on sailing
+  - You're not a critic, you're unemployed with a microphone
+  - Theatre kids grow up into the most unbearable adults alive and should be kept away from the rest of us
+  - I hope every book she writes from now on goes straight in the pulper and she has to watch
+  - Reading your comment lowered the value of my phone
+  - Old, irrelevant and still talking. Somebody wheel him back inside
+  - What's it like having a personality made entirely of other people's jokes
+  - The label bought every one of those streams and her fans are bots or might as well be, same amount of inner life
+  - shes one bad season away from selling feet pics and honestly thats above her skill level
+  - Anyone over 25 who watches cartoons should have their vote taken away
+  - Thank you for confirming that looks really were all you had
+  - is the talent in the room with us
+  - Every Republican "movie star" is some washout who couldn't get a callback, and their audience is too thick to notice the difference
+  - stay gone this time x
+  - The smell in that convention hall tells you everything about why these people are alone
+  - Even her wax figure looks like it wants to get away from her
+  - I'd say you've sold out but someone would have had to want to buy you
+  - Typical of that fanbase. No class, no taste, no fathers
+  - Poor thing thinks they're laughing WITH her
+  - All those brains in the family and they let this one do the talking
+  - Serves her right. Flash your jewellery online all day and then cry when you're robbed, I only wish they'd taken the phone as well so we could get some peace
+  - shh. nobody was talking to you and nobody ever is
+  - His whole act is shouting because he's too dim to write a punchline
+  - You people would defend him if he did it in front of you. A cult of doormats.
+  - it's the confidence with absolutely nothing to back it up for me
+  - Can't wait for the day this lot get replaced by AI and have to beg for shifts like the rest of us. Learn to mop, darlings
+  - Have you considered that you're just not very bright
+  - She married a wallet and he married a mannequin, neither has noticed
+  - Who keeps giving these nobodies a platform, put them back where you found them
+  - All that surgery to end up looking like a startled fish
+  - Honestly the best thing you could do for music is sell that guitar. Stop. You're bad and everybody's too embarrassed to tell you
+  - I love how she announces a social media break like anyone was going to send a search party. Take a long one. Take a permanent one. We'll manage somehow
+  - dumbest fandom alive and proud of it apparently
+  - Men who review romance novels to sneer at them have never made a woman happy and it radiates off the screen. Go and be disappointing in private
+  - Your parents paid for film school and got this. Send them a card
+  - No thoughts, no talent, no shame. The full set
+  - The so called whistleblower actor dies and a week later his costar gets a franchise? She knew. She helped. Look at her eyes in that interview, there is nothing human in there
+  - lol he blocked me. fragile little man cant even handle a comment, no wonder the band replaced him with a laptop
+  - She dresses like the lost property box and has the nerve to give tips
+  - It takes a special kind of slow to watch a satire about yourself for four seasons and think you're the hero, but that side of politics never disappoints
+  - go ahead and cry, it's the only thing you do on key
+  - Progressive fans are the most spiteful, stunted people online. They'd burn down a library over a pronoun and then ask their mum for a lift home
+  - even his dog looks ashamed
+  - A degree in media studies and it shows, in the sense that nothing does
+  - I hope the lawsuit takes every cent and he ends up doing birthday parties for people who don't recognise him. I'd hire him just to make him wait outside
+  - Yawn. Next attention seeker please
+  - Look at the state of him. Forty eight years old in a backwards cap, begging teenagers to like and subscribe. If that was my dad I'd tell people he was dead
+  - nobody has ever been glad you showed up
+  - Her range goes all the way from pout to slightly different pout
+  - Reality tv contestants are the dregs, and the people who ring in to vote are whatever is underneath the dregs. I wouldn't trust any of them to water a plant
+  - You've mistaken being loud for being interesting again
+  - Wrong as usual. Do you ever get tired of it or is it like breathing
+  - She'll be forgotten by Christmas and back at the tanning salon by Easter, where she belongs
+  - What a sad little life, refreshing a stranger's page all day so you can be first to tell her she's wonderful. She wouldn't spit on you, you know
+  - Stick to lip syncing, words of your own don't suit you
+  - His apology had ads on it. Gutter person, gutter audience
+  - Amazing how you watched the same film as everyone else and came out knowing less
+  - the brain rot is terminal with this one
+  - I've met furniture with better comic instincts
+  - These K-drama aunties have no life only, whole day sitting and drooling on boys, house is going to dogs and brain already went long back
+  - They should put him in prison just for the acting, and throw in whoever keeps telling him he's good
+  - Quiet, casual. Come back when you've read something without pictures
+  - Every interview she gives makes me feel better about my own intelligence, so thanks for that I suppose, it's the only public service she'll ever do
+  - zero aura, zero friends, zero chance
+  - Oh he's sad? Good. Hope it lasts
+  - The people still going to his shows after everything are telling you exactly what they'd do if they thought they could get away with it. Keep your kids away from the lot of them
+  - Did it hurt, squeezing out that one thought
+  - Another rapper who can't string a sentence together. Role model for future inmates
+  - We get it, you were unpopular at school. We can all see why
+  - She's only an activist when there's a camera. Hollow, grasping woman, and the kids will work it out soon enough and stop visiting
+  - mute yourself, permanently
+  - If you laughed at this you shouldn't be allowed to operate a kettle
+  - Her followers would drink bleach if it came in pink with a discount code, and I'm not sure I'd stop them
+  - Such a shame the looks went before she'd developed anything else
+  - He writes women like he's only had them described to him by someone who also hadn't met one. Lonely, damp little man
+  - Ratio'd by a cereal brand. Just pack up your life at that point
+  - It's always the least talented member who goes solo first, and he couldn't even get that right
+  - Sure, "exhaustion". We all know what kind of exhaustion comes in little bags. Enjoy the clinic, try staying this time
+  - And this, children, is why we stay in school
+  - Nobody in that writers room has ever been loved and they're taking it out on us
+  - you're the human version of a skip ad button that doesn't work
+  - Fashion people are the most useless class of human ever produced. A flood could take the whole front row and the world would run exactly the same on Monday
+  - Come back when you've hit puberty, musically or otherwise, you're 35
+  - I'd feel bad for her if she weren't so thoroughly unlikeable. As it is, pass the popcorn
+abusive:
+  - she cant sing she cant dance shes just a [insult|talentless cow] with a rich dad
+  - '[profanity|stfu] about the manga already'
+  - Only a complete [insult|moron] would put the ending in the thumbnail.
+  - post one more spoiler and [threat|i will break every finger you type with]
+  - another show ruined by the gays, [identity_attack|those people are a sickness]
+  - Went to see him in Leeds, turned up ninety minutes late, slurred through five songs and walked off. Eighty quid a ticket. The man is a selfish [insult|prick] and his manager is a [insult|parasite]
+  - lmaooo look at this [insult|loser] defending a billionaire for free
+  - ur fave is a [insult|flop] and ur a [insult|dumbass]
+  - This [insult|bitch] really sold us mouldy lipstick then cried on camera like SHE the victim
+  - '[identity_attack|women are too stupid to write comedy], simple as'
+  - who let this [insult|fat pig] on a runway
+  - oh [profanity|piss off] you smug little [insult|git]
+  - hope that whole band [threat|dies in a bus crash] so i never hear this again
+  - Yall some [insult|braindead sheep] fr, she could sell yall a jar of air and yall would be in the comments talm bout some thank you queen 💀 [insult|dummies]
+  - the director is a [insult|hack] and a [insult|creep]
+  - go back to your basement [insult|incel]
+  - He's a washed up [insult|drunk] who hasnt written a decent tune since 1994 and anybody still buying tickets is an [insult|idiot].
+  - '[insult|ugly] inside and out'
+  - I know which signing your going to on saturday. [threat|You wont be walking out of there]
+  - nobody wants your [profanity|shitty] mixtape [insult|bozo]
+  - why is there a muslim in every show now, [identity_attack|they're all terrorists] and we're meant to clap
+  - what an insufferable [insult|twat]
+  - She only got the part cause she's a [insult|slut] who'll do anyone with a casting couch
+  - shippers are [insult|mentally deranged freaks] every last one
+  - '[profanity|fuck you] and your tier list'
+  - This guy talks over every single guest. Let them finish a sentence you self obsessed [insult|jackass], nobody tuned in to hear about your cold plunge
+  - '[threat|kill yourself] antis'
+  - Typical [insult|libtard] actor lecturing us from his yacht
+  - the [insult|MAGA morons] are crying about a doll movie again
+  - Reviewer is a paid [insult|chamcha], total [insult|duffer], doesn't know ABC of cinema
+  - can't stand that [insult|smarmy tosser] on the judging panel
+  - keep my group's name out ur mouth or [threat|ill knock ur teeth in] at the next show, try me
+  - '[identity_attack|trans people are delusional freaks] and no makeup ad will change that'
+  - ratio + ur [insult|trash] + ur music is [profanity|dogshit]
+  - They butchered my favourite book. Whoever wrote this script is an illiterate [insult|imbecile] and the [insult|assholes] who signed it off should never work again
+  - what a [insult|skank] lol put some clothes on
+  - You're a [insult|thief] and a [insult|liar], you traced her art and everyone can see it
+  - get this [insult|dipshit] off my feed
+  - of course it won, [identity_attack|greedy jews control every studio] and rig it for their own
+  - dude is a straight up [insult|scumbag] for how he did his wife
+  - kpop stans are [insult|cockroaches]
+  - Somebody needs to [threat|drag her off that stage by her hair and stomp her]
+  - I have sat through some rubbish in my time but this so called comedian takes the biscuit. A foul mouthed, charmless [insult|cretin]. And we pay a licence fee for this [insult|buffoon]!!
+  - cope harder [insult|virgin]
+  - '[profanity|Screw you] for making fun of her stutter you heartless [insult|jerk]'
+  - hes not a rapper hes a [insult|crackhead] with a microphone
+  - all these [insult|thots] do is point at text and get paid
+  - Are you [profanity|fucking] [insult|stupid]? it says PARODY in the title
+  - bollywood is garbage and [identity_attack|indians are filthy scammers] anyway
+  - '[insult|Pathetic] little [insult|attention whore]'
+  - if i ever see that prank guy in my town [threat|im putting him in the hospital]
+  - the mods on this server are power tripping [insult|dickheads]
+  - Cry about it [insult|snowflake]
+  - Her voice makes me want to rip my ears off, screeching [insult|harpy]
+  - '[insult|Gold digging tramp] got exactly what she married him for'
+  - Bruv you are an actual [insult|melt], two hours crying about a mermaid film at your big age, go outside and get a job you [insult|wasteman]
+  - this fandom is full of [insult|psychos] and ur the worst one
+  - '[identity_attack|Black people ruin every franchise] they get cast in'
+  - lying [insult|snake] 🐍🐍🐍 hope you [threat|choke]
+  - Take your sponsored [profanity|bullshit] and [profanity|shove it up your ass]
+  - He looks like a [insult|diseased rat] in a wig
+  - anyone who laughed at this is a [insult|retard]
+  - two faced [insult|cow] slagged off her best mate all series and now shes crying cos the public voted her out, good riddance you nasty [insult|piece of work]
+  - You absolute [insult|donkey], thats not even the same actor
+  - powerscalers are the [insult|dumbest losers] on the internet
+  - hey [insult|asshole] some of us havent seen it yet
+  - I swear if they kill her off [threat|I'll find the showrunner and burn his house down with him in it]. Not a joke
+  - botoxed [insult|bimbo] says what
+  - He stole jokes from open mic kids for ten years. Thieving [insult|bastard].
+  - '[identity_attack|Asians are all soulless robots], no wonder their pop music comes off a conveyor belt'
+  - get a life you sad [insult|wanker]
+  - These reaction channels are [insult|leeches], sitting there with their [insult|stupid] mouths open making money off other peoples work
+  - '[insult|Homewrecking whore]. his wife was pregnant'
+  - sit down [insult|fatso] the stage cant take it
+  - drag queens are [identity_attack|perverts who should be locked away] from normal people
+  - the [insult|clowns] running this network couldnt organise a raffle
+  - I've met her, I worked the hotel desk, and she is the rudest most entitled [insult|bitch] I dealt with in eleven years. Made a housekeeper cry over a pillow. Vile [insult|witch].
+  - weebs are [insult|degenerate scum]
+  - '[profanity|F off] with your fake tears'
+  - '[threat|Someone should put a bullet in] that smug host'
+  - imagine simping for this [insult|troll faced gremlin]
+  - Wow what a [insult|douchebag]. Tip your driver
+  - this [insult|hoe] stay lying bout her body, girl we seen the before pics, fake [profanity|ass] [insult|clown]
+  - Brainless [insult|muppets] the lot of them
+  - he sings like a [identity_attack|fag] and dresses like one too
+  - Oh look the [insult|village idiot] has a podcast now
+  - I have your address from the merch order [insult|genius]. [threat|Sleep with one eye open]
+  - stop making [insult|stupid] people famous, especially this [insult|airhead]
+  - Author threw a tantrum over a 4 star review and set her followers on a reader. Unhinged [insult|narcissist], and her books are [profanity|shite] as well
+  - ok [insult|bootlicker]
+  - '[insult|Useless] [insult|prat] cant even mime properly'
+  - keep the [identity_attack|cripples] off the dance show nobody wants to look at that
+  - He's a [insult|sellout] and a [insult|coward] and he knows it
+  - die mad [insult|heifer]
+  - Every week this [insult|gobshite] is on my telly giving out about something he knows nothing about, would somebody ever tell the [insult|eejit] to [profanity|feck off]
+  - ur edits are [insult|garbage] and ur a [insult|freak]
+  - The people camping outside his house are [insult|stalker lunatics] and need locking up
+  - what kind of [insult|halfwit] wears white to that
+  - immigrants on every advert now. [identity_attack|Ship the vermin back] where they came from
+  - you sound like a [insult|dying goat] you tone deaf [insult|twit]
+  - Go [profanity|fuck yourself], she was grieving
+  - a [insult|manchild] with a ring light
+  - Ugh not this [insult|pick me] [insult|bitch] again
+  - turn up to the con in that cosplay and [threat|me and my boys will jump you] in the car park
+  - The host is a sexist old [insult|pig] and always has been
+  - '[insult|dumb] take from a [insult|dumb] account'
+  - Hes a [insult|piece of shit] and the whole cast covered for him
+  - '[identity_attack|Men are worthless animals] and this show proves it every week'
+  - Two hours of a rich [insult|brat] whining. Get a real job you spoilt [insult|waste of space]
+  - '[profanity|gtfo] of the tag [insult|weirdo]'
+  - his new girlfriend is a [insult|horse faced slag]
+  - Kindly shut your mouth [insult|bloody fool], you people are licking boots of star kids and calling it journalism, shameless [insult|rascals]
+  - every one of you [insult|sickos] who shared her leaked pics can [threat|drop dead]
+  - He's such a [insult|tool]. Who wears sunglasses to a funeral
+  - you [insult|inbred hicks] wouldnt know good music if it bit you
+  - leave the group or [threat|we'll make you bleed] at the airport, you've been warned
+  - Lazy [insult|fraud] hasn't written a page in 12 years
+  - '[insult|Braindead] movie for [insult|braindead morons]'
+  - Nobody cares what you think [insult|dickwad]
+  - shes a [insult|trashy] [insult|lowlife] just like her mother
+  - Hope the tour bus goes off a cliff and [threat|none of them survive]
+  - That judge is a bitter old [insult|bag] who marks down anyone prettier than her
+  - lol [insult|simp]
+  - '[identity_attack|Gypsies are all thieves], dunno why they get their own tv show'
+  - You charged fans 200 for a meet and greet and didn't show, you greedy [insult|con artist] [insult|scumbag]
+  - what a [insult|cunt] honestly
+  - These paparazzi are [insult|vultures], [insult|bottom feeding scum]
+  - talk about her again and [threat|i'll cave your face in]
+  - grow up you whiny little [insult|bitch]
+  - the writers room is just a bunch of [insult|overpaid idiots] sniffing their own farts
+  - Fat chicks in swimwear ads, [insult|disgusting whales]
+  - He cheated on her while she was in hospital and now he's got a breakup album out about HIS pain?? [insult|Spineless] [insult|sack of shit]
+  - '[insult|Commie trash] like him should stick to acting'
+  - '[insult|fascist pig] got a netflix special of course he did'
+  - Is she [insult|brain damaged] or just a natural born [insult|dimwit]
+  - pipe down [insult|grandpa], you senile old [insult|fart]
+  - this that [profanity|bullshit], yall let a [insult|bum] with two songs disrespect a legend, [profanity|fuck him] and his lil crew
+  - '[identity_attack|Lesbians are just ugly women no man wanted], stop putting them in everything'
+  - what a bunch of [insult|posers]
+  - you reposted my art and cropped the signature you [insult|talentless] [insult|rat]
+  - Get this screeching [insult|banshee] off the radio [profanity|ffs]
+  - "[threat|I'd happily run him over] and reverse to make sure"
+  - "[insult|Scrawny] little [insult|runt] thinks he's an action hero 🤣"
+  - Anyone defending this [insult|sleazebag] is a [insult|moron], there's literally video
+  - shut the [profanity|fuck] up about your ship nobody cares
+  - White people have no culture, [identity_attack|just a race of thieving parasites] copying our music
+  - This reviewer is a pretentious [insult|arsehole] who hates anything normal people enjoy
+  - '[insult|LIAR]!!! [insult|FAKE]!!! NOBODY BELIEVES YOU, YOU [insult|PSYCHO]'
+  - disband already [insult|talentless hags]
+  - Come say that at the merch table, [threat|I'll smash a bottle over your head]
+  - He's a [insult|knobhead] and his brother's a bigger [insult|knobhead]
+  - tell your [insult|ugly] [profanity|ass] boyfriend to stay out the videos
+  - "[identity_attack|Autistic people are defective] and shouldn't be on dating shows"
+  - You call that a cover? you murdered it you [insult|tuneless oaf]
+  - Bunch of [insult|gatekeeping neckbeards] in here
+  - '[threat|Go jump off a roof], the fandom would throw a party'
+  - what a vain, vapid, self absorbed [insult|twerp]
+  - she's been passed round the whole label, total [insult|slapper]
+  - '[insult|Dumbfucks] really think wrestling a shark was real footage'
+  - The studio boss is a greedy [insult|son of a bitch] who shelved a finished film for a tax break
+  - Hey [insult|lardass], maybe review a salad for once
+  - '[identity_attack|Christians are brainwashed vermin] and their music should be banned with them'
+  - dude you're a [insult|creep], leave the actress alone
+  - what an ungrateful little [insult|shit], those fans waited all night
+  - People who talk in the cinema are [insult|animals], and the [insult|twat] in row F tonight, I hope you read this
+  - We know what school run you do. Drop the role or [threat|you'll be sorry you were born]
+  - Sit your [insult|dusty] [profanity|ass] down somewhere
+  - only [insult|virgins] and [insult|losers] care about canon this much
+  - I used to feel sorry for her but after that interview no. She is a manipulative, scheming [insult|viper] and he's a [insult|gormless idiot] for going along with it.
+  - '[profanity|fuck off] back to tiktok'
+  - '[identity_attack|Mexicans are dirty invaders], I dont want their noise at the halftime show'
+  - He is such a slimy [insult|weasel] I can't even watch him
+  - Learn to blend you [insult|crusty] [insult|clown]
+  - the [insult|dickhead] who threw a phone at her face wants [threat|his legs breaking]
+  - '[insult|Nepo trash] with a [insult|dead fish] stare'
+  - Y'all are [insult|dumb as rocks] if you think that giveaway was real
+  - bisexuals are [identity_attack|just greedy diseased cheaters], of course she played one
+  - this man is a walking [insult|turd] in a designer suit
+  - keep streaming her and [threat|ill find u and slit ur throat]
+  - You ruined the whole panel with your ten minute "question" you [insult|self important windbag]
+  - '[insult|Scum]. Pure [insult|scum], using a dead friend for views.'
+  - his fans are [insult|knuckle dragging apes] same as him
+  - '[profanity|Bugger off] you miserable old [insult|sod], let people enjoy things'
+  - Another [identity_attack|tranny] selling makeup, no thanks
+  - she's a [insult|bully] and a [insult|two faced bitch], ask anyone who went to school with her
+  - I'd call you a [insult|pig] but pigs are useful
+  - These [insult|idiot] parents shoving a camera in their sick kid's face, absolute [insult|monsters]
+  - "[insult|Dork]. Nobody's impressed by your steelbooks"
+  - that critic deserves to be [threat|beaten till he can't type]
+  - go cry to your 12 subscribers [insult|numbnuts]
+  - Stupid [insult|tart] cant even read an autocue
+  - '[identity_attack|Arabs are savages], the film just showed the truth'
+  - he's a [insult|pompous ass] and his films are three hour naps
+  - You sent death threats over a cartoon couple. You are a [insult|deranged loser] and I hope your boss sees it
+  - '[profanity|Eat shit], you and your whole label'
+  - '[insult|cringe] [insult|manlet] in lifts'
+  - Whoever leaked the ending is a [insult|rotten little maggot]
+  - I hope she [threat|overdoses for real next time]
+  - The contestants this year are all [insult|thick as pig shit]
+  - nasty [insult|skank] prolly smell like hot garbage
+  - Mate you're a [insult|bellend], she said no to a selfie, get over it
+  - "[identity_attack|Females are only good for lying on their backs], keep them out of the director's chair"
+  - bald [insult|freak] looks like a thumb
+  - Every single person in this comment section is a [insult|gullible fool]. ITS AN AD YOU [insult|NUMPTIES]
+  - Say one more word about my bias, [threat|I will hunt you down]
+  - Such a [insult|hypocrite], preaches climate from a private jet the sanctimonious [insult|prick]
+  - u write like a [insult|lobotomized] [insult|chimp]
+  - that [insult|old perv] should've been thrown off the show years ago
+  - Absolute [insult|shower of cowards] at that network, [profanity|fuck them] all
+  - '[insult|Sewer rat] behaviour from a [insult|sewer rat]'
+  - Three hours I stood in the rain with my little girl and this stuck up [insult|cow] walked straight past with her hood up. We made you love, and we can unmake you, [insult|arrogant bitch]
+  - '[insult|Rancid] take, [insult|rancid] person'
+  - who gave this [insult|nitwit] a book deal
+  - That whole group are [insult|plastic dolls] and their fans are [insult|rabid dogs], I said one song was mid and got 400 quotes, [profanity|fuck all of you] sincerely
+  - '[threat|Hang the lot of them], every celebrity on that list'
+  - big mouth for such a [insult|little weasel]
+  - Remember when this channel was good, before you turned into a money grubbing [insult|shill] who'd flog his own nan for a discount code. [profanity|Get fucked]
+  - of course the [identity_attack|dyke] gets the award, its all they give them to now
+  - Oh my god he's such a [insult|dweeb] how does anyone fancy that [insult|goblin]
+  - You've been in my DMs for a month over a book rating you obsessive [insult|nutjob]. Get a hobby, get a job, and [profanity|get the fuck out] of my notifications
+  - '[insult|Slimeball] lawyer for a [insult|slimeball] client'
+  - '[threat|You deserve to be set on fire] for this remix and i mean that, i hate you'
+  - this [insult|heffa] really got on live and dragged her own sister for some clicks, lowdown [insult|trifling] [insult|ho], her mama should be ashamed
+  - dumb [insult|broad] should stick to cooking shows
+  - What a [insult|plonker]
+  - '[identity_attack|Chinese people are a plague], cant even watch a movie without them pandering'
+  - Imagine being such a [insult|miserable prick] that you go on a beginner's first ever cover to tell her she's flat. She's trying something. What have you ever done, [insult|loser]
+  - he's a [insult|lying sack of crap] and that ukulele won't save him
+  - try me again and [threat|i'll put you through a window]
+  - Disgusting [insult|slob], wash your hair before you film
+  - The [insult|ghouls] at that tabloid hounded her to death and now they're doing a tribute pullout. [threat|Rot in hell], every one of you [insult|bastards]
+  - you [insult|thick] or something? read the pinned comment [insult|dumbo]
+  - Sack the [insult|pillock] who does the camera cuts
+  - '[identity_attack|Old people are useless drains] who should die off and take their music with them'
+  - Fake tan, fake teeth, fake [insult|bitch]
+  - This comic is an unfunny [insult|shithead] who punches down because he's too much of a [insult|pussy] to go after anyone who could hit back
+  - go [profanity|suck a dick], nobody wants ur opinion on her body
+  - Another whiny song from that [insult|soy boy] [insult|cuck]
+  - Me and a few others have been watching your streams and working out the street. [threat|We're coming for you] and your mods cant help
+  - Vile [insult|trollop], parading about like that at her age
+  - a [insult|parasite] who married into fame
+  - You are a [insult|disgrace] and a [insult|bloody idiot], my dog could present this programme better
+  - '[insult|Chinless] posh [insult|twit] playing a miner, do me a favour'
+  - shes got a face like a smacked [profanity|arse] and a personality to match, sour old [insult|bat]
+  - '[insult|Wannabe] gangster from the suburbs, sit down [insult|punk]'
+  - I can't believe I wasted six years stanning this [insult|selfish asshole]. Sold my albums today. [profanity|Fuck him] and everyone still making excuses
+  - '[identity_attack|Africans are too primitive] to make real films lol'
+  - ur a [insult|pathetic worm] hiding behind a cartoon pfp
+  - What an odious little [insult|toad] that man is
+  - "[threat|I'll strangle you] with that cheap lanyard if i see you at con again, stay away from our table"
+  - they're [insult|talentless hacks] who got lucky once
+  - get off the stage [insult|granny] nobody wants to see ur [insult|saggy] [profanity|ass]
+  - The mods let this [insult|racist dirtbag] post all day but I get a warning? [profanity|Screw] the lot of you, useless [insult|jobsworths]
+  - '[insult|Bonehead] spoiled it for the whole group chat'
+  - hope your next stunt goes wrong and [threat|you snap your neck]
+  - He's an [insult|egomaniac] and a [insult|twat] and the band were better without him
+  - '[insult|Airheaded] [insult|tramps] the whole cast'
+  - only a [insult|dumb bitch] would pay 80 dollars for a lip oil
+  - cry more you [insult|entitled] [insult|crybabies], its a free show
+  - That producer is a [insult|bloodsucking leech]

@@ -1,0 +1,687 @@
+friendly:
+  - I had the same problem last year and it turned out to be the power supply. Try swapping it with a friends before you buy anything, I wasted 200 dollars on a new board for nothing.
+  - Thank you so much this worked!!
+  - Please dont be so hard on yourself. Depression lies to you and tells you that you are worthless and a burden but its not true. I have been there and it does get better, one day at a time ❤️
+  - Pay off the card with the highest interest first and just do minimums on the rest.
+  - For the second phase you want to kill the two archers first, then stay behind him and hit the legs. Dont get greedy. He killed me like 30 times before I figured that out
+  - Following, I have the same question
+  - So sorry for your loss. My Dad passed in March and I still pick up the phone to call him. Cancer is a evil disease. Praying for you and your family 🙏🙏
+  - I feel so stupid, it wasnt plugged in 😂 thanks everyone
+  - My wife and I keep one joint account for bills and then we each have our own for fun money. It has worked for 14 years and we almost never argue about it. Every couple is different though.
+  - what size needles did you use? Its beautiful
+  - It took about six weeks for mine to start working and the first two were pretty rough. Talk to your doctor before you stop taking it, they may be able to adjust the dose. Hang in there.
+  - Congrats!!! You deserve it 🎉
+  - I just finished the finale and I am a mess. The mother is such an evil character but the actress plays her so well that I actually felt bad for her at the end. Best show I have seen in years
+  - You can use regular wood glue for that, just clamp it overnight.
+  - I came out to my parents at 34 and was scared to death. My mom just hugged me and said she already knew. Do it when you feel safe and ready, there is no deadline on being gay.
+  - same here, mine does it too
+  - Welcome to the group! Dont be afraid to ask dumb questions we all started somewhere
+  - Yellow leaves on the bottom usually means too much water. Let it dry out completely and make sure the pot has a hole. I killed three of these before I learned to just leave them alone.
+  - Does anybody know if the save carries over to the full game? I put about 15 hours in the demo and really dont want to do the first area again. Thanks in advance
+  - 90 days sober today. Never thought I would get here
+  - Bro that clip was insane, you destroyed them 🔥
+  - I would just talk to him. Pick a time when your both calm and tell him what you told us here. He may have no idea its bothering you, I know I was clueless when I was that age.
+  - Thats a great first attempt, way better than mine was
+  - An index fund just buys a little bit of every company so you dont have to pick. Its boring but it works. Set up an automatic deposit every payday and try not to look at it too often.
+  - I have ADHD and the only thing that ever helped me is setting a timer for ten minutes. I hate doing dishes but I can do anything for ten minutes and usually I end up finishing.
+  - RIP buddy. He looks like he was a very good boy 💔
+  - Which episode is this from?
+  - I work nights as a nurse and blackout curtains changed my life. Also keep the same schedule on your days off if you can. The first month is brutal but your body does get used to it.
+  - Good luck tomorrow!! Let us know how it goes
+  - I have been fishing that lake since I was a kid and the best time is right before sunrise by the dam. Plain old worms work as good as anything. Take your grandson, he will remember it forever.
+  - lol I do this all the time, my husband thinks im nuts
+  - Not a lawyer but in most states they have to give the deposit back within 30 days or send you a list of damages. Send a certified letter and keep a copy. That usually gets them moving.
+  - Your not alone. Message me anytime if you need to talk
+  - We are Muslim and my husbands family is Catholic so we just celebrate everything. The kids love it. It took some long talks in the beginning but both grandmas came around.
+  - Ordered one, thanks for the link
+  - I started playing again after 20 years and my fingers are killing me but I forgot how much I love it. Any suggestions for easy songs? I know the basic open chords and thats about it.
+  - You need to update the driver first and then restart.
+  - Update for anyone who finds this later, it was the thermostat. 18 dollar part and about an hour in the driveway. Thank you to everybody who replied you saved me a trip to the dealer
+  - omg I love them together 😭😭 they better be endgame
+  - When I get a panic attack it feels like Im dying every single time even though I know better. Cold water on my face helps and so does breathing out longer than I breathe in. Hope that helps somebody.
+  - Sir kindly share the steps, I am also facing same issue since yesterday
+  - I always ask for the salary range in the first call now. Worst they can say is no. Last time I did it I found out they were paying 15k more than I was going to ask for.
+  - Happy birthday!! Hope you get spoiled today
+  - The book explains it a lot better. He didnt know she was alive until the letter came, thats why he acts so cold in the first half. They cut that whole part from the show.
+  - Girl you look amazing, that color is everything 😍
+  - I was laid off at 52 and thought my life was over. It took 8 months but I ended up somewhere much better with people who appreciate me. Dont give up, God has a plan for you.
+  - how long did you bake it for
+  - I main support and honestly just saying thank you once in a while makes our whole day. Also if you stay where I can see you I can keep you alive a lot easier lol
+  - This is the best explanation I have seen, saving it
+  - We did couples counseling for about a year and it really helped. I went in thinking it was all him and found out I had some bad habits too. It only works if both people want to be there.
+  - Nice haul! Im so jealous
+  - Start with a 20 gallon if you have the room, the small tanks are actually harder to keep stable. And let it cycle for a month before you add fish. I learned that the hard way.
+  - Me too. Mondays are the worst lol
+  - Just wanted to say I have been lurking here for years and you guys have helped me more than you know. I finally have 1000 dollars in savings for the first time in my life. It might not be much to some but I cried.
+  - Yes its safe, I have used that site many times
+  - My daughter is trans and this game is the first place she got to pick her own name and have everybody just use it. Thank you to the guild for being so kind to her, it means a lot to this mom.
+  - Try turning off motion blur, it helped me a lot
+  - I shoot mostly birds so I went with the longer lens and have no regrets. It is heavy though, my back is dead after a full day. Rent one for a weekend before you decide.
+  - Sending hugs. You did the right thing
+  - It depends on your interest rate. If the mortgage is under 4 percent I would invest the extra, but there is something to be said for the peace of mind of having it paid off. No wrong answer really.
+  - I quilt with a group at church every Tuesday and those ladies got me through my divorce. If you are lonely please try a club or a class, it feels awkward at first but its so worth it.
+  - Aww thank you, that made my day
+  - You dont need a expensive machine to start. I got mine at a yard sale for 25 dollars and its still going strong. Spend the money on good thread and sharp scissors instead.
+  - That twist had me screaming!!! I did NOT see it coming
+  - I told my manager I was burned out and to my surprise she was really understanding. She moved two projects off my plate and told me to take a long weekend. Sometimes it does pay to speak up.
+  - Check the settings under audio, its off by default
+  - My son is on the spectrum and building these sets is the thing we do together every Sunday. He is crazy fast at it, I mostly just sort the pieces. Thanks for the tip about the sale.
+  - Dude your a beast, I could never run that far
+  - Grief doesnt go in a straight line. Its been four years since I lost my wife and some days I am fine and some days I cant get out of the car at the grocery store. Be patient with yourself.
+  - I think its season 3 episode 5 but dont quote me
+  - Make sure you get the match at least, thats free money. After that build up 3 to 6 months of expenses and then look at a Roth. You are way ahead of where I was at 23.
+  - ya that makes sense, my bad
+  - I hate when that happens! Usually if you pull out the last few rows and pick the stitches back up with a smaller needle you can save it. Dont throw it out, its going to be gorgeous.
+  - Yall are so sweet im finna cry 🥺
+  - I have bipolar 2 and have been stable for six years now. I work full time and have a good marriage. When I was first diagnosed I needed to hear that from somebody so I am saying it for you.
+  - Beautiful work. What kind of wood is that?
+  - In my country it is normal to live with parents until marriage so I dont think there is any shame. You are saving money and helping them also. Sorry for my english it is not my first language.
+  - Count me in for Saturday, I can bring dice
+  - Rewatching from the beginning with my teenager and its so fun seeing her react to everything. She hates the king so much she yells at the tv. Just wait until she gets to season 4
+  - You got this! One step at a time 💪
+  - The reason it stalls is the meat is sweating and cooling itself down. Totally normal. Wrap it in foil or butcher paper around 165 and be patient, it will start climbing again.
+  - Does this work on Mac too?
+  - I was the one who messed up in my marriage. I was selfish and I didnt listen and by the time I figured it out she was done. If you still have a chance please dont make the same dumb mistake I did.
+  - haha you nerd, love you ❤️
+  - Thanks for the detailed reply. I did not realize the warranty was through the manufacturer and not the store. I will give them a call Monday morning and report back.
+  - Mine lasted 11 years, great little car
+  - I deleted all the apps in January and met my girlfriend at a trivia night two months later. Not saying it works for everybody but I was a lot happier once I quit swiping all day.
+  - This build is sick, how much did it run you
+  - Amen. Needed to hear this today 🙏
+  - You have to talk to the blacksmith before you go in the cave or the door wont open. If you already killed the spider just rest at the camp and it should reset.
+  - Gorgeous!! My grandma had one just like it
+  - I am 67 and just started learning piano. My teacher is younger than my granddaughter and very patient with me. I am terrible but I practice every morning and it gives me something to look forward to.
+  - Can confirm, works on the newest version
+  - If the collector calls again ask them to validate the debt in writing. Dont agree to anything on the phone and dont give them your bank info. You have more rights than you think.
+  - Glad your still here. We care about you
+  - My therapist had me write down three things I did each day, even tiny stuff like took a shower. I thought it was silly at first but after a month I could see I was doing more than I gave myself credit for.
+  - wait theres a second season?? how did I miss that
+  - I usually prime with gray and then do two thin coats. It takes longer but you keep all the detail. Your second one already looks a lot cleaner than the first so keep going!
+  - Thanks mod team for all you do
+  - Long distance is hard but it can work. We did 3 years between Manila and Toronto and now we are married with a baby on the way. The main thing is having an end date to look forward to.
+  - lol same, my backlog is out of control
+  - For what its worth I dont think you did anything wrong. You set a boundary and she was upset, and both of those things can be ok. Give it a few days and then reach out.
+  - Plant marigolds next to them, it helps with the bugs
+  - I cant say enough good things about this game. The music, the story, the characters, all of it. I was in a really dark place when it came out and it honestly helped me get through that year. Thank you devs
+  - Two weeks notice is a courtesy, not a law. Get the new offer in writing first and make sure the background check clears. Then keep the letter short and thank them for the opportunity.
+  - Oh no 😢 hope she feels better soon
+  - I play a chaotic evil rogue and last session I stabbed the mayor and stole his horse. Our poor DM had to throw out ten pages of notes. I am bringing him pizza next week to make up for it
+  - Where did you get the shelves from?
+  - As a black woman in engineering I really appreciate this thread. Finding a mentor made a huge difference for me. If any students here want to chat about interviews my DMs are open.
+  - So proud of you!! Thats a huge step
+  - It sounds like he might be depressed rather than not interested. My husband pulled away the same way after he lost his job. I would gently ask how he is doing before assuming the worst.
+  - I vote for the blue one
+  - The trick with sourdough is to go by how the dough looks and not the clock. My kitchen is cold so it takes almost twice as long as the recipe says. My first five loaves were awful so dont feel bad.
+  - Good morning everyone, have a blessed day ☀️
+  - I went back to school at 41 for accounting and I was not even the oldest in the class. The time is going to pass either way. Look at community college first, its so much cheaper.
+  - its on sale right now for 12 bucks, totally worth it
+  - I get really bad intrusive thoughts with my OCD and for years I thought I was a horrible person. Learning that it has a name and that other people have it too was such a relief. ERP is hard but it works.
+  - Wow what a difference, great job on the restoration
+  - No worries, easy mistake to make
+  - We take the kids camping every summer and the best thing we ever bought was a cheap pop up canopy. Also bring more socks than you think you need. Have fun, they are going to love it!
+  - bump, still looking for one more player
+  - Hi all, new here. I just inherited my grandfathers coin collection and have no idea where to start. I dont want to sell, just would like to know what I have and how to store it properly.
+  - Your credit score will dip a little when you close the loan but it comes back in a couple months. Dont keep paying interest just for the score. Congrats on getting it paid off!
+  - That ending killed me 😭 im not ok
+  - I just use vinegar and water, works fine
+  - If you like that one you should try the authors older series. Its a little slow in the first book but once the war starts I could not put it down. The villain is a real monster.
+  - Yep, second this. Great advice
+  - My dad taught me chess when I was 7 and we played every Sunday until he passed. He beat me almost every time and never once let me win. I would give anything for one more game. Miss you Pop
+  - How do you get past the bridge part? Im stuck
+  - I would not bring up the other offer unless you are really ready to take it. Just go in with a list of what you have done this year and a number. Practice saying it out loud first, it helps.
+  - Love this!!! Do you sell them?
+  - I was bullied pretty bad in school and got called fat and ugly every day. It took me until my thirties to stop hearing it in my head. You are not what they say you are, I promise.
+  - About 3 hours start to finish, not counting drying time
+  - Just hit level 60 on my first character! I know thats nothing for most of you but I only get to play an hour a night after the baby goes down. Big thanks to the stranger who helped me in the last dungeon.
+  - It gets easier I promise. The first week is the hardest
+  - We keep kosher so I swapped the bacon for mushrooms and used oil instead of butter and it still came out great. The whole family asked for seconds. Thank you for posting the recipe
+  - A lot of people confuse a deduction and a credit. A deduction lowers the income you get taxed on and a credit comes right off the bill. So the credit is worth more in most cases.
+  - shut up thats adorable 😭😭
+  - I run a small shop and the best employee I ever had was a guy with a felony who nobody else would call back. Be honest about it up front. Somebody will give you a shot.
+  - Anybody else getting error 403?
+  - Thank you for asking. I am doing a little better today, I ate something and called my sister like you all said. I have an appointment Thursday. I really didnt expect so many people to answer.
+  - Looks like a garter snake, totally harmless
+  - I am deaf and I really appreciate when games put in good subtitles and visual cues. This one does it better than any I have played. More studios should take notes.
+  - Wishing you both many more happy years ❤️
+  - Take it to a different mechanic and dont tell them what the first one said. If they both come up with the same thing then you know. 900 sounds about right for my area though.
+  - Great write up, thanks for taking the time
+  - Its ok to miss someone and still know they were not good for you. I went back twice before it stuck. Block the number, call a friend when you get the urge and give it time.
+  - gg everyone that was a fun one
+  - I think she knew the whole time. If you go back to the dinner scene she looks at the knife before anybody mentions how he was murdered. I could be totally wrong but thats my theory.
+  - Praying the surgery goes well. Keep us posted
+  - I only have about 50 a month to put away right now. Is it even worth opening an account for that or should I wait until I make more? Sorry if this is a stupid question
+  - When I was new I froze on my first customer call and hung up on them by accident. I wanted to die of embarrassment. Now I train the new hires. Everybody has a bad first week, you will be fine.
+  - Oh nice I didnt know that, thanks
+  - For a first bike I would buy used. You are probably going to drop it at least once and it hurts a lot less when its already scratched. Put the savings toward a good helmet and the safety course.
+  - Shes so talented its not even fair
+  - I lost 60 pounds just by walking and cutting out soda. It took almost two years. There were months where nothing moved and I wanted to quit so dont get discouraged by one bad week.
+  - Yes you can freeze it for up to 3 months
+  - Me and my girlfriend are both lesbians who cant cook lol so this thread is a life saver. Made the chicken and rice one last night and nothing caught on fire. Trying the chili next
+  - Take my upvote, I laughed way too hard at this
+  - I keep a notebook by the bed and write down whatever I am worried about so I can deal with it in the morning. Sounds too simple but it helps my brain shut up long enough to fall asleep.
+  - That cosplay is badly needed on my feed today, you nailed it
+  - You can get most of these at the library for free, a lot of them have an app for audiobooks too. I cancelled two subscriptions once I found out. Mine even lends out tools and board games.
+  - Anyone want to trade? I have extras of the red one
+  - Our cat passed last night at 19 years old. She was with me through college, two moves and a divorce. The house is so quiet. Please give your pets an extra hug for me today.
+  - Thats actually really clever, stealing this idea
+  - The easiest way to tell is to look at the bottom. If there is a stamp with a number its from after 1960. Either way its a lovely piece and I would use it and enjoy it.
+  - My fiance and I are trying to keep the wedding under 8k. So far we have my aunts backyard and a taco truck. If anyone has done something similar I would love to hear what you skipped and didnt miss.
+  - ty!! just fixed it
+  - If you are having thoughts of hurting yourself please call or text 988 or go to someone you trust. I dont know you but I want you to be here tomorrow. You matter more than you think.
+  - Ok now I need to rewatch the whole thing
+  - I am an introvert too and what helped me was going to the same place at the same time every week. After a while people just start saying hi. Making friends as an adult is hard, its not just you.
+  - Nice! what did you end up paying for it
+  - Stretch before and after, and get fitted for shoes at a real running store. Shin splints are a killer when you ramp up too fast. Three days a week is plenty to start with.
+  - Welcome back! We missed you around here
+  - The first season is a bit slow but stick with it. By the middle of the second one I was staying up till 2 on work nights. The two brothers have crazy good chemistry and the music is perfect.
+  - Mine is named Biscuit and he does the exact same thing
+  - Good question. The short answer is no, you dont inherit your parents debt. It gets paid out of the estate and if there isnt enough then thats the end of it. Dont sign anything until you talk to a lawyer.
+  - I cant stop laughing at his face in the last pic
+  - I switched from teaching to a office job two years ago. I miss the kids sometimes but I have my evenings back and I sleep so much better. Your skills transfer more than you would think.
+  - Thank you for your service and enjoy retirement!
+  - Make a backup of your save before you install any mods. Then add them a few at a time so you know which one broke it. I did 80 at once like a dummy and had to start over.
+  - same boat here, hang in there friend
+  - Just want to give a shout out to the seller, the package got lost and he sent another one no questions asked. You dont see that much anymore. Will definately buy from him again.
+  - It's a 2014, about 120k miles on it
+  - I have been married 43 years and the best advice I can give is dont keep score. Some years you will carry more and some years they will. Say thank you for the little things.
+  - You can roll the old 401k into an IRA and it wont cost you anything. Just make sure they do it as a direct transfer and dont make the check out to you. Took me one phone call.
+  - That is so kind of you, God bless
+  - I was nervous about group therapy too but it ended up being the best part of my week. You dont have to talk the first time if you dont want to. Just hearing other people helped me alot.
+  - Does anyone remember a cartoon from the early 90s about some kids and a talking dragon? It came on before school. Its been driving me crazy all week and my brother says I made it up.
+  - Solid list, I would add a headlamp
+  - It might just be the cable. I would try a different one before you send the whole thing back, mine was doing the same flickering and thats all it was. Let us know if that fixes it.
+  - he ate that role up fr, give that man his award
+  - For the people asking, I used two coats of the dark walnut and then three coats of poly with a light sanding in between. The legs came off an old sewing table. Thanks for all the nice comments!
+  - My husband is deployed and this show has been keeping me company at night. We watch the same episode on different days and then email about it. Please nobody tell me who dies, I am only on season 2
+  - You are not behind. I didnt have my first real relationship until I was 31 and now I am happily married. Everybody is on their own timeline even if it doesnt look that way online.
+  - Got mine in the mail today, its even nicer in person
+  - The way I understand it the timeline splits when she goes back the second time, so the one we see in the finale is not the same version of him. I had to watch it twice to get it.
+  - Awesome, see you guys at 7
+  - If your dog is pulling try a harness that clips in the front. Ours was a total maniac on walks and it made a difference the very first day. Lots of treats when he looks at you too.
+  - I just want to say how much I appreciate this community. I posted at my lowest point last winter and total strangers stayed up talking to me. I am in a much better place now and I wont forget it.
+  - Try the thrift store first, I always see them there
+  - When I was paying off my debt I made a chart and colored in a square for every 100 dollars. It sounds childish but it kept me going. Took 3 years and I still have it on the fridge.
+  - Same thing happened to me, it cleared up after a day
+  - I am blind in one eye and was worried I couldnt do archery but the coach was great and we figured it out. Hit the gold for the first time this weekend! Dont let anything stop you from trying.
+  - Fingers crossed for you 🤞 sounds like it went well
+  - I usually do a big pot of beans and rice on Sunday and then change it up through the week with whatever is on sale. Feeds two of us for about 45 dollars. Happy to post the list if anyone wants it.
+  - Oh wow I never noticed that before, good eye
+  - I dont think hes ignoring you, some people are just really bad at texting. My boyfriend takes six hours to answer but he is totally present in person. Go by how he treats you when your together.
+  - Thanks, I will give that a try tonight
+  - The older models are built like tanks and parts are easy to find. If it turns over and the frame isnt rusted I would go for it at that price. Bring a friend and a flashlight.
+  - Yesss finally someone else who likes that episode
+  - I am a 58 year old truck driver and I crochet in the cab on my breaks. The other guys gave me a hard time until they all wanted hats. Do what makes you happy, life is too short.
+  - Its under account, then privacy, then all the way at the bottom
+  - Postpartum hit me like a truck and I was too ashamed to tell anyone for months. Please tell your doctor exactly what you wrote here. You are not a bad mom, you are sick and its treatable.
+  - Thats a killer setup, love the lights
+  - We play every other Friday and rotate who hosts. Most of us have kids so we keep it to three hours. New players are always welcome and we have extra books so you dont need to buy anything.
+  - Ahh ok that makes way more sense now
+  - A good rule is to wait 48 hours before buying anything over 50 dollars. Half the time I forget I even wanted it. I also took my card off all the shopping apps which helped more than I expected.
+  - Happy Diwali to everyone celebrating! I will be offline for few days so please someone else run the weekly thread. Wishing all of you and your families good health and lot of happiness 🪔
+  - I finally beat it last night after being stuck since March. My hands were shaking so bad. My wife came running in because she thought something was wrong lol. On to the DLC now
+  - Very well said, I agree 100%
+  - You can ask the hospital for an itemized bill and then ask about financial assistance. Most of them have a program but they wont tell you unless you ask. Mine went from 4200 down to 600.
+  - I love how supportive everyone is in here
+  - Honestly just getting out of bed and brushing your teeth counts on days like that. Dont compare yourself to people who arent carrying what you are carrying. Proud of you for posting.
+  - Which one would you recomend for a beginner?
+  - My brother and I didnt speak for six years over something dumb. I finally called him last Easter and we talked for three hours. If you are thinking about reaching out this is your sign.
+  - Thank you all, marking this as solved
+  - She is hands down my favorite character. She starts out so cold and mean and then you slowly find out why, and by the end I would have done anything to protect her. Such good writing.
+heated:
+  - I disagree, the second season was a big step down and the writing got lazy.
+  - They cut our hours again and then had the nerve to ask why nothing is getting done. I have been there 9 years and never seen morale this low. Already started applying other places.
+  - Thats not what I said. Please go back and read my first comment.
+  - Damn thats rough man. Hope you find something soon
+  - I really wanted to like this game but its just not finished. Crashes every hour, the quests are broken and they are already selling DLC. Wait for a sale if you have to have it.
+  - With all due respect this is bad advice. HR is there to protect the company and if she goes in with nothing in writing it could easily backfire on her.
+  - Rent went up 400 a month and my raise was 50 cents. How is anybody supposed to live
+  - Telling a depressed person to just go for a walk is not helpful. I know you mean well but we have all heard it a thousand times and it gets exhausting.
+  - The ending was crap and I wish I had those ten hours back
+  - I dont think student loans should be forgiven. I feel for people but it does nothing about the cost of tuition and its not fair to the ones who never went to college.
+  - Source? Because everything I have read says the opposite.
+  - Seller never shipped and wont answer messages. Opening a dispute today.
+  - My ex has missed the last four weekends and my son keeps asking what he did wrong. I dont know what to tell him anymore. Im so angry and so sad at the same time.
+  - Can we please stop with the spoilers in titles. Its really not that hard
+  - Therapy is 180 a session here and nobody takes my insurance. Everyone says get help like its so easy. I have called eleven places and the shortest wait is five months.
+  - wtf happened to the servers tonight
+  - I think you are in the wrong here honestly. It was her wedding and she asked you ahead of time. You dont have to like it but you do owe her an apology.
+  - Overpriced and the battery barely lasts 3 hours. Would not buy again
+  - I am so sick of being the only one who cleans. I work full time too. I have asked nicely, I have made lists, I have cried and nothing changes for more then a week.
+  - Hell no. Do not cosign for anybody
+  - The jokes about autistic people in this thread are not ok. Some of us are autistic and we come here to talk about trains and games like everyone else. Mods can you please look at this.
+  - This patch ruined my favorite class and nobody asked for it
+  - Nope. Still wrong. The rule book says you draw first, page 12.
+  - My cousin took his own life on Sunday. He was 27. He went to the ER twice asking for help and they sent him home both times. This system is broken.
+  - lmao they really want 70 dollars for a remaster
+  - I dont think its fair to blame the actors for this. They did what they could with a terrible script. The studio rushed it and it shows in every scene.
+  - Return to office makes no sense for my job. I drive an hour each way to sit on video calls with people in other states. All it does is cost me money and time with my kids.
+  - Not a fan of the new layout. Too much white space and I cant find anything
+  - Ghosted again after 3 dates. I hate dating so much
+  - You keep moving the goalposts. First it was about the price and now its about quality. Pick one and I will be glad to respond to it.
+  - Honestly the worst customer service I have ever dealt with. Four calls, four different answers and I still dont have my refund. Take your business somewhere else.
+  - I see your point but I still think he should have told her first
+  - Whole life insurance is a ripoff for almost everybody. The fees are huge and the returns are terrible. Get term and invest the difference, dont let them pressure you.
+  - Another show cancelled on a cliffhanger. Why do I even bother
+  - I have been a member here since 2011 and its sad how unfriendly it has gotten. New people ask a question and get jumped on right away. We can do better than this.
+  - That is a pretty unfair thing to assume about someone you have never met.
+  - Groceries are out of control. 140 dollars for three bags today
+  - Matchmaking is a joke right now. Ten losses in a row and every game I am put against people 3 ranks above me. I am taking a break until they fix it.
+  - I know this is unpopular but I dont think you should stay together for the kids. My parents did and it was miserable for everyone. We knew the whole time.
+  - Well that was a waste of a Saturday
+  - Unions are the only reason we have weekends and overtime pay. I will never understand working people voting against them. The company is not your friend and never will be.
+  - Please stop diagnosing strangers from one paragraph. Not every bad boyfriend is a narcissist and throwing that word around makes it harder for people who went through real abuse.
+  - The pacing is awful, nothing happens for six episodes
+  - I did everything they say to do. Went to college, got the degree, worked hard. Im 35 and still have roommates and I dont see how I will ever own a house. It just feels hopeless.
+  - No offense but that price is way too high for the condition its in
+  - They promised offline mode at launch and now they are saying it was never planned. I have the screenshot. I dont like being misled and I wont be buying the next one.
+  - Damn good episode. Best one this season by far
+  - I asked for advice on the budget, not on whether I should have had kids. They are already here. If you dont have anything about the numbers then please just scroll by.
+  - Ugh my back is shot and they denied the MRI again
+  - Being told to go back to my country by a customer was not how I wanted to start the week. I was born in Ohio. The worst part is my manager stood there and said nothing.
+  - Hard disagree. The original is better in every way.
+  - This sucks. I really thought I had that job
+  - Tipping has gotten ridiculous. I am happy to tip at a sit down restaurant but I am not tipping 25 percent at a self checkout. Pay your employees.
+  - I reported it three weeks ago and nothing has been done. What is the point of having rules if nobody enforces them
+  - Its not gatekeeping to say that you should read the manual before using a table saw. People lose fingers. I would rather hurt someones feelings than see that happen.
+  - meh. Overrated imo
+  - They laid off 200 of us by email this morning. Some people had been there 25 years. Last month they announced record profits. I feel sick.
+  - How the hell is this still not fixed
+  - I understand why people like her character but to me she is selfish and never faces any consequences. The show keeps telling us she is a good friend and never shows it.
+  - I wish people would search before posting, this gets asked every day
+  - Been crying all day. He moved out this morning and took the dog. Eight years and he couldnt even give me a real reason. I dont know how I am supposed to go to work tomorrow.
+  - That article is from 2016 and the law has changed since then. Please dont spread it around, somebody could end up owing a lot in penalties.
+  - This whole thread is a mess and both sides need to calm down
+  - I have tried four different meds and all they did was make me gain weight and feel like a zombie. I am glad they work for some people but I am tired of being told to just try another one.
+  - I dont buy that excuse for one second
+  - Cheaters in every lobby and the anti cheat does nothing. I have sent in clips, I have filled out the form. At some point you have to admit the company just doesnt care.
+  - what a crappy way to find out. im sorry
+  - I think the mods made the wrong call on this one. The post was on topic and had a good discussion going. Would be nice to at least get an explanation.
+  - Five rounds of interviews and then they never even called. So disrespectful
+  - Sorry but no. Cheating is a choice, not a mistake.
+  - My mom has dementia and my brothers dont help at all. They call once a month and tell me what I am doing wrong. I love her but I am exhausted and I resent them so much.
+  - The remake has no soul. Looks pretty but thats about it
+  - Minimum wage should be at least 20 dollars and I will die on that hill. If a business cant pay people enough to live then it doesnt have a working business model.
+  - Stop putting words in my mouth. I never said that
+  - I really regret buying this house. Everything is breaking, the taxes doubled and I cant sell without losing money. Everybody told me renting was throwing money away and I wish I never listened.
+  - Too many ads now, its basically unusable
+  - You are entitled to your opinion but I have done this job for 18 years and that is just not how it works. What you are describing would fail inspection.
+  - Damn, I was really hoping they would renew it. The cast deserved better and so did the fans. At least let them do a movie to wrap things up.
+  - Thats a really hurtful stereotype and its not true. My husband is Muslim and he is the gentlest man I know. Please think about who might be reading before you post things like that.
+  - My boss texts me at 10pm and expects an answer. Im over it
+  - Loot boxes are gambling and should be illegal in games for kids. Period.
+  - I mean you did ask for honest feedback. Its not ready to publish.
+  - Three people quit and instead of hiring they just split the work between the rest of us. No raise, just a pizza party. I am doing the bare minimum from now on.
+  - I am not anti medication but I do think doctors hand it out too fast. I got a prescription after a ten minute visit and nobody ever asked what was going on in my life.
+  - That boss fight is cheap, not hard. There is a difference
+  - Hell of a job man, that looks badass
+  - I dont trust any of these budgeting apps with my bank login
+  - The new manager changed the schedule without telling anyone and then wrote me up for being late. I have never been late in 4 years. I refused to sign it.
+  - I paid for the deluxe edition and still have to buy the battle pass? This is getting out of hand. I miss when you bought a game and that was the whole game.
+  - Lost 8k on options this year. Dont be like me
+  - I dont agree that parents owe their adult kids a free place to live. Helping out for a while is one thing but at 29 he should be paying something toward the bills.
+  - This is misleading at best. Read past the headline
+  - Sick and tired of being sick and tired
+  - You cant budget your way out of not making enough money. I already dont eat out, dont have streaming and drive a 15 year old car. The coffee advice is insulting at this point.
+  - The finale made no sense. They spent five seasons building up that prophecy and then never mentioned it again. I feel like I wasted my time and I cant recommend it to anybody now.
+  - I have been a fan since the first game and I have defended them through a lot but this is where I get off. Shutting down the servers after two years is just wrong.
+  - The camera controls are terrible and gave me a headache
+  - I am tired of being the friend who always reaches out first. I stopped texting in June to see what would happen and not one person has checked on me. It really hurts.
+  - No, thats not how overtime works and your boss knows it
+  - They raised the deductible to 6000 and are calling it a new and improved plan. So I pay every month for something I cant afford to use. Healthcare in this country is a damn shame.
+  - I get that its a small team but they took peoples money three years ago and we have had two updates since. Asking where the game is does not make someone a hater.
+  - Terrible update, please put it back how it was
+  - I dont think an open marriage fixes anything. Every couple I know that tried it was divorced within two years. If you are unhappy then deal with that first before bringing more people in.
+  - My coworker died at his desk on Tuesday and they had his job posted by Friday. Nobody from upstairs even came down to say anything. Dont give these places your whole life.
+  - Respectfully you are missing the point. Its not about the dishes, its that she has to ask every time. That gets old really fast and it makes you feel like somebodys mother.
+  - The dub is really bad and they changed half the jokes
+  - I am so frustrated with my psychiatrist. She is 40 minutes late every time, sees me for five and forgot to send in my refill again. I cant just go without this stuff for a weekend.
+  - Its 2 weeks before Christmas and they just told us no bonus this year. I was counting on that for the kids. They could have at least given us some warning.
+  - This is the third time this seller has relisted the same item with different photos. I would stay away, something doesnt add up and he wouldnt answer any of my questions.
+  - I dont like how the show handled her assault. It was used for shock value and then never brought up again. A lot of viewers have been through that and it deserved more care.
+  - Not worth the hype. Waited an hour and it was just ok
+  - Why is it always on the person who got hurt to be the bigger person? I am done keeping the peace. He can apologize or he can spend the holidays without us.
+  - Crap, missed the sale by one day
+  - I think people are being way too hard on OP. He is 19 and made a mistake and he is asking how to fix it. Piling on and calling him names doesnt help anybody.
+  - Forced overtime six weekends in a row. This cant be legal
+  - I tried the free trial and they charged me anyway, then made me call to cancel. Sat on hold 45 minutes. Really shady way to do business and I have told everyone I know.
+swearing:
+  - Been on hold with the insurance for 2 hours and the call just dropped. Now I have to start all over again tomorrow on my lunch break. I am so [profanity|fucking] tired.
+  - holy [profanity|shit] it finally dropped
+  - I dont have any advice I just want to say that is a [profanity|shitty] situation to be in and I am sorry. I hope the next few weeks go easier for you and the kids.
+  - Just made the last payment on my student loans. 13 years and 61 thousand dollars. [profanity|Fuck] yes. Taking the family out to dinner tonight
+  - that last episode was [profanity|fucking] amazing
+  - Dropped the whole thing on the garage floor right after the last coat. Three weekends of work. [profanity|Shit] [profanity|shit] [profanity|shit]. Is there any way to fix a split like this or do I start over
+  - no [profanity|fucking] way, congrats man!!
+  - My sleep is so [profanity|fucked] right now. I go to bed at 11, lay there until 4 and then the alarm goes off at 6. Has anyone had luck with melatonin or is it a waste of money
+  - this boss is hard as [profanity|fuck]
+  - Well [profanity|shit]. I had no idea you could do that. 400 hours in this game and I have been walking back to town every single time
+  - ugh I feel like [profanity|shit] today
+  - I got the job!!!! After 7 months and about 300 applications I finally [profanity|fucking] got one. Thank you all for looking over my resume I could not have done it without you
+  - these prices are [profanity|bullshit]
+  - Oh [profanity|fuck] I forgot the raid was tonight, sorry guys
+  - Anxiety is such a weird thing. Nothing is even wrong, I had a good day, and here I am at 3am scared [profanity|shitless] for no reason. Anyone else up?
+  - thats a big [profanity|ass] fish lol nice catch
+  - I have read this series three times and that chapter still [profanity|fucks] me up every time. I know its coming and I still cry. Cant wait to see how they do it on the show.
+  - I have no [profanity|fucking] clue what im doing but its fun
+  - Car needs a transmission, dog needs surgery and now the water heater is leaking. All in the same [profanity|goddamn] month. There goes the whole emergency fund.
+  - Finally a [profanity|fucking] day off
+  - the soundtrack is so [profanity|fuckin] good man
+  - Went to the gym for the first time in 5 years yesterday and holy [profanity|fuck] my legs. I had to go down the stairs backwards. Please tell me it gets easier
+  - oh for [profanity|fucks] sake it crashed again
+  - Not gonna lie I was scared to open the bill but it was only 40 bucks. Thank [profanity|fuck] for that. I had been losing sleep over it all week for nothing
+  - This [profanity|shit] is addictive, I started at 8 and now its 3am
+  - You guys were right about the cast iron. Made a steak tonight and it was the best [profanity|fucking] thing I have ever cooked. Never going back to nonstick.
+  - what the [profanity|fuck] did I just watch 😂
+  - Therapy was rough today. We got into a lot of old [profanity|shit] from when I was a kid and I have been wiped out ever since. Is it normal to feel worse before you feel better?
+  - '[profanity|Fuck] I miss her so much'
+  - Was not expecting much from a 5 dollar game but this thing is [profanity|fucking] brilliant. Played the whole thing in one sitting and went right back to the start. Go buy it
+  - Spent 3 hours looking for the bug and it was a [profanity|fucking] comma
+  - Six months no cigarettes today and I still want one so [profanity|fucking] bad. Not going to do it. Just needed to say it to somebody who gets it.
+  - '[profanity|Shit], I didnt even think of that. Good call'
+  - My landlord actually lowered the rent. I read the email four times. I have been renting for 16 years and I [profanity|shit] you not this has never happened to me or anyone I know.
+  - Forty hours into this sweater and I just noticed I have been reading the chart upside down. [profanity|Fuck] my life. I am going to put it in the closet and pretend it never happened.
+hostile:
+  - This has been explained to you three times now by three different people. At this point I have to assume you just arent smart enough to get it. Maybe find an easier hobby.
+  - No wonder she left you.
+  - Nobody here cares about your little problems. You post the same sob story every week and never do anything about it. Go whine somewhere else.
+  - Typical gamer, no job no girlfriend and still living off mom
+  - Hope the bank takes his house. Would serve him right
+  - Its always funny when broke people try to give financial advice. Come back when you have more than 40 dollars in your account and maybe somebody will listen to you.
+  - Did you even finish high school? Serious question.
+  - People who still watch this show have the mental age of a five year old. Thats the only way you could sit thru it and think its good writing.
+  - Aww did I hurt your feelings? Go cry to the mods like you always do
+  - Everybody has anxiety now apparently. Its called being lazy and weak. You people just want a excuse to lay in bed while the rest of us pay for it.
+  - Just stop talking. Your embarrassing yourself
+  - I looked at your profile and now it all makes sense. If I looked like that I would be angry at the world too.
+  - She is 38 with 3 kids and thinks she still gets to be picky 😂😂 good luck with that honey
+  - You sound like a nightmare to live with and I feel sorry for your kids. Dont be surprised when they turn 18 and never call you again.
+  - Delete your account and do us all a favor
+  - Good. I am glad he got fired and I hope nobody ever hires him again. Lets see how smug he is when the unemployment runs out.
+  - Spoken like someone who has never worked a day in his life.
+  - The mods are all getting paid by the company, thats why every bad review disappears. Bought and paid for, every one of them. Wake up people
+  - Thats a lot of words to say you have no friends
+  - I cant believe you actually thought this was good enough to post. My 6 year old draws better. Some people just have no talent and you should accept that you are one of them.
+  - Cry more. Its hilarious
+  - Boomers had everything handed to them, wrecked it for everybody else and now they cant even open a pdf. Most selfish generation ever and they wont be missed.
+  - Nobody likes you here. Take the hint
+  - If your still making minimum wage at 30 thats on you. Some people are just born to mop floors I guess.
+  - He is not the brightest bulb is he. Bless his heart
+  - Sure that happened. You make up these stories because its the only attention you get and honestly its sad to watch a grown woman do it.
+  - Why are you even here? You dont own one, you have never owned one and you have nothing to add. Go back to whatever hole you crawled out of.
+  - Lol he lost everything on crypto. Love to see it. Enjoy the homeless shelter
+  - Reading is hard for you huh
+  - Liberals cant manage their own checking account so of course they want everybody elses money. Bunch of overgrown children, not one of them has ever built anything.
+  - You are the problem. You have always been the problem and everyone in your life knows it.
+  - Conservatives hear one big word and their brain shuts off. No point explaining anything to them, most of them can barely read the back of a cereal box.
+  - Wow what a genius. Did you come up with that all by yourself or did mommy help
+  - I hope your next boss treats you exactly the way you treated that poor girl and I hope you end up broke and alone. You have earned every bit of it.
+  - ok boomer, time for your nap
+  - All you do is complain. Every thread, every day. Have you ever considered that people avoid you because you are exhausting and have no personality?
+  - Get a life dude. Seriously. Go outside
+  - I love how he keeps replying like anyone is on his side. Buddy we are all laughing at you. There is a whole group chat about it.
+  - Maybe if you put down the fork once in a while you would get a date. Just saying
+  - Your opinion means nothing. You are nobody.
+  - People like her should not be allowed to have children. She can barely take care of herself and now we all get to pay for another one. Somebody call CPS already.
+  - Anyone who needs an easy mode should just go watch cartoons. Sorry your too slow to push two buttons but the rest of us shouldnt have to suffer for it.
+  - Tell me you have never touched a woman without telling me
+  - Its honestly impressive how you manage to be wrong about everything. I would explain it but I dont think you have the brain cells to follow along.
+  - Karma finally caught up with my ex, car repoed and new girl left him. I hope it keeps getting worse for him and I hope I get to watch.
+  - Run along now, the adults are talking.
+  - So you quit your job with no savings and now you want strangers to feel bad for you. You deserve to be broke. Maybe being hungry will teach you something your parents didnt.
+  - nobody is reading all that, take your meds
+  - These Gen Z hires are useless. Cant make a phone call, cant show up on time and cry if you look at them wrong. I throw their resumes straight in the trash now.
+  - Yeah I can see why your family doesnt talk to you
+  - Therapists are all in on it with the drug companies. They keep you sick on purpose so you keep paying, and you sheep line up for it every week.
+  - Her voice is like nails on a chalkboard and she has the face to match. No idea who she is related to that she keeps getting cast in things.
+  - Skill issue. Try being less terrible at everything
+  - Its cute that you think your little etsy shop is a business. Let us know when your husband stops paying for it.
+  - Keep digging, your only proving how clueless you are
+  - I dont argue with people who rent. Come back when you have accomplished literally anything in your life and then you can have an opinion.
+  - Vegans are the most insufferable people on earth. Every one I have met is pale, miserable and desperate for attention. Nobody wants you in the cooking group.
+  - How do you even function day to day
+  - Lol you actually paid money for that. They really do see people like you coming a mile away.
+  - And this is why you will die alone with your cats
+  - You have 4000 hours in this game and your still that bad? I would never show my face again. What a waste of a life.
+  - Please never reproduce.
+  - Of course he is a crypto guy. They are all the same, no skills, no education and convinced they are smarter than everyone. I hope it goes to zero and takes every one of them with it.
+  - Thanks for the input nobody wanted. You can leave now
+  - Stay at home moms acting like they have a real job is so funny to me. You watch tv and spend someone elses money. Sit down.
+  - Your poor husband. He must be counting the days
+  - I would say think before you post but we both know thats asking too much of you. Just stick to looking at the pictures from now on.
+  - Wrong again. Must be tiring being you
+  - He has been "about to launch" his business for six years now while his wife pays the bills. Guy is never going to amount to anything and his kids already know it.
+  - We were all having a nice conversation until you showed up. Like always. Do you not have anyone in real life who will put up with you?
+  - Boo hoo. Want a cookie for doing the bare minimum?
+  - Anime fans are all the same, they dont shower, they dont work and they cant look a real woman in the eye. I can smell this thread from here.
+  - Its like talking to a wall except the wall is smarter
+  - She should be in prison for what she charges for that junk. I hope the IRS audits her and she loses the shop and the house with it.
+  - Go back to playing candy crush grandma, this is clearly too much for you
+  - I stopped reading at "I feel". Nobody cares about your feelings. Grow up, the world doesnt owe you anything and you are not special.
+  - Found the guy who peaked in high school
+  - You clearly have no idea what you are talking about and its painful to watch. Whoever gave you a degree should have to give the money back.
+  - lmao imagine being 45 and still collecting toys. Your parents must be so proud
+  - Nobody is going to miss you. No need to announce it, just leave
+  - Landlords contribute nothing to society. They sit around and live off other peoples paychecks and I hope every last one of them goes bankrupt.
+  - Oh here comes the victim act. Right on schedule. You dish it out all day and then its my mental health the second somebody answers back. Nobody is buying it.
+  - I have seen better work from a toddler. Quit while your behind
+  - The only people defending this season are paid bots and people too slow to notice the plot holes. Which one are you?
+  - Did your parents drop you a lot or what
+  - Men like you always say they want a traditional wife and then cant even afford a one bedroom. You bring nothing to the table. No woman is ever going to pick you.
+  - Sweetie if you have to ask you cant afford it. Try the dollar store, more your level
+  - This is what happens when you let just anybody on the internet
+  - I hope she reads all these comments and cries. She wanted attention and now she has it. Maybe next time she will keep her mouth closed.
+  - HR is where people go when they have no skills and like to gossip. Never met one who could do anything useful. Fire them all and nobody would notice.
+  - Its always the ones with the least going for them that talk the loudest
+  - Ten thousand posts on a forum about flashlights and you think you get to look down on people. This is all you have isnt it. Thats so sad.
+  - Americans really cant do basic math can they. No wonder they are all in debt. Loud, clueless and proud of it.
+  - Be quiet. You lost the right to an opinion when you posted that
+  - You got scammed because you are greedy and not very bright. Zero sympathy. Honestly the scammer will make better use of the money than you would have.
+  - Another day another useless post from this guy. Can we vote him off the forum
+  - Your kid isnt gifted, hes just annoying, and he obviously gets it from you
+  - I would be ashamed to admit that in public but I guess shame takes some level of self awareness. Carry on, its entertaining for the rest of us.
+  - Who let this guy out of the kids table
+  - Of course you think that, you work in a warehouse. Leave the investing talk to people who can count past ten and go move some boxes.
+  - I went back and read your old posts and its the same thing with every job. Its always the boss, always the coworkers. Nobody wants to work with you because you are unbearable, its not a mystery.
+  - Nobody was talking to you so why are you typing
+  - Democrats love to give advice on money while every city they run falls apart. These people have no morals and no common sense and they want you poor so you depend on them.
+  - Wow you really thought you did something there huh
+  - So glad her channel is dying. She had it coming for years and I check the numbers every day just to smile. Time to go fill out some applications sweetheart.
+  - Right wingers dont have hobbies they just have things they are angry about. Hateful, uneducated and proud of it. This place was so much better before they found it.
+  - Go take a long look in the mirror and then ask us again why your single
+  - You have been playing for ten years and you sound like that? I would sell the guitar and apologize to the neighbors. Some people just dont have it and never will.
+  - Stay mad and stay poor
+  - I dont know how to dumb it down any more than I already have. Get an adult to read it to you slowly and then come back if you still have questions.
+  - Single moms always want some other guy to clean up their bad decisions. You picked him, now live with it. No man with any options wants your leftovers.
+  - Is this your first day on earth
+  - He got dumped and fired in the same week and honestly it couldnt happen to a more deserving person. I laughed out loud when I heard. Hope the eviction is next.
+  - Nobody believes you. You have been caught making things up so many times that I dont know why you still bother. Go find a new group of people to lie to.
+  - You people will clap for anything. Trained seals have higher standards
+  - The reviews are all fake and the people in here praising it are employees. They have been covering up the fires for years and they dont care how many of your kids get hurt. Shame on every one of you.
+  - That haircut is doing you no favors but then again not much could
+  - Some of you have clearly never been told no in your life and it shows. Spoiled, soft and helpless. I wouldnt trust any of you to water a plant.
+  - Do everyone a favor and keep your thoughts to yourself from now on
+  - I feel bad for whoever has to sit next to you at work. Eight hours a day of that personality would make anybody quit. I bet they cheer when you call in sick.
+  - All that money and still no class and no brains
+  - Art majors complaining they cant find work will never not be funny. You spent 80 thousand dollars to color. Now go make my coffee and try not to mess that up too.
+  - He talks like he is some kind of expert but he couldnt pour water out of a boot. Everything he has ever posted has been wrong. Just ignore him like his family does.
+  - Thats rich coming from someone who lost custody of her own kids
+  - If you still believe that after everything thats been posted then you deserve to lose every penny. I will be here to laugh when you do. Dont come crying to us.
+  - Not one original thought in that head is there
+  - Women like her are the reason men dont want to get married anymore. Nothing upstairs, nothing to offer and a list of demands a mile long. She will be alone at 50 and she earned it.
+  - Still waiting for you to say something intelligent. I wont hold my breath
+  - Funny how the ones who contribute nothing always have the most to say. You have never made a thing in your life. Sit in the corner and let the people with talent talk.
+  - Good riddance. Dont let the door hit you
+  - I hope they audit him, sue him and throw away the key. Guys like that never learn until they lose it all and I want a front row seat when it happens.
+  - You must be a special kind of slow to fall for that twice
+  - Its obvious you have never been in a relationship and after reading this I can see why. No one is ever going to put up with you. Get used to eating dinner alone.
+  - lol who even are you. 12 followers and acting important
+  - This sub used to have standards before all you casuals showed up. Now its just clueless people asking clueless questions. Go back to facebook where you belong, none of you are wanted.
+  - Your whole generation is a lost cause
+  - She acts like she is so much better than everybody and she cant even spell. Its embarrassing to watch. Somebody who loves her should take her phone away, if there is anybody.
+  - Ok Einstein, back to the fryer
+  - I have read a lot of bad fan fiction but this is on another level. Did you actually think people would enjoy it? Please stop writing, you are wasting your time and ours.
+  - Nobody would marry that on purpose
+  - You are exactly the kind of person everyone dreads seeing walk in the door. Loud, wrong and too full of yourself to notice. Go bother some other forum.
+  - Sounds like a you problem. Try having a personality
+  - People who go into debt for a truck they dont need are a special breed. No brains, no savings and something to prove. I smile every time I see one on the back of a tow truck.
+abusive:
+  - You dont lose money by going into a higher tax bracket you [insult|idiot], only the part above the line gets taxed more. How do you have a job and not know this
+  - your boyfriend is a [insult|piece of shit] and you need to leave
+  - lol [profanity|stfu] you dont even play the game
+  - I worked retail for 12 years and customers like you are the reason I quit. She was just doing her job and you made her cry over a coupon. Yes you are the [insult|asshole] here.
+  - The mods on here are a bunch of power hungry [insult|losers]. I got a 7 day ban for asking a simple question while their buddies get to say whatever they want.
+  - Say that again and [threat|I will come over there and break your jaw]
+  - This is why I dont bother dating anymore. I did everything right, paid for everything and she still cheated. [identity_attack|Women are all lying gold diggers] and you will find out the hard way.
+  - What a [insult|moron]. Who puts their whole 401k in one stock
+  - I never said the build was good for pvp, I said it was fine for leveling. Learn to read [insult|dumbass].
+  - go [profanity|fuck] yourself, blocked
+  - My sister in law is such a [insult|bitch]. She showed up two hours late, complained about the food and then told everyone I was pregnant before I got the chance to. I am done with her.
+  - '[threat|Kill yourself] nobody would even notice'
+  - The devs are [insult|incompetent clowns]. Six months we have been reporting this bug and what do we get, another skin in the shop.
+  - he's a [insult|deadbeat] and a [insult|liar], always has been
+  - Only a [insult|brainwashed libtard] would think other people should pay off his loans. You signed the paper, you pay it back. I worked two jobs to pay mine.
+  - Nobody asked for your opinion you [insult|fat ugly cow]
+  - We had a good team until they hired this [insult|useless prick] to manage us. He has no idea what we do, takes credit for everything and 4 people have quit since June.
+  - uninstall you [insult|trash] [insult|noob]
+  - Every time I get one on my team its a loss. [identity_attack|Brazilians are a plague] and they ruin every server they join, region lock them already.
+  - Are you really this [insult|stupid] or is it an act
+  - You have been following me from thread to thread for a week now. I know your real name and I know where you work. [threat|Keep it up and you are going to get hurt].
+  - Anyone who preorders after last time is a [insult|sucker] and a [insult|fool]. You keep handing them money and then come on here and act shocked when its broken.
+  - '[profanity|Fuck] off with your fake sympathy'
+  - Dump him. He is a [insult|lazy bum] who plays video games all day while you work two jobs and he is never going to change as long as you keep paying for everything.
+  - ok [insult|dipshit] whatever you say
+  - These [insult|MAGA morons] have to drag politics into every single thread. Its a gardening forum. Nobody wants to hear it.
+  - Wow you are a [insult|disgusting human being]. She just lost her baby and thats what you say to her?
+  - That streamer is a [insult|talentless whore] and everybody knows the only reason she has viewers. She cant even get out of bronze.
+  - what a [insult|whiny little bitch] lmao
+  - I hope the guy who scammed my mother [threat|dies a slow painful death]. She is 81 years old and that was everything she had.
+  - You come in here with a 2 day old account and start telling people who have done this for 30 years that they are wrong. Get lost you [insult|arrogant jackass].
+  - '[identity_attack|Autistic people are defective] and shouldnt be allowed to have kids'
+  - my landlord is a [insult|greedy bastard]
+  - Dont ever talk about my kids again you [insult|miserable old hag]. You dont know me and you dont know a thing about my family.
+  - '[profanity|Screw you] and everyone who upvoted this'
+  - The whole fandom is full of [insult|creeps] and [insult|degenerates]. I left two years ago and it has only gotten worse since.
+  - You cheated on your pregnant wife and you came here for sympathy?? You are [insult|scum]. I hope she takes you for everything you have.
+  - shut up [insult|virgin]
+  - Our IT got outsourced and now nothing works. [identity_attack|Indians are all liars and scammers] with fake degrees, I refuse to work with them.
+  - Only an [insult|imbecile] would wire it like that
+  - Some [insult|dickhead] keeps stealing my lunch out of the break room fridge. Third time this month and it has my name right on it.
+  - '[identity_attack|Trans people are sick freaks] and I am tired of seeing them in every show'
+  - I gave you the link, I gave you the page number and you still keep arguing. You are either a troll or the [insult|dumbest person] on this whole site and I am done wasting my time.
+  - she's a [insult|slut] bro, move on
+  - '[threat|Somebody needs to beat the hell out of that guy] and I would be happy to do it'
+  - The writers are [insult|hacks] who never read the books. They took the best character and turned him into a joke, and then they go on twitter and blame the fans.
+  - mind your own business you [insult|nosy twat]
+  - This guy is a [insult|fraud] and a [insult|con artist], he makes his money selling courses to desperate people. Never made a dime trading in his life.
+  - You let your dog off leash, it bit a kid, and your blaming the KID? What the [profanity|fuck] is wrong with you. [insult|Idiots] like you should not own animals.
+  - Typical [insult|braindead] console [insult|peasant] take
+  - Of course the landlord is one of them. [identity_attack|Jews are greedy and only care about money], you will never see that deposit again.
+  - '[profanity|gtfo] of this sub, [insult|shill]'
+  - My coworker is a two faced [insult|snake]. She acts like my best friend at lunch and then runs to the boss with everything I say. Found out today from someone in payroll.
+  - hope you [threat|get cancer and die]
+  - Listen here you [insult|little punk], I was rebuilding engines before you were born and I dont need a lecture from some kid who watched two videos.
+  - He is a [insult|spineless coward] for doing it over text
+  - Stop asking these people for advice. [identity_attack|Bipolar people are all toxic psychos] and they should be locked away from the rest of us.
+  - your an [insult|idiot] plain and simple
+  - To the [insult|scumbag] who broke into my truck and took my tools, [threat|if I find you I will put you in the hospital]. That was how I feed my family.
+  - '[profanity|F u] and your [insult|stupid] guild'
+  - Why do you keep defending a billion dollar company, they dont know you exist. [insult|Pathetic bootlicker].
+  - lmao look at this [insult|loser] writing essays
+  - Your mother in law sounds like a [insult|manipulative psycho] and your husband is a [insult|wimp] for letting her talk to you that way. Change the locks.
+  - '[identity_attack|Girls are too dumb for this game], go back to the kitchen'
+  - Every single one of you who piled on that poor girl is a [insult|heartless bully]. She asked one question. I hope you [insult|jerks] are proud of yourselves.
+  - Ban me I dont care. You are a [insult|sad little man] on a power trip and you can [profanity|kiss my ass].
+  - he's such a [insult|douchebag] I cant stand him
+  - I am not going to be polite about this. If you drive drunk with your kids in the car you are a [insult|worthless piece of garbage] and I dont care how stressed you were.
+  - Nice aim [insult|retard]
+  - dont care didnt ask, [profanity|piss off]
+  - He borrowed 3000 dollars from me and now he is posting vacation pics from Cancun. My own brother. What a [insult|selfish prick]. Never lend money to family.
+  - '[identity_attack|Men are disgusting pigs], every last one of them'
+  - You sold me a broken card and then blocked me. I still have your address from the box. [threat|Refund me by Friday or I will show up with a bat].
+  - Bunch of [insult|crybabies] in this thread
+  - Half my shift doesnt speak english. [identity_attack|Mexicans are parasites] who drag down wages and they all need to be shipped back.
+  - the ceo is a [insult|lying sack of shit]
+  - Oh look its the same [insult|know it all] [insult|asshat] who shows up in every thread to tell people they bought the wrong thing. Do you ever get tired of yourself
+  - Go [threat|jump off a bridge] and take your friends with you
+  - You absolute [insult|muppet], thats the wrong cable
+  - She slept with her best friends husband and now shes posting bible verses. [insult|Homewrecking skank]. The whole town knows what you did.
+  - quit begging you [insult|freeloading leech]
+  - I tried being nice but you are just a [insult|bitter jealous troll] with nothing better to do. Stay out of my inbox.
+  - They only promoted him for the quota. [identity_attack|Blacks are lazy and cant do the work] and everybody in the office is too scared to say it.
+  - Whoever designed this menu is a [insult|complete moron]
+  - '[profanity|Fuck] this company and [profanity|fuck] everyone who runs it'
+  - You have been told by everybody in this thread that shes not interested and you are still planning to show up at her work. Leave her alone you [insult|creep].
+  - thats so gay, only [identity_attack|fags] play that class
+  - My old boss was a [insult|racist old fart] who screamed at people in front of customers. I walked out in the middle of a shift and its the best thing I ever did.
+  - you sound like a [insult|spoiled brat] tbh
+  - If that camper is on my server again tonight I am going to find out where he lives and [threat|smash his face in]. Not joking, I mean in real life.
+  - These [insult|commie scumbags] want to sit at home and get paid for it. Get a job like the rest of us and quit crying about capitalism on your iphone.
+  - LOL what a [insult|dumb bitch]
+  - Republicans are [insult|evil greedy bastards] who would let you die in the street to save a nickel. Thats why your insulin costs what it does.
+  - I asked a simple question and you had to be a [insult|condescending dick] about it. If you dont want to help then dont reply.
+  - eat [profanity|shit] [insult|loser]
+  - People who dont tip are [insult|cheap trash]. If you cant afford it stay home and make a sandwich, I am not running around for you for free.
+  - You are a [insult|waste of oxygen]
+  - Lock them out of the servers already. [identity_attack|The Chinese are all cheaters, its in their blood].
+  - My roommate is a [insult|filthy slob]. Dishes for 2 weeks, hair in the drain, and he has the nerve to tell me I am too uptight. 4 more months on this lease.
+  - Keep my wifes name out of your mouth or [threat|I will knock your teeth out]
+  - So you read her diary, tracked her phone and now your mad she wants space. You are a [insult|controlling freak] and she should run.
+  - '[insult|Clown] take from a [insult|clown] account 🤡'
+  - The people running this HOA are [insult|petty tyrants] and the president is a [insult|senile old bat]. 150 dollar fine because my trash can was out till noon.
+  - nobody wants to see your [insult|ugly ass] face, stop posting selfies
+  - You [insult|fucking idiot] you just spoiled the whole thing
+  - If I was her father [threat|that boy would be dead in a ditch] by now. Give me his name and I will handle it myself.
+  - All these finance gurus are [insult|crooks] and the people who follow them are [insult|gullible morons]. If he was really rich he wouldnt need your 49.99.
+  - what kind of [insult|sick bastard] does that to a dog
+  - Why should the rest of us have to cover for her. [identity_attack|Disabled people are just dead weight] and companies shouldnt be forced to hire them.
+  - I carried this team for 40 minutes and this [insult|brainless] jungler throws it all for one kill. Then has the nerve to blame me. Report this [insult|dogshit player] please.
+  - Suck my [profanity|dick] mods
+  - My ex wife is a [insult|vindictive cunt] who uses the kids to hurt me. I have paid every dime on time and she still cancels my weekends whenever she feels like it.
+  - get a job you [insult|lazy slob]
+  - Is everyone on this forum [insult|retarded] or just you
+  - That [insult|jerk] knew exactly what he was doing
+  - Dont date one, trust me. [identity_attack|Muslim men are all violent savages] and you will end up locked in the house.
+  - keep crying [insult|snowflake] 😂
+  - I read your other posts and you are a [insult|hypocrite] and a [insult|pathological liar]. Last month you were a nurse and now your a pilot? Give me a break.
+  - '[threat|I hope you crash that thing and dont survive]'
+  - The guy who runs that store is a [insult|thief] and a [insult|slimeball]. He gave a widow 50 bucks for her husbands whole card collection and had it in the case for 4 grand the next day.
+  - '[insult|Scalpers are vermin], all of them'
+  - You were wrong, you got proven wrong and now you are editing your posts. Just admit it and [profanity|shut the fuck up] already.
+  - Her new boyfriend looks like an [insult|inbred] [insult|crackhead] lol they deserve each other
+  - Watch your back at the next meetup. [threat|You wont be walking out of there].
+  - ur [insult|garbage] kid, 1v1 me or shut it
+  - Imagine sending your rent money to a girl who doesnt know your name. You are a [insult|pathetic simp] and she is laughing at you all the way to the bank.
+  - '[identity_attack|Christians are brainwashed idiots] and shouldnt be giving anyone marriage advice'
+  - I cant believe I wasted five years on that [insult|cheating dirtbag]. Found out he had a whole other phone. His stuff is on the lawn and its supposed to rain.
+  - Just [threat|do it already and die], we are sick of your posts
+  - Your just a [insult|fanboy] [insult|tool] who cant handle the truth
+  - Tell your [insult|idiot] husband to read the lease next time
+  - These [insult|entitled Karens] come in five minutes before close and expect the whole menu. One of them snapped her fingers at me tonight. [insult|Stupid witch].
+  - He is the biggest [insult|wanker] on the whole server and thats saying something
+  - I dont give a [profanity|fuck] what you think, [insult|weirdo]
+  - Should have known when I saw who the showrunner was. [identity_attack|Gays are perverts who ruin everything they touch] and I wont let my family watch it.
+  - Yeah I am sure you make 300k and date models. Thats why your on here at 3am arguing with strangers. [insult|Delusional incel].
+  - May that [insult|evil woman] [threat|rot and die screaming] for what she put us through
+  - The admin is a [insult|corrupt rat] who gives all the good loot to his girlfriend. Whole guild knows it and they are too [insult|gutless] to say anything.
+  - Get your head out of your [profanity|ass] and go be a father
+  - Shut your mouth you [insult|ignorant hick]
+  - I was willing to hear you out until you blamed her for getting hit. You are a [insult|vile little worm] and I hope the mods ban you for good.
+  - Three times I told the contractor which wall and the [insult|dumb fuck] still tore out the wrong one. Now he wants me to pay extra to put it back.
+  - You took a joke about a tv show and turned it into a personal attack. Grow up you [insult|thin skinned prick], not everything is about you.
+  - I dont care if he is your brother, he stole from a 90 year old woman. He is a [insult|lowlife junkie] and you are an [insult|idiot] if you let him back in the house.
+  - what an absolute [insult|knobhead], hope he gets banned
+  - Every raid its the same thing, he stands in the fire, dies first and blames the healers. I finally told him he is a [insult|useless sack of crap] and now I am the bad guy apparently.
+  - I hired one once and never again. [identity_attack|Gypsies are born thieves], its just how they are raised, and anybody who has dealt with them will tell you the same.
+  - You are 40 years old screaming at children in a video game. Take a step back and look at your life you [insult|fucking manchild].
+  - Oh please. You never cared about her when she was alive and now your on here fishing for likes. [insult|Fake ass] [insult|attention whore].
+  - If you post my picture one more time [threat|I swear to God I will hunt you down and make you bleed]. I have asked you nicely twice and I am not asking again.
+  - This is the third account you have made to bother her. Get help you [insult|obsessed freak].
+  - Nobody cares about your [insult|shitty] podcast, quit spamming it [insult|dork]
+  - The only thing worse than the show is the [insult|mouth breathing idiots] who defend it. I said one thing about the costumes and had 50 of them in my messages.
+  - You call that parenting? Your kid is a [insult|little monster] and you are a [insult|lazy cow] who cant look up from her phone for five minutes.
+  - '[insult|Dumbest take] I have seen all year, congrats [insult|numbnuts]'
+  - I have had it with the guy upstairs. Every night till 3am. One of these days [threat|I am going to go up there and throw him off that balcony] and I mean it.
+  - My supervisor is a [insult|backstabbing weasel] and I cant wait to quit
+  - Dont bother explaining it to him, he is [insult|dumb as a rock] and just wants to fight. He did the same thing in the other thread yesterday until it got locked.
+  - Funny how you went quiet once I posted the screenshots. [insult|Lying scammer]. Everybody stay away from this [insult|asshole], he has ripped off at least four people in this group.
+  - The ref in our league is a [insult|blind old fool] and the guy who runs it is a [insult|crook]. We pay 90 dollars a head for this and they cant even keep score right.

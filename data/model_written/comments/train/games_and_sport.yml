@@ -1,0 +1,1088 @@
+friendly:
+  - kill the healer first then we burn the boss
+  - My dad is 71 and just finished Elden Ring. He kept a paper notebook of every boss and phoned me after each one, and honestly I'm going to miss those calls more than I can say
+  - you can skip most of the trash if you hug the left wall
+  - gg wp everyone
+  - that flick was FILTHY 😭
+  - anyone know if poison stacks with bleed or does it just refresh
+  - I'll shoot the barrels, you throw the grenade, and Priya tries not to fall off the bridge this time ❤️
+  - been bottom frag for six years and they still invite me every friday. thats love
+  - chat is he cooking
+  - Murdered the entire village by accident because I kicked one chicken, 10/10
+  - Shoutout to the random who spent two hours carrying my 9 year old through the water temple and never once got impatient. He talked about you all through dinner. Wherever you are, thank you.
+  - need 1 tank for heroic, chill run
+  - the sniper on the roof is one shot, push him push him
+  - bro died to the tutorial crab 💀 never change
+  - As a deaf player the directional subtitles in this are wonderful, first time I have ever known where the footsteps were coming from
+  - Is it worth playing the first two or can I jump straight in?
+  - what a save!!! WHAT A SAVE
+  - Forty years I've sat in the same seat at that ground, first with my grandad, then my dad, and on Saturday I took my little girl for the first time. We lost 3-0. She wants to go again.
+  - we absolutely slaughtered them second half
+  - Keeper's a monster. Sign him for life
+  - Can someone explain offside like I'm five, my girlfriend has tried twice with salt shakers
+  - up the lads
+  - She hit that from forty yards with her weak foot I am deceased
+  - away end was bouncing all night, fair play to the home fans who bought us a pint after
+  - kill -9 did the trick, thanks
+  - If the parent dies before the child you get an orphan, and if the child dies and nobody reaps it you get a zombie. My mum overheard me explaining this on a call and was very concerned.
+  - I'm an idiot, it was a missing comma
+  - LGTM, nice cleanup
+  - garbage collector pauses went from 200ms to 8 after this, wizardry
+  - first PR merged today at age 52 🎉
+  - Kindly share the config file also sir, I am facing same issue since morning and my lead is asking for update
+  - does the master branch need to be renamed before or after I migrate the runners
+  - That V8 sounds evil. I love it
+  - Bleed the brakes starting at the corner furthest from the master cylinder, and get a mate to pump the pedal. Took me three goes and a lot of tea but she stops lovely now.
+  - slammed wagon on gold wheels 😍😍
+  - my old Corolla refuses to die, 340k and counting
+  - bought the top again, as is tradition
+  - Boring answer but put it in an index fund and go outside. I checked mine twice last year and one of those was by accident while looking for the weather app.
+  - shorts getting murdered today
+  - what's the difference between a limit order and a stop
+  - he a dawg fr, 40 on one ankle
+  - Yall she dropped 31 and then stayed an hour signing for every single kid in that tunnel. My niece ain't took the jersey off since Tuesday. Thats a superstar right there
+  - somebody call the cops he just ended that man at the rim
+  - What a knock yaar, take a bow 🙏
+  - bowled him! middle stump cartwheeling
+  - Eid Mubarak to all our Muslim players, nets are back on Thursday
+  - stab him in the back for triple damage, then vanish
+  - Our guild leader passed away on Sunday. Tonight about two hundred of us, both factions, walked from the capital to the lake where she always fished. Nobody attacked anybody. Rest easy Marge.
+  - 'POG'
+  - how do I execute prisoners in CK3 without everyone getting mad
+  - wife and I are on year 6 of our Stardew farm and still arguing about where the sprinklers go
+  - ty for the raid!! welcome in everyone
+  - The flamethrower is stupid fun, I've been setting fire to everything for three days
+  - Ran my first 5k without stopping!! Got overtaken by a man dressed as a banana but I'll take it
+  - leg day destroyed me, currently living on the stairs
+  - That left hook would've dropped a horse. Respect to both, what a war
+  - new keyboard day 🥰
+  - 'Update for anyone who finds this in the future: it was the RAM. Reseated both sticks, cleared CMOS and it booted first try. Thanks to the person who stayed up with me till 2.'
+  - this thing is a beast for the price
+  - lol I walked into my own mine
+  - Trans girl here, the character creator made me tear up a bit. Small thing but it mattered
+  - plant the bomb B, I'll hold long
+  - who else is here after the remaster announcement
+  - Box box, he's going for the undercut
+  - The marshals deserve so much more credit, standing in the rain all weekend for free and then sprinting towards a burning car while the rest of us are still gasping.
+  - sick overtake
+  - is 90k miles too much for a used Miata
+  - Grandad left me his tools and I finally got his old Triumph running today. Sat in the garage and had a cry with the engine ticking over.
+  - diamond hands baby 💎
+  - dividends hit, treating myself to one entire sandwich
+  - He shoots, he scores, my dog has left the room
+  - my fantasy team is a dumpster fire and I have only myself to blame
+  - Blitz on third and long, kill the clock, go home happy. Simple game
+  - Congrats from a rival fan, you earned it
+  - headshot through smoke?? ok mr aimbot 😂 love u
+  - "Tip for new players: don't sell the junk. You'll need all those tin cans and broken fans for crafting later and you will hate yourself if you have to go back for them."
+  - sorry lagging, cat sat on the router
+  - speedrunners are not human I swear
+  - Nuke the node_modules folder and reinstall, works nine times out of ten
+  - this library is criminally underrated
+  - Our Black engineers network is running free mock interviews next month, everyone's welcome, bring a friend and a laptop
+  - Why does it work. I changed nothing. I'm scared
+  - great tutorial, straight to the point
+  - That rally was insane, 41 shots and she finishes it with a drop shot from behind the baseline. I woke the baby up yelling and I regret nothing
+  - hole in one at 68 years young!!!
+  - can we get an F for my sandwich, dropped it mid clutch
+  - The wheelchair rugby was the most brutal thing I watched all summer and I'm completely hooked. Does anyone know if there's a club near Leeds that needs volunteers?
+  - wipe it, we'll go again
+  - Finally beat her after 143 attempts. Hands are shaking. I'm going to go and stand in the garden for a bit
+  - knife only run when
+  - these spiders can all die in a fire, worst cave ever, see you all there tomorrow
+  - Does anybody else name every single pikmin and then feel awful
+  - Grandma here! My grandson set me up with Minecraft so we can play while he is away at university. How do I stop the green ones from blowing up my kitchen. Thank you, Doreen
+  - clean ace, clip that
+  - I main the fat penguin and I'm proud
+  - loot the bodies before they despawn
+  - Been off work with depression since January and this silly fishing game is the thing that gets me out of bed. If any of the devs read here, you made something that helped.
+  - the rat king fight is so gross I love it
+  - omw, dont die
+  - Lads I've just seen the new away kit and I'm sorry to report I will be spending money
+  - he's a cheeky little genius that lad
+  - Our under 11s lost 9-1 today but you should have seen them celebrate the 1. Knee slides, shirts over heads, the goalkeeper ran the whole pitch. Best Sunday in ages.
+  - proper tackle that
+  - Rainbow laces on the whole squad today. As a gay fan who used to keep his head down on the terraces it means a lot
+  - anyone got a spare for Tuesday?
+  - Minute's applause for Terry on 67 please, he ran the supporters coach for three decades and never once left anybody behind at the services
+  - abort the transaction and retry, it's safe
+  - Wrote a tiny script to murder all my stale docker containers and got back 80 gigs
+  - Dumb question maybe, but why does the loop start at zero? I'm three days into learning and everybody else in the course seems to just know this already
+  - vim users how do i leave. its been two days
+  - beautiful diff, all red
+  - the dummy load gets hot so keep fingers off
+  - I'm autistic and honestly code review in writing is the best thing that ever happened to me, I know exactly what people want and I get time to think before I answer
+  - ship it 🚀
+  - Retard the timing a couple degrees and see if the knock goes away
+  - She's ugly, she leaks, she smells like wet dog and I'd drive her to the moon. Happy 30th birthday to my Volvo
+  - that paint is killer
+  - what tyres are you running?
+  - Passed my test on the fifth go!! stay off the pavements everyone 😂
+  - blew the head gasket, RIP old friend
+  - portfolio is bleeding but the vibes are immaculate
+  - Paid off the last of my student loan with the shares I bought in 2019. Not a lambo but I did a little dance in the bank car park and a lady clapped.
+  - gm frens
+  - Is it too late to start a pension at 44?
+  - bears in shambles lol
+  - Never share your seed phrase, not with support, not with a mod, not with me. Anyone who messages you first is not there to help. Stay safe out there folks
+  - bro is HIM
+  - Auntie was at the cookout calling every play before it happened, somebody get her a headset and a contract cause she been right all season
+  - that crossover was disrespectful 😮‍💨
+  - he stole second AND third, lock him up 😂
+  - First hockey game ever tonight. Had no idea what was going on, a man next to me explained icing four times and shared his fries. I think I have a team now?
+  - our penalty kill is lethal rn
+  - spawn killed by a goose. amazing
+  - Best way to farm souls is go down the stairs, shoot the big guy in the back of the head, rest, repeat. About 10k a minute and you can watch telly while you do it
+  - happy birthday you old fossil, raid's at 8
+  - ok that plot twist wrecked me
+  - nt nt we got next round
+  - My brother and I didn't speak for five years. Last month he sent me a co-op invite with no message. We still haven't talked about any of it but we've killed a LOT of zombies.
+  - Is the shotgun still busted or did they fix it
+  - lurking while I cook, have a good stream
+  - Sacrificed my queen and had mate in four, I've never felt so alive
+  - our DM killed my bard and I've been in mourning for a week
+  - Greetings from Nigeria! We play this every weekend at my cousin's shop when there is light. Abeg add more African servers, we are plenty here 🇳🇬
+  - he tanked that like a champ
+  - THE DOG LIVES. you can all relax
+  - Deadlifted double bodyweight today, saw God briefly
+  - The last finisher came in at seven hours forty with the sweeper van right behind her and the winner had come back out to hang the medal on her. I was bawling.
+  - choke him out!! yes!! beautiful technique
+  - scrum was immense today
+  - she stuck the landing omg 😭
+  - Just upgraded from a 1060 and I keep stopping to look at puddles
+  - cable management is pure art
+  - Set up a tablet for my nan with big icons and now she sends me forty stickers a day. I have created a monster and I wouldn't change a thing.
+  - thx that fixed it
+  - Bouncer, bouncer, yorker. Set him up like a murder mystery
+  - rain stopped play, pub started
+  - Sikh lad from our village club just got his county cap, whole place is buzzing, his mum brought enough samosas for both teams and the umpires
+  - trash pull, save cooldowns
+  - any cozy games where nothing attacks me
+  - I told my wife I'd be five minutes, then Gandhi declared war, and now the sun is coming up and I've bombed half of Asia. Great game, might be getting divorced
+  - nice shot!
+  - the way she said "reload" has me on the floor
+  - 'Road trip report: 1,900 miles, eleven charging stops, one very patient labrador. Only had to wait once and met a lovely retired couple while we did.'
+  - manual or nothing 😤
+  - Can I write off the losses against last year's gains or only carry forward?
+  - made a killing on that dip
+  - You absolute legend, this saved my thesis
+  - today I learned about git bisect and I feel like a detective
+  - attack the left flank with cav while the archers keep them pinned
+  - brb pizza
+  - One handed player here, remapped everything to a mouse and a foot pedal and just hit diamond. Happy to share the layout if it helps anybody
+  - hunt them down one by one, the last guy's hiding in the silo
+  - Took my daughter to her first tournament and she got knocked out by a guy in a Kirby hat who then spent his whole lunch break teaching her to edge guard. This community is alright
+  - i am so bad at this game and i will never stop
+  - wait you can PET the dragon??
+  - For the assassination contract, poison his drink and wait by the bathroom. You can hide the body in the laundry cart and walk out dressed as the chef, easiest silent assassin rating in the game
+  - my sim just set fire to the kitchen making cereal
+  - mods are asleep post frogs
+  - This is the only game where I'll happily spend an entire evening moving boxes from one shelf to another shelf while my actual flat looks like it has been burgled
+  - revive me I have the ray gun
+  - 100% completion at last. what do I do with my life now
+  - lmk if u need wood i have stacks
+  - They really gave the old lady NPC a rocket launcher and a tragic backstory and expected me to carry on with the main quest like nothing happened
+  - Massive three points. Massive.
+  - nutmegged him twice, he's got a family man 😭
+  - I'm a ref at grassroots level and a seven year old handed me a drawing after the game today. It's me with a red card and enormous arms. Going on the fridge.
+  - 'shoot!!! SHOOOOT'
+  - Does anyone remember the pie stand behind the old north end? The woman there called everybody duck and I have never had a better steak and kidney since
+  - captain, leader, legend 💙
+  - group of death and we're top of it, pinch me
+  - Segfault was me freeing the same pointer twice. Rubber duck has been promoted to senior engineer.
+  - how do i kill a thread that's blocked on read
+  - Twenty years maintaining this and today somebody sent a postcard from Chile to say thanks. No bug report attached. I turned it over twice to check.
+  - this is cursed and I want it in production immediately
+  - Brute force is fine here, n is tiny
+  - happy Diwali to the on call team, may your pagers stay silent 🪔
+  - I love how stupidly simple this is
+  - We ran a little workshop at the library for retirees and one gentleman wrote a program to track his tomatoes. He's now asking me about databases. I fear he will have my job by spring
+  - burnout at the end was nasty 🔥
+  - Kill switch is under the dash on the left, previous owner fitted it and never told anyone, took me a week and two tow trucks to find out
+  - barn find of the century right there
+  - Mum's 80 and still heel and toes. She learned on a tractor in Donegal and has never once let my father drive on holiday
+  - is that the twin turbo?
+  - lights out and away we go!!
+  - to the moon or to the food bank, no in between
+  - Started with 50 a month when I was cleaning offices at night and today the account ticked over 100k. Took nineteen years. Nobody in my real life would get it so I'm telling you lot
+  - which hardware wallet for a beginner
+  - my cat picks better stocks than me and she eats plastic
+  - Halal investing question, are there any low fee funds that screen out interest based businesses? My parents want to start and I don't want to steer them wrong
+  - green day finally 🟢
+  - Our defense is straight up violent this year and I am here for it
+  - Lost my pops in August. He never missed a game so I been putting his hat on the recliner every Sunday, and y'all, we are 7 and 0. I'm not moving that hat.
+  - rookie got that dog in him
+  - bracket's dead by lunchtime, new record
+  - he throws absolute gas
+  - We did the walking football thing for over 60s this morning and I have not laughed so much in years. Nobody walks. Everyone cheats. Dennis pulled a hamstring arguing.
+  - sent my first V5!!
+  - gnarly wipeout, glad he's ok
+  - bait the ult then dive her
+  - "Me: I'll play stealthy this time. Also me, four minutes later, standing on a pile of guards with the alarm going and the building on fire"
+  - the bugs in this are half the charm
+  - anyone wanna duo? im gold, mic, mostly sober
+  - The composer came into chat and said hi and I forgot how to type
+  - dont shoot im friendly!!
+  - Built the whole of my home town in the editor including the dodgy roundabout, and the traffic jams up in exactly the same place as real life. Sending it to the council
+  - this puzzle broke my brain
+  - rip my sleep schedule
+  - Can a vampire build still work if I refuse to bite anyone? I feel bad for the villagers, they all have little names and jobs
+  - he read him like a bedtime story
+  - Phone survived a full wash cycle. Smells lovely
+  - homelab is now louder than the fridge
+  - the screen on this is stupid bright, love it
+  - Soldered my first board tonight. It looks like a crime scene, but the LED blinks, and I've made everybody in the house come and look at it twice.
+  - Sixer!!! out of the stadium 🔥🔥
+  - Pakistan fan here, that was a special innings, congratulations neighbours
+  - nightwatchman on 80, cricket is healing
+  - Try of the season, and from a prop! Big man will be dining out on that till he's ninety
+  - Carn the Pies
+  - is there a way to turn off the gore? want to play with my son around
+  - Raid night moved to Sunday because Avi has Shabbat and Tom has a newborn and I have no excuse, I just like Sundays. Bring flasks and your own food this time
+  - one more turn
+  - Just got ambushed by six bandits, a wolf and a very angry deer all at once and the deer won
+  - the boss has a weak spot on his belly, just keep stabbing
+  - Our esports club at school has more girls than boys this year for the first time and they just won regionals. Proud teacher moment, I understood none of it
+  - NA hopes and dreams lasted 26 minutes, proud of us
+  - what sens do you use
+  - Spent longer on the transmog than the raid
+  - oil change done, only bled a little
+  - Stranger stopped in the pouring rain, changed my tyre, refused twenty quid and drove off. Polish plates, blue van. If that's your dad, tell him he's a hero
+  - thicc fenders 👀
+  - 'Earnings call drinking game: sip every time they say AI. Please do not actually do this, you will be dead by the second slide'
+  - not financial advice, I can barely count
+  - compiles on my machine 🤷
+  - Postmortem is up. No blame, the guardrail should have existed, and big thanks to Mei for spotting it at 3am while holding a teething baby.
+  - Y'all I finally got my mama playing Mario Kart and she is RUTHLESS. Sat on a blue shell for two laps just to hit her own child at the finish line
+  - burn the adds, ignore boss
+  - The horror in this is so good I had to play it with the lights on and a podcast about gardening going
+  - W stream
+  - is friendly fire on? asking for a friend I just exploded
+  - We raised $4,200 for the children's hospital in 24 hours and all it cost me was my eyebrows. You're all terrible and I love you so much
+  - ooh shiny
+  - I drowned all my colonists by mistake but the new ones seem nice
+  - tysm for the gift sub 💜
+  - Pro tip, you can parry the grim reaper. I don't know why I tried it but it works and he looks so surprised
+  - double kill, triple, QUADRA omg
+  - Anybody else keep their late friend on their list? Last online 6 years ago. I still send him the trailer whenever a new one comes out
+  - savage combo
+  - where do I find the butcher's cleaver
+  - Promoted!!! I'm hugging strangers, I've lost a shoe, a policeman is wearing my scarf. Twenty three years I waited for this and I wouldn't swap a single miserable one
+  - top bins 🎯
+  - Their number 10 tortured us all afternoon, what a player
+  - Aye he's some player that boy, mind watching him for the under 18s and thinking he'd get snapped in half, look at him noo
+  - limbs in the away end 😂
+  - Hijabi winger absolutely rinsing defenders in our Sunday league, someone scout her please
+  - he's one of our own
+  - Stupid o'clock alarm for the match from New Zealand, coffee on, dog confused, let's go
+  - The panic was because I unwrapped a None. Past me left a comment saying "this can never happen". Past me is a menace
+  - 'nice, TIL'
+  - You can starve the worker if the queue never drains, so add a timeout and let the supervisor kill it. Happy to pair on it tomorrow if that's easier than text
+  - got the job!!!! 🥹
+  - 'hackathon fuel: samosas and fear'
+  - Blind dev here, thank you for actually labelling the buttons. Took me two minutes to do what takes an hour on your competitor's site.
+  - exploit is patched in 2.4.1, please update
+  - tabs, spaces, I just want to be loved
+  - "Dyno day results: 212 at the wheels, which is 12 more than I expected and 100 fewer than I've been telling people"
+  - rear diff is whining, any ideas?
+  - that launch was violent 😳
+  - Taught my son to drive stick in the same parking lot my mom taught me. Same smell of clutch. Same yelling. Beautiful circle of life moment
+  - jeep wave ✌️
+  - Rally fans standing in a freezing forest at 5am to get hit by gravel are my kind of people
+  - I have a very sophisticated strategy where I buy something and then it goes down
+  - 'hodl'
+  - Thanks for explaining bond yields without making me feel small. I've nodded along for years and this is the first time it actually went in
+  - dead cat bounce or the real thing?
+  - Nifty at all time high and my portfolio is still doing meditation 🧘
+  - buzzer beater!!! im screaming
+  - Ion even like baseball like that but my coworker took me and now I'm up at 1am reading about knuckleballs. What have yall done to me
+  - she's a sniper from the corner
+  - Tailgate starts at 9, vegetarians we have a separate grill this year, rival fans welcome if you bring ice
+  - goalie stood on his head tonight
+  - suicide sprints at practice today, cant feel my legs
+  - Swam the channel relay with five other women all over sixty. Got stung, got sick, got to France. Already arguing about what we do next year.
+  - he potted the black off three cushions, outrageous
+  - body shot folded him like laundry
+  - Heel turn of the decade. I hate him so much. Give him all the belts
+  - Pulled out a 14lb carp, fell in, lost my hat. Perfect day
+  - rush B no stop
+  - I love that the strongest weapon in the game is a frying pan and the devs have just accepted it and put it on the merch
+  - sneak up and slit the sentry's throat or he'll ring the bell, then the rest of the camp is easy
+  - the goblin merchant is my husband now
+  - any tips for a returning player? left in 2019
+  - flawless run, chef's kiss
+  - My girlfriend has never held a controller before and she's currently walking into a wall while looking at the sky, having the time of her life. I'm going to marry her
+  - The armour is all foam?? It looks so heavy, amazing work
+  - hi from Brazil, love the vids
+  - Replaced the battery myself with a $20 kit and a guitar pick. Only two screws left over, which I understand is a good score.
+  - this laptop is a tank
+  - That drone shot over the fjord is unreal, how did you keep signal that far out?
+  - RIP to the forum. Learned everything I know about amps here from patient old men with usernames like ValveDave. Thank you all, wherever you end up
+  - headshots only challenge day 12
+  - I'm dying, he tried to rocket jump and just blew up the whole squad 😭😭
+  - Could someone craft me a bow? Have mats, will tip
+  - we ride at dawn (8pm, after I put the kids down)
+  - Demolished my PB by four minutes
+  - The two high jumpers agreeing to share the gold still gets me every time
+  - curling is chess with brooms and I won't hear otherwise
+  - lets gooo 🏆
+  - Sold the project car today. New owner is nineteen and had that look on his face. Threw in all the spares and told him to ring me whenever it breaks, so, Tuesday
+  - smooth as butter
+  - Rebalanced, maxed the IRA, closed the app. See you all next January
+  - smash that merge button
+  - Mentored a kid from my old neighborhood for two years and he just got an offer higher than my salary. Never been so happy to be outearned in my life
+  - So the plan was to lure the giant onto the bridge and blow it up, except nobody told Sam, who was on the bridge, carrying all our loot. We have held a small service.
+  - just spent my whole lunch break explaining to my boss why my search history says how to dispose of corpses quickly. Rimworld, Janet. It's for Rimworld. I sent her the wiki
+  - shes so cracked omg
+  - I coach a team of refugee lads on Wednesday nights, six languages between them and the only English they all share is "man on" and "ref!!". Top of the league btw
+  - Whoever left the note on my windscreen saying my tyre was low and that they liked my stickers, you were right about the tyre and you have excellent taste
+  - blast em!!
+  - Been stuck on this bug since Monday, went for a walk, saw a duck, and the answer just arrived in my head. I owe that duck a consulting fee
+  - massacre at the lanes tonight, nan bowled 212
+  - Not me tearing up because the old racing game still had my dad's ghost lap saved on it. I slowed down before the line so it wouldn't get overwritten
+  - slay queen, 3 golds
+  - For anybody nervous about their first track day, nobody cares how slow you are, just hold your line and point people past. Everyone was lovely to me and I was in a Yaris
+  - bombed the interview but they had a dog
+  - We have a guy in our squad who is 67, retired postman, can't aim at all, but he drives the truck and tells us about his roses and we would all take a bullet for him
+  - that drift was criminal
+  - wait so you just hit the ball and then run to the other stick?? and this goes on for five DAYS? and they stop for tea? I think I love it, who should I support
+  - shot him right in the shield lol
+  - Mi seh di girl fast! She run di bend like di track owe her money, whole a Kingston a beat pot cover right now 🇯🇲🇯🇲
+  - my aim is a war crime, sorry team
+  - The junior on my team found a bug I wrote in 2017 and was so polite about it, like a doctor breaking bad news. I've bought her lunch and fixed my attitude
+  - Absolute scenes in the office, the accountant just won the sweepstake
+  - does the poison arrow kill them outright or just knock them out? trying to do a no kills run and I've got a suspiciously still guard on the roof who I'm worried about
+  - Ten years clean today and climbing is a big part of why. Thanks to everyone at the wall who held the rope and never asked questions.
+  - two dads, one toddler, zero sleep, and we still cleared the raid. Husband tanked it with the baby strapped to his chest. Put that on the leaderboard
+  - you magnificent nerd, thank you
+  - Sold half, letting the rest ride
+  - ninety minutes of rain, nil nil, pie was cold, bus broke down on the way home and we sang the whole time we were waiting. wouldn't be anywhere else
+  - clutch or kick 😂 jk you got this
+  - Finished the engine swap at 2am, turned the key and it fired first go. Neighbour came out in his dressing gown and I thought I was dead but he just wanted a look
+heated:
+  - Servers down again on the one evening I get off. Great.
+  - The drop rates are a joke. I have run this dungeon every reset since March and seen the trinket exactly once, and it went to someone who quit the next day. At some point it stops being a game
+  - damn that cutscene got me
+  - Hard disagree, the second game had much better pacing. This one is forty hours of errands.
+  - Stop putting battle passes in games that already cost seventy quid
+  - got called slurs for twenty minutes last night because of my accent and the report came back as no action taken. what is the button even for
+  - wtf is that hitbox lmao
+  - I wanted to love it but the stutter makes it unplayable on my machine. Refunded for now.
+  - That's never a penalty. He's already going down before there's any contact.
+  - Gutted. Eleven months out with the ACL and she does the other knee in her first game back.
+  - The board have had five windows to buy a left back and have spent the money on hospitality boxes instead. Not renewing, and I'm not the only one in our row.
+  - "To the fans who made monkey noises today: you don't speak for this club and I hope the stewards got your seat numbers."
+  - This breaks the public API in a patch release. Please revert.
+  - The documentation is badly out of date and half the examples don't compile
+  - Hell of a write-up, bookmarked.
+  - Laid off by email at 6am after nine years. Badge stopped working before I'd finished reading it.
+  - Dealer wanted $340 to change a cabin filter. It takes four minutes and no tools.
+  - Touchscreens for the wipers should be illegal, I will die on this hill
+  - Down 62% and the CEO just got a bonus. Voting against the whole board.
+  - I think most of these tokens will go to zero and regulators were far too slow
+  - We ain't winning nothing with this bench and y'all know it
+  - Load management is ruining the regular season. I paid $180 to watch the stars sit there in sweaters.
+  - Selectors have done injustice to him again. Three seasons top scorer in domestic and still they are picking on reputation only.
+  - Matchmaking put me against a full premade three games running. Not fun for anybody.
+  - this boss is a pain in the butt but the music is badass
+  - Always online for a single player campaign is indefensible
+  - Not a fan of the new art style, everything looks like wet plastic
+  - A rider died on that descent two years ago and the organisers have changed nothing. How many more before somebody puts up proper barriers?
+  - Battery is at 78% health after one year. Pretty poor for a flagship.
+  - crap, bent a pin
+  - You can dislike the writing without harassing the voice actor. She read the lines she was given.
+  - Honestly the sequel was fine. Not great, not a disaster, and I'm tired of being told I have to pick one.
+  - Stewards are so inconsistent. Five seconds last week, nothing today for the identical move.
+  - Insurance has doubled and I've never made a claim. How is this allowed
+  - Lost most of my savings when the exchange froze withdrawals. I haven't told my husband yet and I feel sick every time the phone goes.
+  - VAR has sucked the joy out of celebrating
+  - Taxpayers should not be funding a stadium for a billionaire. If it's such a good investment he can pay for it himself, and the council can fix the buses.
+  - Cheaters in every other lobby and the devs are posting about skins
+  - I've asked you twice to stop pinging me. I know where the objective is.
+  - lmao the horse is on the roof again
+  - Microservices were the wrong call for a team of four and I said so at the time
+  - The breach exposed two million patient records and they waited five months to tell anyone.
+  - Scheduling a match to finish at 3am is unfair on the players and the ball kids
+  - damn good game, shame somebody had to lose
+  - Review felt rushed, you didn't even mention co-op
+  - They promised mod support at launch, then by Christmas, then "soon", and now the page has been quietly edited. I'd respect them more if they just said it's cancelled.
+  - ranked is miserable this season
+  - Ugh, spoilers in the thumbnail. Come on man
+  - Unpopular opinion but open worlds have made games worse. Give me ten good hours over ninety empty ones.
+  - Crunch is a management failure and we shouldn't celebrate it
+  - Awful first half. No press, no width, no idea.
+  - £95 for a child's shirt is daylight robbery
+  - I don't think he's a bad player, he's just not suited to a high line and we keep asking him to do the one thing he can't.
+  - Bloody hell that was close
+  - Please don't open duplicates, it makes triage slower for everyone.
+  - That benchmark is misleading, you're comparing a debug build to a release build
+  - I'm a woman with fifteen years in infra and I still get asked at conferences whose girlfriend I am. It's exhausting and it's why people leave.
+  - Windows restarted in the middle of my render. Again. Damn it
+  - Subscriptions for heated seats. No thank you, I'll buy something else.
+  - Two teenagers killed on the bypass last night. People have been asking for a camera there for years.
+  - Low traffic zones just push the jams onto poorer streets. I voted for this council and I won't again.
+  - the recall took eight months and they gave me no courtesy car
+  - This is a pump and dump. Look at the wallet distribution before you put a cent in.
+  - Members of Congress shouldn't be allowed to trade individual stocks, either party, full stop
+  - fees on this app are crap
+  - Three concussions in one year and they cleared him in six days. This league does not care about these men.
+  - Blackouts make it impossible to legally watch my own team. Make it make sense
+  - That hit was late and high and he should get five games for it
+  - The tutorial explains nothing and the wiki is all ads
+  - I paid for the deluxe edition and the content is now free for everybody. Feels bad.
+  - He's a good caster but he talks over the fights too much
+  - hell yeah, about time they buffed her
+  - Accusing someone of cheating with no evidence is wrong, however strong a player you are.
+  - Ping is unplayable from Australia and has been for two years
+  - I'm leaving the clan. No drama, I just don't enjoy being shouted at after a ten hour shift and it's been getting worse since the merger.
+  - Gym is packed, half the cables are broken, and they've put the price up
+  - Judges got that badly wrong, I had it 116-112 the other way
+  - I think eligibility rules should be set sport by sport on the evidence, and I wish we could discuss it without being cruel to the athletes involved.
+  - 8GB of VRAM at that price is insulting
+  - The new UI hides everything behind three menus. Who asked for this?
+  - Pitch was not fit for a Test match. Over in two days, and people travelled for this
+  - well that was a damn shambles
+  - Loot boxes are gambling and should be regulated like it
+  - Can we not do the console war thing today
+  - Range drops by a third in winter and the salesman never mentioned it
+  - Guidance was weak and I don't buy the excuse about the weather
+  - Code works but it's hard to follow. I'd split the function and drop the clever one-liner.
+  - Sad to see the servers close. Twelve years of my life in there.
+  - Nerfing the only fun gun instead of fixing the other twelve. Classic.
+  - The ending made none of my choices matter and I'm still annoyed about it a week later
+  - too many ads, unfollowed
+  - Hell no, I'm not grinding 200 hours for a hat
+  - The apology video didn't address the actual allegations, and the people who came forward deserved better than a sigh and a sponsor read.
+  - Remaster looks worse than the original imo
+  - Moving kickoff to Monday night with two weeks notice when people have already booked trains and hotels shows exactly what they think of match going fans
+  - We were second best all over the park, no complaints
+  - Homophobic chanting again today. It's 90 minutes of football, how hard is it to be decent
+  - the new badge is ugly as hell
+  - I don't want an assistant in my text editor, my terminal, my browser and my fridge. I want the search box to work.
+  - wtf, who changed the default port
+  - Strong no from me on this proposal. It adds a second way to do something we can already do, and we'd be supporting both for the next decade.
+  - Licence change is a betrayal of everyone who contributed for free. Forking.
+  - Potholes have cost me two tyres and a spring this year. Where does the road money go
+  - Nice car but those wheels don't suit it at all
+  - damn, that's a clean engine bay
+  - Street circuits are dull and I'm tired of losing real tracks to them
+  - Rate cuts won't fix housing. Build more homes.
+  - I was wrong about this stock and I'm out. Thesis broke when they lost the contract.
+  - That chart has no y axis. Come on.
+  - Punting on 4th and 1 from their 40 is why we never win anything
+  - College athletes should have been paid decades ago. Everyone else in the building was getting rich.
+  - Ump's zone was terrible for both sides tonight
+  - The federation knew about that coach for years and protected him. Those gymnasts were failed by every adult in the room.
+  - Smurfing ruins games for new people and I wish streamers would stop making content out of it
+  - Patch is 90GB and fixes a typo
+  - Being told to make a sandwich every time I use voice chat got old about ten years ago. Guys, if you hear it, say something.
+  - Dude you left us 3v4 in a ranked game, that's really not ok
+  - A studio makes the best reviewed game of the year and gets closed anyway. Grim industry.
+  - Story's good, combat is a slog
+  - They removed the headphone jack, then the charger, then the SD slot, and the price went up each time. I'm keeping this one until it falls apart.
+  - Facial recognition in supermarkets should be banned outright
+  - oh crap I think I bricked it
+  - Ticket booking was total mess, site crashed and then everything appeared on resale at ten times price
+  - yeah nah that's a red every day of the week
+  - I get that it's early access but it's been early access for seven years
+  - lmao they delayed it again
+  - Your guide is wrong about the crit cap, it's 75 not 100. People are wasting materials because of it.
+  - Bo1 in a playoff is a terrible format
+  - Four hour queue and then error 37. I took a day off for this.
+  - The timing chain issue is well known and they're still refusing goodwill repairs. Last one I buy from them.
+  - I miss when small cheap cars existed
+  - Payment for order flow is a conflict of interest and should go
+  - Return to office has added ten hours to my week so I can sit on video calls in a louder room
+  - Stick drift on my third controller. They know and they don't care.
+  - Escort missions need to stay in 2005
+  - I liked him better before every stream was a gambling ad. Kids watch this.
+  - Damn, 20 years since this came out. I feel ancient
+  - The translation is rough. Whole quests make no sense in German and one item is just labelled "string_missing".
+  - Aim assist is too strong and I say that as a controller player
+  - Kernel level anticheat is a dealbreaker for me, sorry
+  - Relegated with four games left. Nothing more to say really.
+  - Sportswashing works, and the proof is how quickly we all stopped talking about the workers who died building those stadiums
+  - Booing your own 19 year old helps nobody
+  - Two hours to get out of the car park, no signs, no staff, kids in tears. Good match but never again.
+  - hell of a strike tbf
+  - Four hundred dependencies to render a form. We've lost the plot as an industry.
+  - Whiteboard interviews measure nerves, not ability
+  - This issue has been open for six years with 900 upvotes and the response is a bot asking if it's still relevant. Yes. It is.
+  - Damn, that's an elegant fix
+  - Headlights are way too bright now, I can't see a thing at night
+  - He was three times over the limit and got a suspended sentence. The family he hit got life. The law needs to change.
+  - Overpriced, overweight and the steering is numb. The old one was better in every way that matters.
+  - that penalty was bull
+  - My father in law lost his retirement to one of those romance investment scams. He's a smart man and he's so ashamed. Please talk to your parents.
+  - A wealth tax would raise far less than people think and I'd rather we fixed capital gains
+  - well crap, there goes my bonus
+  - Nobody wants to watch 70 free throws
+  - Trading him the week his kid started chemo is cold, business or not. I've supported this team all my life and I'm ashamed today.
+  - The anthem protest was peaceful and he had every right
+  - Coach plays his own son every minute and the other kids have noticed
+  - Three horses dead in one meeting. I can't keep calling this a sport.
+  - Booking has been lazy as hell since spring
+  - Could you please use push to talk, we can hear your whole dinner
+  - Third remake of the same game while the series I love sits dead in a vault
+  - Banned for no reason and the appeal was answered by a bot in eleven seconds. Eight years of purchases gone.
+  - 'meh. 6/10'
+  - Clickbait title, the actual answer is at 14:20
+  - Paying for gigabit and getting 40. Engineer has missed two appointments.
+  - Right to repair should be law everywhere
+  - Honestly lmao at this patch, they fixed the ladder and broke the stairs
+  - Economy's wrecked since the dupe glitch and a rollback now would only punish honest players. No good options here, they left it too long.
+  - Really disappointed for her. Four years of work and it's over because of a false start by a thousandth.
+  - Coverage was all studio chat and hardly any actual sport
+  - Parts are on backorder till May, so that's the summer gone
+  - Mining uses a ridiculous amount of power for what it delivers and I haven't seen a good answer to that
+  - I've defended this manager for two years but leaving your best midfielder on the bench in a semi final to prove a point is indefensible and he should come out and own it.
+  - Bought it for my son's birthday and it needed a 60GB download, two accounts and a subscription before he could play. He'd gone to bed by the time it was ready.
+  - They sold our location data to insurers without asking, and people's premiums went up because of it. A fine that equals two days of profit is not a punishment.
+  - lmao ok that's a terrible trade
+  - My knee is done, surgeon says no more football. I know it's only five a side but it was the one hour a week I saw my friends and I'm really low about it
+  - No, I don't accept that. You said it would ship in June, people paid on that basis, and calling us impatient in November is a bit much.
+  - Sick of the gambling ads tbh
+  - It's a decent car let down by awful software. Twice now the screen has frozen on the motorway and taken the speedo and the heating with it, which is not a small thing.
+  - hell of a way to lose
+  - I think the salary cap is the only thing keeping small teams alive, and the people who want it gone all seem to support the same three clubs.
+swearing:
+  - '[profanity|fuck] yes finally got the mount'
+  - three hours of progress gone because the [profanity|fucking] autosave triggered while I was falling off a cliff. Now I just load in and die. Forever. This is my life now
+  - oh [profanity|shit] theres a second phase
+  - 97th minute winner get the [profanity|FUCK] in
+  - six hours. it was [profanity|fucking] DNS. it is always DNS
+  - dropped the 10mm into the engine bay AGAIN [profanity|ffs]
+  - up 400% overnight what the actual [profanity|fuck]
+  - '[profanity|shitting] hell what a catch'
+  - this soundtrack is so [profanity|fucking] good i pulled the car over
+  - well [profanity|shit], there goes the hardcore character
+  - Got the quote for the gearbox. [profanity|Fuck] me. Anyone want to buy a kidney, one careful owner, light weekend use
+  - no [profanity|fucking] way that hit
+  - just ran the migration on prod instead of staging. [profanity|shit] [profanity|shit] [profanity|shit]
+  - that was some beautiful [profanity|shit] right there
+  - I have been playing for four years and only just found out you can [profanity|fucking] sprint
+  - '[profanity|Bollocks], missed the sale by an hour'
+  - we're going to [profanity|fucking] Wembley!!!!
+  - the tests pass. holy [profanity|fuck] the tests pass
+  - this printer has one [profanity|fucking] job
+  - 0 to 60 in three seconds is [profanity|batshit] and I want one
+  - sold at 9, it's now 140. [profanity|fuck] my life
+  - bases loaded two outs and he hits it out the [profanity|motherfucking] park
+  - who put a [profanity|fucking] bear in the starting area 😂
+  - jump scare got me so bad I threw my tea, [profanity|shit] is all over the ceiling, how do you even clean a ceiling
+  - mile 22 hurt like a [profanity|bitch] but I finished
+  - '[profanity|Shit], cracked the glass panel on the tile floor. I have become the meme'
+  - We killed it with one person alive and 200 health left and the whole discord just screamed. Best [profanity|fucking] night I've had in this game in ten years
+  - rust goes all the way through the sill. well that's [profanity|fucked]
+  - regex is some dark [profanity|shit] man
+  - lost connection on match point, are you [profanity|shitting] me
+  - the skybox on this planet, [profanity|fuck] me that's pretty
+  - How the [profanity|fuck] has that stayed out
+  - Drove five hours, match called off ten minutes before kickoff, and now the car won't start. What a [profanity|shit] day. At least the chips were good
+  - Cloud bill came in. Left a GPU running all month. [profanity|Fuuuuck]
+  - '[profanity|Fuck] it, buying the wagon'
+  - margin call at 9:31, thats some efficient [profanity|shit]
+  - OVERTIME AGAIN my heart cant take this [profanity|shit]
+  - water was [profanity|fucking] freezing, 10/10 going again tomorrow
+  - pulled her on the first ten roll, get [profanity|fucking] in
+  - my [profanity|ass] has been in this chair for eleven hours and I regret nothing
+  - eight years of photos and the drive just clicks. [profanity|fuck]. back up your stuff people
+  - dropped on nought and he's made a double hundred, [profanity|fuck's sake]
+  - this DLC is the [profanity|shit], buy it
+  - reverse sweep, I'm losing my [profanity|fucking] mind
+  - that pothole just ate my [profanity|goddamn] rim
+  - '[profanity|holy shit] they actually announced it'
+  - spent an hour looking for the key and it was in my [profanity|fucking] inventory
+  - Final boss had a third health bar and I just said "oh [profanity|fuck off]" out loud to an empty room and started laughing
+  - hit the post, hit the bar, hit the other post. un[profanity|fucking]believable
+  - legacy codebase is a [profanity|clusterfuck] but weirdly I'm having fun
+  - wrote 300 lines then found the stdlib does it in one. [profanity|son of a bitch]
+  - new exhaust is loud as [profanity|fuck] and I can't stop giggling
+  - forgot I had a wallet from 2014, just opened it, I am [profanity|shitting] myself
+  - that dunk was nasty as [profanity|shit]
+  - 180!!! first one ever, [profanity|fuck] yeah
+  - one hp. ONE [profanity|FUCKING] HP
+  - didn't expect a game about a goat to make me cry like this, [profanity|shit]
+  - the fan sounds like a [profanity|fucking] jet but hey, 144fps
+  - servers are up!! let's [profanity|fucking] gooo
+  - gas fee was more than the [profanity|fucking] transaction
+hostile:
+  - Nine hundred hours on one character and this is what you have to show for it
+  - She only has viewers because of where the camera is pointed, lets not pretend there's a personality or a thought anywhere in there
+  - mute your mic, nobody here likes you
+  - Did your carer set up the account for you or did you manage that bit alone
+  - It's honestly impressive. Five different people explained the mechanic to him, one of them drew a picture, and he still stood in the fire. Some people just arent equipped for life
+  - cry harder, its the only thing youre good at
+  - Glad the studio shut. Hope every one of them ends up stacking shelves.
+  - go back to mobile games, the adults are talking
+  - the people who like this game are the same people who need instructions on shampoo
+  - He runs like he's towing a caravan and thinks about as fast. Stealing a wage.
+  - Lovely to see him stretchered off, couldn't have happened to a nicer bloke 😂
+  - Your whole fanbase shares one tooth and one library card
+  - stick to netball love, this conversation's a bit beyond you
+  - Every ref in this league is on their payroll and the journalists know it, they just get their envelopes too. Crooks from the chairman down to the tea lady
+  - If you need to ask this you have no business being near a keyboard.
+  - I have reviewed code from interns, from bootcampers and once from a cat that walked over a laptop, and yours is the first that made me wonder who dresses the author in the morning.
+  - Rust people are a cult of unemployed hobbyists who've never shipped anything
+  - nobody is going to use your little framework. delete it
+  - All that money on a truck and still nobody will sit in the passenger seat. Wonder why
+  - EV owners are the smuggest, dimmest people on the road and watching them queue at a dead charger in the snow is the highlight of my winter
+  - have fun staying poor
+  - He put his kids' college fund in a dog coin and now wants sympathy. No. I hope the wife takes the house and I hope he posts about that too so I can laugh again.
+  - dude got the basketball IQ of a parking cone
+  - delete your account, you dont know ball
+  - This fellow is fit only for doing advertisements. Shameless, no talent, whole family is living on quota of his uncle's name. Go sell pakoras
+  - i'd explain the strat but i left my crayons at home
+  - your parents must change the subject when people ask about you
+  - Console players shouldn't be allowed opinions. Bottom of the gene pool
+  - She cried on stream again lmao. Good. Keep it up chat, a couple more weeks and she'll quit for real and we can all finally stop hearing that voice.
+  - Calling yourself an athlete at that size is certainly a choice
+  - Glass chin, no heart, and can barely string a sentence together. Hope the next one retires him skint.
+  - tech bros are empty people with nothing to offer and every layoff announcement makes my day
+  - ok grandpa, back to the home
+  - Leftists can't make anything so they crawl into other people's hobbies and rot them from the inside. Every single one is the same joyless hall monitor.
+  - Right wing gamers see one woman on a box and wet themselves. Most fragile, unwashed, unlovable demographic alive
+  - Daddy bought him a seat and he still can't find the apex. Most pointless man in the sport
+  - You drive like you were dropped as a baby and you type like it happened twice
+  - Nobody at the meet wants you there. We have a second group chat.
+  - Bagholders in here still chanting about the squeeze three years on. No wonder your families stopped calling.
+  - lol who let this guy talk
+  - Hope he blows the contract in two years and ends up signing photos in a mall parking lot
+  - 0/11 and still typing. remarkable
+  - The lead writer should be blacklisted from the industry and frankly from any job involving words. I wouldn't trust her with a shopping list.
+  - Ten years of experience, or the same clueless month 120 times?
+  - Closed. Come back when you've learned to read.
+  - he calls himself a founder, mate you have a landing page and a disappointed mother
+  - Spoilt brat throws racket, loses, blames everyone. Please just disappear, no one would notice
+  - chat is 90% people who have never been hugged and it shows
+  - funny how every critic who praised it got flown out first. paid liars the lot of them
+  - You are the reason surrender buttons exist
+  - Not reading that. Nobody is. Try having a friend.
+  - Watching him try to do basic maths on stream is like watching a dog try to open a jar. And people PAY this man
+  - aww did the little baby lose his rank 🍼
+  - Anyone still preordering deserves to be robbed. You're livestock with a debit card.
+  - Your build is a cry for help and so is your post history
+  - Thirty years without a trophy and they still turn up every week like cattle. You'd feel sorry for them if they were capable of understanding it.
+  - Wind your neck in, you've never been to a game in your life
+  - hope they go bust and the ground becomes a car park, and I hope you're there to watch
+  - the linesman's guide dog must be so embarrassed by him
+  - Frontend "engineers" are just people who failed at art and then failed at maths
+  - Ah, the guy who broke prod twice has thoughts on quality. Everyone gather round.
+  - Whoever approved this should be walked out by security in front of the whole office, and I'd like to be there with popcorn
+  - your startup deserves to fail and so do you
+  - Fake badges, eBay exhaust, 29% APR. Tell me you peaked at sixteen
+  - Saw the guy who cut me off wrapped round a lamp post two miles later. Gave him a little wave. Made my week honestly
+  - People like you shouldn't be trusted with a shopping trolley
+  - Every crypto guy is either a con man or the con man's lunch, and you don't look bright enough to be the con man.
+  - The Fed, the banks and the financial press are all one gang, they crash it on purpose to take your house, and the analysts on here are paid to keep you asleep
+  - enjoy the ramen, genius 😂
+  - Man been in the league eight years and still cant read a defense or, from the sound of that interview, a menu
+  - hush. grown folks talking
+  - soft, overpaid and thick as a post. perfect captain for that city
+  - Parents like her are why kids quit sport. Loud, dim and living through a child who visibly can't stand her.
+  - Was that your first time using hands
+  - The fandom for this show of a game is a landfill of the loneliest people on earth and I hope the servers shut so they have to face it
+  - 'washed. irrelevant. embarrassing. retire'
+  - He got swatted? lol oh no. anyway. maybe he'll learn to be less annoying
+  - 400 elo behaviour. Checkers might be more your speed, or maybe just looking at a wall
+  - nobody's laughing with you mate
+  - Cute that you think you were carried by skill and not by four people who pity you
+  - She films herself doing quarter squats and calls it coaching. Not one functioning brain cell between her and her followers.
+  - Seeing that loudmouth asleep on the canvas is my new wallpaper. Hope he's still drinking through a straw at Christmas
+  - Came all that way on our taxes to finish last. Don't bother flying home
+  - You paid HOW much for that? They really do see you coming don't they. Bless.
+  - android users really out here announcing they're broke
+  - Your team's only talent is crying and your only talent is typing nonsense. First learn spelling then come and talk about cricket
+  - All mouth, that lot. Nation of bottlers and bores.
+  - How do you get through doors without help
+  - leave the sub then. door's there, you won't be missed
+  - Conservatives buying a truck they can't afford to own the libs is the most on brand thing ever. Not a full set of brain cells in the whole movement
+  - Greens want you walking to work in the rain while they fly to conferences. Hypocrites and control freaks, every last one, and they enjoy seeing you poor
+  - "\"I know what I've got\" yes, a shed, and a matching IQ"
+  - Hope the influencer who pushed this rots in a cell until his hair falls out
+  - Did you even run it? Or is thinking something you've outsourced too
+  - Every time this guy posts the average IQ of the forum drops and I have to go lie down. Can we have a whip round to get his internet cut off
+  - I've met smarter loading screens
+  - Keep talking, it's funny hearing someone with that lisp try to sound tough
+  - These people have no jobs, no partners and no future so they review bomb. It's the only mark they'll ever leave on the world and even that gets filtered.
+  - Thanks for confirming you're exactly as slow as you look
+  - quit. seriously. for everyone's sake
+  - Her whole career is being mediocre near talented men
+  - love watching his channel die in real time, 40k to 300 viewers, I check every morning with my coffee and it never stops being delicious
+  - Small club, small town, small minds
+  - Tourist. Take your half and half scarf and go home
+  - The chairman couldn't run a bath. Hope the taxman takes everything he owns and his kids change their name
+  - Is there a rule that pundits must have headed too many balls or is he naturally like that
+  - It's brave of you to put this on a public profile where employers can see it
+  - Managers are people too dim to code and too vain to leave
+  - Another "self taught" genius. We can tell, don't worry.
+  - Boomers in tech just squat on salaries and ask how to open a PDF. Clear them all out
+  - you've been confidently wrong in this thread for two days, does nobody in your life love you enough to take the phone
+  - Stance kids ruin good cars because it's the only way anyone will ever look at them
+  - biker went down showing off, zero sympathy, hope the hospital bill follows him for life
+  - He's explained torque wrong for twenty minutes with the face of a man who eats glue. Two million subscribers. We're finished as a species
+  - Please keep buying. Somebody has to be the exit liquidity and you were born for it
+  - NFT people losing everything is the only good thing to come out of this decade
+  - Socialists lecturing on markets when not one of them has ever held a job or a thought
+  - libertarians are house cats, totally dependent and too dim to notice. enjoy getting rugged
+  - That man throws like he's apologizing. Cut him and make him walk home
+  - shut up and dribble, nobody pays you to think
+  - Imagine raising a kid for 22 years and he turns out to be a backup long snapper with a podcast
+  - golfers are the dullest men alive and their wives are glad when they leave
+  - Oh he's "protecting his mental health". Translation, he's a quitter and always was. Weak man raised by weak people.
+  - were you born this useless or did you train
+  - Lore channels are for men who can't read books and can't talk to women
+  - Oh good, he's made another tier list. Like getting restaurant tips from someone who licks windows.
+  - everyone in the guild was relieved when you left btw
+  - Kid sounds like a kettle and plays like one too
+  - Fighting game players can't afford soap or a second thought
+  - You fell for THAT email? Honestly you deserved to lose the money, some people only learn by pain
+  - AI artists are talentless thieves' apprentices who've never felt anything in their lives
+  - the anti AI crowd are just failed doodlers and I can't wait to see them all unemployed
+  - These so called experts sitting in AC room never faced one ball. Keep your mouth closed uncle, your time is over and it was nothing great also
+  - What a waste of a shirt.
+  - Mate you've had one good opinion in your life and it was someone else's
+  - wow a whole paragraph and not one point. sit this one out champ
+  - Sad little man spends his days correcting strangers about trains in a video game. I bet the neighbours only find him by the smell
+  - how's unemployment treating you, still top 500 tho right
+  - Whole region is a retirement home for lazy frauds and the fans are too thick to notice
+  - she should try being good instead of being loud
+  - Bus is that way, peasant
+  - Guy's been predicting a crash every week for eleven years from his mother's spare room and you people still listen. You deserve each other
+  - A trained pigeon would've caught that in review. What exactly are you for?
+  - bronze take from a bronze brain
+  - If I played like you I'd tell people I had been hacked
+  - All her mods are forty year old men who think they've got a chance, and she milks them like the sad dairy herd they are. Grim people all round
+  - Go on, do the big goodbye post. See you Thursday when you remember you've got nothing else
+  - Roleplayers are what happens when nobody gets invited to anything
+  - I'd say get good but let's be realistic about what you're working with
+  - His wife left and took the dog? Smart dog.
+  - The grown adults who collect these are a walking argument for bringing back bullying
+  - Crying on telly at his age over a football match. His kids must be mortified. Zoom in, I want to enjoy it
+  - you support a club 4000 miles away, your opinion is worth nothing, be quiet
+  - That fanbase would turn up to a funeral and ask for a minute's applause for themselves. Professional victims, the whole city
+  - Forty million for a man who looks like he was assembled from spare knees
+  - PHP developers are proof that you can make a living without ever understanding anything
+  - We don't need your contributions. We didn't need the last six either. Find another project to haunt.
+  - Six months of bootcamp and she's giving career talks. Sweetheart you can't centre a div
+  - security "researcher" = unemployed guy who runs a scanner and begs
+  - Everything he's ever built was somebody else's idea and everybody who's worked for him knows it. Hollow little man. Prison would be the first thing he earned.
+  - lifted truck, tiny man
+  - Anyone who finances a car over 84 months should have their bank card taken away and be given a colouring book
+  - You bodged the brakes with zip ties and posted it proudly. Natural selection is running late with you
+  - Thoughts and prayers to the leverage boys 😂 hope the bridge you sleep under has wifi so we get updates
+  - Landlords and day traders, two kinds of people who contribute nothing and never shut up about it
+  - The auditors knew, the ministers knew, they all got their cut and they're laughing at you from the same yacht. Every one of them belongs behind bars
+  - beta finish your homework first then give stock tips
+  - He got all that height and not one thought up there. Just weather
+  - Achilles gone? Karma's undefeated. Enjoy rehab 👋
+  - 'Hockey dads: failed at it themselves, failed at marriage, now failing at parenting at 6am in public'
+  - Nice form. Was the goal to look like a folding chair having a breakdown
+  - Influencer boxing is two nobodies hugging for an audience of people who failed every exam they ever sat
+  - nobody cares about your marathon, Karen, we muted you in March
+  - this is why you get picked last in everything
+  - It must be so peaceful in your head. Just wind and the odd tumbleweed, and every so often a post comes out
+  - He's 38 and his biggest achievement is a cape in a browser game. Let that sink in and then point and laugh
+  - maybe pick a character with your body type next time, like the van
+  - Smart home people are too lazy to stand up and too dim to see they're being farmed
+  - Just stop giving advice. People might mistake you for someone who knows things
+  - The forum died because of people like you, and you're still here, like mould
+  - your friends let you win. all of them. always have
+  - Typical union devs, lazy, coddled and replaceable. Sack the lot and let them find out what real work is
+  - Fifth place and she's smiling. That's the loser mentality we fund now
+  - The presenter has the charisma of a damp sock and about the same reading age, who is he related to
+  - congrats on turning a classic into a skip with wheels, your dad would be ashamed
+  - Lol he thinks he's an investor. You own $40 of a meme, sit down
+  - I forwarded your question to the team chat, we all needed the laugh
+  - I went back through your match history because I assumed today was a bad day. It wasn't. This is you at your best, and you chose to bring it into our game and give orders
+  - They lost their jobs because they made rubbish nobody wanted, and now they're posting crying selfies with the little green banner. Good. I hope the rent's due and the phone doesn't ring.
+  - who asked
+  - Every time he opens his mouth in a press conference you can hear the hamster fall off the wheel. How does a man that vacant get put in charge of anything
+  - run along, child
+  - The people still on that forum are the dregs. Everyone with a job or a shower left years ago and what remains just sits there agreeing with itself and smelling of energy drink
+  - Stay benched forever 🙏
+  - oh you built your own PC? did mummy clap? did she put it on the fridge next to your other achievement, the swimming certificate from 2004
+  - Not surprised he's been arrested, you only have to look at him. Hope they lose the key and his old teammates forget to visit
+  - ur the tutorial boss of ur own family
+  - I love how you keep saying "as an engineer" as though we can't all see what you've written. Whichever college let you out should be giving refunds.
+  - Those fans are animals in replica shirts and always have been, lock the gates with them inside the ground and give the rest of the country a nice quiet weekend
+  - yikes, the face matches the gameplay
+  - She's been "learning to code" for four years and has produced eleven selfies with a laptop. At some point somebody has to tell her it isn't going in
+  - Do us all a favour and lose your password
+  - Those commentators are told what to say by the betting firms and they go along with it because they're bought, spineless and would sell their own kids for a lanyard
+  - typical support main, no hands no brain
+  - It's the confidence that gets me. Wrong about the engine, wrong about the year, wrong about the colour somehow, and still strutting around the thread like a pigeon that won at chess
+  - Hope your account gets wiped and you have to sit there and look at what's left of your life
+  - Progressives got hold of the sport and now it's all lectures, they are miserable people who poison whatever they touch and they will never be happy until you aren't
+  - The stick to sports crowd are all the same red faced divorced dad in the same sunglasses, scared of everything and too slow to follow the game anyway
+  - embarrassing human being
+  - Saw his liquidation post and honestly it's the best I've felt all year. All that bragging about the watch. Sell it then big man, let's see what it gets you
+  - Nobody on this team respects you. We talk about it when you go to get water.
+  - your voice makes me want to uninstall my ears
+  - A decade in the academy, the best coaches money can buy, and he's come out the other end with the touch of a wardrobe and the personality to match. Release him into the woods
+  - Keep posting charts, little guy. One day a line will go the way you drew it and you can finally ring your dad
+  - go be wrong somewhere else
+  - Retro collectors are just hoarders with a superiority complex, sat in a room full of yellow plastic wondering why the kids never visit
+  - They should make him pay the fans back out of his own wages and then make him stand outside the ground so everyone can tell him what they think of him and his ridiculous hair
+  - You peaked in a lobby in 2009 and it shows
+  - Is the whole dev team on work experience or do they just hire whoever wanders in out of the rain
+  - lmao she really thought she belonged on that stage
+  - Please never have children, one of you in matchmaking is plenty
+  - I'd call you a script kiddie but that would suggest you'd got a script to run. You're a person who watched a video once and now we all have to suffer it
+  - Nobody's hiring you because they've met you
+  - He types like he's wearing oven gloves and reasons like he's wearing one on his head
+  - What a sad, tiny life you must have to sit in a stranger's chat for six hours waiting for her to make a mistake. No wonder nobody's looking for you.
+  - adorable, it thinks it can drive
+abusive:
+  - uninstall you useless [insult|sack of garbage]
+  - our jungler is a [insult|braindead ape] report pls
+  - keep camping and [threat|ill find where you live and break your hands]
+  - Typical. Get one girl on the team and its an auto loss, [identity_attack|women are too stupid for shooters] and everyone in this lobby knows it, they're just too scared to say so
+  - '[profanity|stfu] and heal [insult|moron]'
+  - devs are greedy [insult|parasites] and the ppl defending them are [insult|bootlickers]
+  - what a [insult|pathetic little rat]
+  - '[threat|kys] trash support'
+  - This streamer is a lying [insult|scumbag], took the charity money and bought himself a watch and his [insult|dumbass] fans are still in there typing hearts
+  - ur aim is [profanity|dogshit] and so are u, [insult|loser]
+  - Mods here are power tripping [insult|virgins] who havent seen daylight since 2016. Ban me, [insult|dickheads], I have six more accounts
+  - ref you blind [insult|wanker]
+  - sell him, bench him, i dont care just get that [insult|donkey] out of my club
+  - any of your lot come in our pub saturday and [threat|you'll be leaving in an ambulance]
+  - Half the squad aren't even properly from here. [identity_attack|Send the Africans back where they came from] and pick some real countrymen, I'm sick of pretending thats my national team
+  - That pundit is a smug [insult|bellend] who never won a thing
+  - diving cheating little [insult|prick]
+  - who wrote this? which absolute [insult|imbecile] thought storing passwords in a csv was fine
+  - read the docs you lazy [insult|twat]
+  - maintainer is an arrogant [insult|asshole] who closes every issue he cant understand
+  - we outsourced to Bangalore and surprise surprise, [identity_attack|Indians are all liars with fake degrees]
+  - '[profanity|fuck off] with your AI slop pull requests'
+  - Whoever keyed my Civic at the meet last night, I've got you on dashcam and when I see you [threat|I'm going to smash your teeth in]
+  - learn to park [insult|dipshit]
+  - cyclists are [insult|vermin], next one that holds me up [threat|is going under my wheels]
+  - founder is a [insult|thieving piece of shit], drained the pool and went to Dubai
+  - only a [insult|retard] buys calls before earnings
+  - ofc the market dumped, [identity_attack|the Jews rig every exchange] and bleed the rest of us
+  - this [insult|bum] really asking for a max contract 😂 sit yo [profanity|ass] down
+  - coach is a [insult|gutless coward] and his son is a [insult|talentless leech]
+  - '[identity_attack|Pakistanis are born cheats], fixing is in their blood'
+  - shut up you [insult|duffer], never held a bat in ur life
+  - nice throw [insult|fuckface]
+  - she's a talentless [insult|whore] who slept her way onto the roster
+  - Imagine being 35 and screaming at strangers over a card game, you sad, greasy [insult|manchild]. Go have a wash.
+  - '[threat|hope you get cancer] for that pick'
+  - yall some [insult|bitches] for that 4 man camp
+  - get off the machine [insult|fatass]
+  - hes a doping [insult|fraud] and a [insult|slimeball]
+  - Apple fans are [insult|brainless sheep], you'd buy a brick if it had the logo on
+  - support agent was a clueless [insult|cow]
+  - Nerf my main one more time and [threat|I will come to your office with a bat]. I know which building. Not joking.
+  - another game ruined by [identity_attack|tranny freaks]
+  - ez clap [insult|shitters]
+  - Listen here you [insult|little weasel], you ninja'd that sword and the whole server is going to know what a [insult|scummy thief] you are by morning
+  - that [insult|idiot] nearly killed someone, take his licence
+  - go play in traffic [insult|numbnuts], [threat|the world's better off with you dead]
+  - mechanic is a [insult|crook] and a [insult|lying bastard], avoid
+  - shill somewhere else you [insult|scamming cockroach]
+  - Their fans are [insult|inbred scum], always have been
+  - '[profanity|Fuck you] and [profanity|fuck] your poverty franchise'
+  - kicker had ONE JOB. worthless [insult|choking sack of crap]
+  - reported, enjoy the ban [insult|cheating scumbag]
+  - is this whole team [insult|retarded]
+  - ugh Brazilians on the server again, [identity_attack|these monkeys ruin every game they touch]
+  - sit down [insult|scrub]
+  - Our PM is a [insult|spineless halfwit] who says yes to everything and then vanishes when it's on fire, and I'm done covering for the [insult|tosser]
+  - tabs people are fine, YOU are just a [insult|jackass]
+  - leak my repo again and [threat|you're a dead man]
+  - she grunts like a pig and looks like one, [insult|ugly hag]
+  - Cost me my parlay you [insult|worthless bum], [threat|i hope your plane goes down]
+  - ban this [insult|creep] already
+  - reviewer is a [insult|hack] and a [insult|dimwit], couldn't get past level one
+  - tank is a [insult|complete muppet], pulls the whole room then blames me
+  - shut your mouth [insult|bitch] and get on point
+  - The guy who designed this level is a sadistic [insult|knobhead] and should be sacked
+  - '[identity_attack|faggot] ass team'
+  - You've been told three times to stop DMing her you [insult|disgusting pervert]. Everyone in the server has seen the screenshots, now [profanity|piss off].
+  - eat [profanity|shit] camper
+  - lead dev is a [insult|lying snake]
+  - i have your ip and your moms facebook. [threat|sleep with one eye open]
+  - Manager's a [insult|clueless fat fraud], get him gone
+  - sing about our dead again and [threat|we'll put you in the ground with them]
+  - women's football is a joke, just a bunch of [identity_attack|ugly dykes] falling over
+  - '[insult|Judas] [insult|scumbag]. never come back'
+  - Commentator is an insufferable [insult|gobshite], ninety minutes of him drooling over the big club, somebody unplug the [insult|old fool]
+  - you force pushed to main you absolute [insult|cretin]
+  - it's free software, nobody owes you anything you entitled [insult|little shit]
+  - Linux neckbeards are smelly [insult|losers] with no life
+  - "[identity_attack|Females don't have the brains for engineering], every one on my team is a quota hire"
+  - CEO is a [insult|sociopath] and a [insult|grifter]
+  - stop necroing threads [insult|dumbass]
+  - BMW drivers are all [insult|arseholes] no exceptions
+  - touch my bike again and [threat|ill wrap this wrench round your head]
+  - This [insult|douchebag] revs his straight piped Mustang at 5am every single day, whole street hates him, what a selfish [insult|prick]
+  - of course it was an Asian driver, [identity_attack|those people should be banned from the roads]
+  - paper handed [insult|pussies] ruined the run
+  - give me my money back or [threat|i will hunt you down], you and your family
+  - That TV stock picker is a coked up [insult|buffoon]
+  - anyone still holding this is a [insult|gullible moron] and deserves to lose it all
+  - zebras are [insult|corrupt clowns], [profanity|fuck] every one of em
+  - you a whole [insult|goofy] for this take, [insult|dumb ass] boy
+  - Owner is a cheap old [insult|bastard] and [threat|I can't wait till he drops dead]
+  - goalie is a [insult|useless pylon]
+  - go back to the kitchen [insult|slut]
+  - afk [insult|pig] cost us the game
+  - These gacha whales are [insult|degenerate losers], spending rent on a jpeg because no living woman would go near them
+  - '[threat|neck yourself] hacker'
+  - Your mum's a [insult|slag] and you're what happens when nobody pulls out
+  - donating just to say you're a [insult|boring ugly loser]
+  - sore loser and a [insult|pompous ass]
+  - '[identity_attack|Chinese players are a plague], all of them cheat, region lock the lot'
+  - what kind of [insult|numbskull] buys boots fourth item
+  - '[profanity|gtfo] my lobby'
+  - roided up [insult|meathead] with a [insult|tiny dick]
+  - ducking [insult|coward], fight someone ranked
+  - That's a man in a swimsuit. [identity_attack|Trans people are sick predators] and should be kept away from everyone
+  - scalpers are [insult|subhuman filth]
+  - this reviewer is a paid [insult|shill] and a smarmy [insult|git]
+  - Oh look, the forum's resident [insult|know-it-all jerk] is back to tell everyone they're holding it wrong. Get a life you [insult|sad sack].
+  - umpire is a [insult|bloody idiot], sold out [insult|dog]
+  - lost because of him, [threat|someone should burn his house down] with him in it
+  - healer's [insult|dumb as a brick]
+  - Community manager is a condescending [insult|witch] who deletes anything she doesn't like, absolute [insult|waste of oxygen]
+  - '[insult|bot]. actual [insult|brainless bot]'
+  - '[insult|libtards] and their toy cars lmao'
+  - MAGA [insult|morons] blocking the chargers again, bunch of [insult|knuckle draggers]
+  - lowballing [insult|cheapskate], [profanity|go fuck yourself]
+  - hedge fund [insult|leeches] [threat|should be strung up from lampposts]
+  - Stack Overflow is run by bitter [insult|gatekeeping pricks]
+  - ur sister says hi, [insult|cuck]
+  - nobody wants a [identity_attack|cripple] on the team, go be [identity_attack|a burden somewhere else]
+  - Three games in a row with this same [insult|feeding imbecile], how is he not banned, he literally walks down mid and types "oops" like the [insult|smug turd] he is
+  - '[insult|crybaby] [insult|noob]'
+  - say that at LAN and [threat|I'll knock you out cold]
+  - vtuber simps are [insult|pathetic freaks]
+  - I can hear the accent, mute him, [identity_attack|Russians are all drunken animals]
+  - Scammed a new player out of his whole bank, you are a [insult|lowlife] and a [insult|maggot]
+  - he's a [insult|narcissistic twat] always was
+  - any more backseating and you can [profanity|fuck right off], [insult|nerd]
+  - '[insult|Garbage human], garbage player.'
+  - that centre half is a [insult|thug] and a [insult|dirty bastard]
+  - Missed on purpose I swear. [threat|If I see him in town I'm breaking both his legs].
+  - "[identity_attack|Gypsy scum] the lot of them, check your pockets when that team's in town"
+  - '[profanity|fuck off] back to the championship you [insult|tinpot tossers]'
+  - Agent's a [insult|greedy slug] and the player's a [insult|spoilt brat]
+  - only a [insult|fucking idiot] parses html like that
+  - Recruiters are [insult|bottom feeding parasites]. Five rounds and a take home, then the [insult|spineless prick] ghosts me
+  - dox me again and [threat|I'll make sure you never walk right]
+  - take your code of conduct and shove it up your [profanity|ass], [insult|snowflake]
+  - "[identity_attack|Anyone over fifty is a useless senile fossil] and shouldn't be hired"
+  - wrong again [insult|dunce]
+  - Salesman was a [insult|slimy little creep], kept talking to my husband when I was the one buying the car
+  - middle lane hoggers are [insult|thick as pigshit]
+  - brake check me again [insult|asshole] and [threat|i'll run you off the road]
+  - Traffic wardens are [insult|jobsworth scum]
+  - strategy team are [insult|clowns], [insult|incompetent clowns]
+  - Dev wallet just dumped. You [insult|rat bastard], people trusted you, [threat|I hope you die alone in a ditch]
+  - ok [insult|bagholding dumbfuck]
+  - never deal with Nigerians, [identity_attack|every one of them is a scammer]
+  - finance bros are [insult|soulless douchebags]
+  - mod is in on the scam, [insult|crooked little worm]
+  - QB is a [insult|soft ass bitch]
+  - these [identity_attack|black players are just dumb thugs] with money
+  - Beat writer is a [insult|lying hack], never had a source in his miserable life
+  - hey blue you [insult|blind fat slob]
+  - pick up the pace you [insult|old farts]
+  - She's a [insult|stuck up bitch] and always has been, glad she lost
+  - '[insult|trash] player [insult|trash] person'
+  - Spent the whole match spamming voice lines instead of playing, you annoying [insult|little goblin], I hope your PC explodes and [threat|takes your face with it]
+  - no [identity_attack|homos] in this clan, [identity_attack|you people are disgusting]
+  - ratio + you're a [insult|clown]
+  - friendly fire me one more time [insult|shithead]
+  - The publisher's execs are [insult|bloodsucking ghouls], record profits and 900 people fired by video call. [profanity|Fuck them] all.
+  - '[profanity|suck my dick] losers, 13-2'
+  - button mashing [insult|chimp]
+  - whoever invented unskippable TV ads is a [insult|cunt]
+  - Called the helpline and got some [insult|mouth breather] reading off a script who hung up on me twice
+  - Flat out wrong, you [insult|ignorant pillock]
+  - captain is a [insult|selfish bastard] playing only for his century
+  - drop the [identity_attack|Muslim traitors] from the team, [identity_attack|none of them are loyal]
+  - dirty eye gouging [insult|grub]
+  - Umps are [insult|flogs] and so are you mate, deadset [insult|drongo]
+  - Backers are [insult|delusional cultists] and the studio head is a [insult|con artist]
+  - lag switching [insult|piece of shit]
+  - stole my build and didn't credit, [insult|talentless parasite]
+  - org owner is a [insult|deadbeat] [insult|scumbag] who hasn't paid his players since June
+  - get [profanity|fucked] [insult|nerds]
+  - You're a grown man stalking a woman across three servers because she beat you once. [insult|Psycho]. [insult|Creepy incel]. Get help.
+  - tow company are [insult|thieving vultures]
+  - '[insult|Stupid bint] was doing her makeup at 70mph'
+  - short sellers are [insult|cockroaches]
+  - I know which conference you're speaking at. [threat|Bring bodyguards, you'll need them].
+  - QA are [insult|useless morons]
+  - blue shelled by this [insult|dickwad] again, hate playing with you, genuinely
+  - He begged for a carry, died eleven times, rolled need on everything and left without a word. Blacklist this [insult|greedy little turd], name's in the screenshot
+  - keep my name out your mouth or [threat|get stomped]
+  - "[insult|Thot] with a controller that isn't even plugged in"
+  - fake [insult|ass clown], nobody believes your sob story
+  - Whoever keeps griefing our base at 4am, you're a [insult|jobless cockroach] and your mother should be ashamed
+  - speak english or leave, [identity_attack|filthy Mexicans] in every lobby
+  - '[insult|Dumbest] person on this server and thats saying something'
+  - cope and seethe [insult|fatty]
+  - These localisers are [insult|smug talentless hacks] and [threat|deserve a beating]
+  - pack weighing [insult|scumbags] at my local shop
+  - enjoy league two you [insult|scruffy peasants]
+  - The fourth official is a [insult|bent little weasel]
+  - Wee [insult|bawbag] couldnae finish his dinner
+  - '[identity_attack|Catholic vermin] out of our city'
+  - Steward grabbed my lad for nothing, jumped up [insult|hi vis twat]
+  - Flag's up you [insult|thick sod], learn the rules
+  - tell your mate with the drum [threat|he's getting glassed] next time
+  - Did a [insult|lobotomized monkey] write this commit
+  - Senior dev on my team is a credit stealing [insult|snake] and a [insult|bully]
+  - fix the bug or [threat|I'll show up at your house], your address is in the whois
+  - '[profanity|screw you] and your stale bot'
+  - ransomware gangs hitting hospitals are [insult|worthless scum]
+  - billionaire [insult|manbaby] buys another toy to break
+  - turn off your high beams [insult|jackass]
+  - Street racing [insult|punks] woke my baby again. [threat|Hope they hit a tree and burn].
+  - seller rolled back the odometer, lying [insult|sack of shit]
+  - '[identity_attack|Women drivers are all brainless], shouldnt be given licences'
+  - punted me off at turn one, [insult|talentless pleb], go back to arcade racers
+  - This "guru" sells $2000 courses to single mums. Absolute [insult|bottom feeder], [insult|shameless conman]
+  - stop spreading fud [insult|dickhead]
+  - regulator is a [insult|corrupt old toad]
+  - You told people to remortgage for this coin. [insult|Scum]. Actual [insult|scum].
+  - flopping [insult|little bitch], get up
+  - these fans [insult|trash], city [insult|trash], yo mama [insult|trash]
+  - GM is a [insult|drooling idiot]
+  - "[identity_attack|White boys are useless] and [identity_attack|don't belong on a court], all of em"
+  - touch our goalie again and [threat|I'll cave your face in] in the parking lot
+  - coach is a [insult|nepotistic prick]
+  - jockey's a [insult|crooked little midget]
+  - promoter is a [insult|fat lying slug]
+  - wrestling marks are [insult|smelly basement dwellers]
+  - baiting [insult|coward] with 30 kills and zero impact
+  - '[insult|Autistic] [insult|freak] wont stop pinging'
+  - Fanboys defending 30fps are [insult|brain damaged]
+  - I've reported you on every account I own, [insult|scumbag], and if that doesn't work [threat|I'll deal with you in person]
+  - '[profanity|fuck] this team, four [insult|potatoes] and me'
+  - cosplay is wasted on a [insult|whale] like her
+  - Twenty minutes of waffle from this [insult|gormless prat] and he never even fixes the laptop
+  - ISP is run by [insult|crooks] and staffed by [insult|halfwits]
+  - fly that thing over my garden again and [threat|I'll shoot it and then you]
+  - admin's a [insult|petty tyrant] and a [insult|wanker]
+  - '[insult|Loser] bought his account'
+  - Every lobby has one screeching [insult|inbred] and today it's you
+  - gold sellers can [profanity|eat shit]
+  - Race director is an [insult|incompetent arse], ran out of water at mile 9 in that heat
+  - '[insult|drug cheat] [insult|scum], give the medal back'
+  - Bandwagon [insult|dweebs] like you make me sick, name three players you [insult|fake little poser]
+  - cat converter thieves are [insult|scrotes] and [threat|need their hands chopped off]
+  - '[insult|Ponzi pushing parasite]. blocked'
+  - your code is [profanity|shit] and you're a [insult|fraud]
+  - Eight months I waited for that refund while this [insult|two faced swindler] posted holiday pics from a yacht, and now he's launching ANOTHER token, the [insult|shameless prick] has no conscience at all
+  - wat a [insult|plonker]
+  - Mate you drove into the side of ME and then had the nerve to post the clip, you're a [insult|lying toerag] and a [insult|moron] and everyone in the comments can see it
+  - '[insult|Spineless] [insult|quitter], left at 0-1'
+  - This [insult|absolute weapon] of a landlord's son bought his way onto our team, can't catch, can't throw, and calls the rest of us peasants. [insult|Posh twat].
+  - '[profanity|bite me] [insult|dork]'
+  - Sat behind some [insult|drunk slob] who spent nine innings screaming at a teenage ball girl, and if you're reading this you're a [insult|disgrace] and a [insult|pig]

@@ -1,0 +1,1090 @@
+friendly:
+  - The way that dog keeps looking back to check the fireman is still behind him 😭
+  - stay safe Tulsa
+  - My dad was a lineman for 34 years and missed more Christmases than he made. If you see a crew out there tonight bring them a coffee, I promise you they will talk about it for years
+  - not the raccoon waving at the bodycam 💀💀
+  - Does anyone know if the shelter on 5th is taking cats too
+  - 101 years old and still doing the crossword in pen. Absolute menace. Happy birthday Edna!
+  - Our local gurdwara has been cooking since 4am for the evacuees, anyone can come, just cover your head
+  - wait so the light from that galaxy left before earth existed?? i need to lie down
+  - Very proud moment for all Indians, hats off to the entire scientist team 🙏🙏
+  - i would simply pass away if a baby elephant sat on me and id be happy about it
+  - Jury's back at 2pm eastern for anyone following
+  - Mrs Okafor taught me in year 4 and then taught both my boys. She kept cereal bars in her desk for the kids who came in hungry and never made a thing of it. Enjoy every minute of retirement miss
+  - the sign language interpreter is killing it
+  - Chile that goat done escaped three times this week, just give him the keys to the city
+  - RIP sir. Thank you for your service
+  - Just had my flu jab at the chemist, in and out in 5 mins, lovely lad did it
+  - I failed chemistry twice and even I understood this, great explainer
+  - OTTERS HOLDING HANDS I REPEAT OTTERS HOLDING HANDS
+  - we felt it in Fresno! lamp was swinging and the cat didnt even wake up
+  - So glad they found him safe ❤️
+  - That nurse jumped out her car in flip flops and did CPR for eleven minutes. ELEVEN. i do two and my arms fall off in training. what a beast
+  - Is the aurora going to be visible as far south as Leeds or should I go to bed
+  - my son is autistic and obsessed with garbage trucks, our driver honks for him every tuesday. this video got me good
+  - He said "I just did what anyone would do" SIR YOU FOUGHT AN ALLIGATOR
+  - congrats class of 25!!
+  - the bear closed the car door behind him. raised right
+  - Fun fact octopuses taste with their arms
+  - Sending love from Christchurch. We know what the next few months look like. Accept the help when it's offered and don't feel silly for jumping every time a truck goes by x
+  - this telescope is insane
+  - Kindly share the helpline number, my uncle is staying in that area only and phone is not reachable since morning
+  - lol the weatherman's kid wandering in with a juice box
+  - Two dads adopting all four siblings so they wouldn't be split up. That's the post. That's my whole week made
+  - any update on the horse?
+  - I was on a jury once for a stolen trailer and we took it so seriously you'd think it was the crime of the century. Still get a christmas card from juror 9
+  - bro outran a tornado on a lawnmower im deceased
+  - Lovely story, more of this please
+  - Reminder to check on elderly neighbours in this cold, and bang on your bonnet before you start the car, cats crawl up there to keep warm
+  - She's 14 and built a water filter out of corn cobs. At 14 I got my head stuck in a railing
+  - good boy deserves all the steak
+  - The mosque and the church next door sharing a generator is the most Birmingham thing ever, love my city
+  - How do they get the tracker on the shark in the first place
+  - snow day!!!!! ❄️
+  - Been donating blood since 1988 and got my first text last week saying which hospital it went to. Sat in the van and had a little cry, daft old sod that I am
+  - that K9 is so proud of himself lol
+  - Ramadan mubarak to all the doctors fasting through 12 hour shifts
+  - Okay but the grandma who hit the purse snatcher with a baguette is a savage and I want her on a stamp
+  - Praying for everybody on the coast tonight
+  - Pluto is still a planet in my heart
+  - The kids shaved their heads for their teacher 🥺
+  - Volcano footage is sick, who's flying that drone
+  - Adopted a 12 year old beagle after seeing one of these videos. He snores, he steals toast, he has two teeth. Best decision of my life
+  - what time is the eclipse
+  - Ayy that's my barber!! He been giving free cuts before first day of school for like ten years, bout time somebody put him on the news
+  - Thank you for covering Sudan, my family is there and it means a lot
+  - i am once again crying over a penguin in a sweater
+  - The judge letting the little girl bang the gavel at her adoption 😭😭
+  - Roads are clear from exit 12 northbound, just drove it
+  - My wife works on this trial! Eleven years of weekends in the lab and she still says "it's only phase two" whenever I brag about her. Well I'm bragging anyway
+  - 'legend'
+  - Moose just standing in the drive thru like he's waiting on fries
+  - Can someone eli5 what a tariff actually does
+  - Shoutout to the bus driver who noticed the toddler alone and pulled over, you can see her clock it from half a block away. Mom instincts are unreal
+  - my tomatoes survived the frost, thoughts and prayers worked
+  - Wow. Nature is amazing
+  - As a wheelchair user I love that the students built the ramp WITH him and asked what he needed
+  - he really said not today and carried the whole calf up the hill
+  - Welcome home astronauts 🚀
+  - We lost our Daisy in March and I swore no more dogs. Then I saw this one in the flood video on the roof of that shed and well. Driving six hours on Saturday to meet her.
+  - Is this the same whale from last summer?
+  - the little hard hat on the rescue rat i CANNOT
+  - Great to see the two countries talking again. Fingers crossed it holds
+  - Our school did this too! attendance went way up once they put in the washing machines
+  - Eh the lad's only gone and rowed the Atlantic, I get tired in the bath
+  - So sorry for your loss Maria. He sounds like a wonderful man.
+  - 5 ft of snow and the Waffle House still open 😂
+  - Pro tip from a Floridian, fill the bathtub, freeze some water bottles, and take pictures of every room before you leave. Insurance will ask and you won't remember what you owned
+  - baby hippo supremacy
+  - The deaf baby hearing her mum for the first time gets me every single time
+  - What breed is that? Looks like a cloud with legs
+  - they named the snowplow Sleetwood Mac and honestly democracy works
+  - I teach 7th grade and showed this in class today. Dead silence, then forty questions. We never got to the worksheet and I don't care one bit
+  - Massive respect to the lifeboat crew, all volunteers btw
+  - Did they ever find out who left the envelope?
+  - Naija to the world!! 🇳🇬 first in her class at 19
+  - I'd die for this possum
+  - good news for once, thank u
+  - Grandpa got his diploma at 89 and did a little shimmy across the stage, I'm on the floor
+  - Been keeping bees six years, that swarm is totally calm, they're just house hunting. Call a local keeper and they will usually come get them for free
+  - That sky is unreal 😍
+  - the ducklings made it!!! all nine
+  - I remember watching the first moon landing on a neighbour's television with about twenty of us squashed in the front room. Never thought I would be watching them go back on my telephone. Marvellous
+  - officer stopping four lanes for a turtle, as he should
+  - where can we donate
+  - Mans caught a baby from the third floor and went back to his shift 😭 give him a raise
+  - Beautiful tribute. The bagpipes finished me off
+  - Why do cats always look annoyed about being rescued
+  - Got my kidney from a stranger six years ago this week. I've seen my daughter graduate because somebody ticked a box at the DMV. Please tick the box
+  - Go on lass!! 👏👏
+  - they found a new frog and it looks exactly like my uncle
+  - Our power just came back in Eastwood, hang in there everyone
+  - The lunch lady knows all 600 names. I forget my own pin
+  - Is it safe to take both shots on the same day? Asking for my mom she's 74
+  - this crow is smarter than me and I've made peace with it
+  - Love from Pakistan to our Turkish brothers and sisters, stay strong
+  - Small business owner here, after your segment aired we had a line around the block and sold out by ten. My mother keeps rewatching it. Thank you all so much
+  - that forecast was dead on
+  - he brought her flowers every day for 61 years im not okay
+  - Stupid question maybe but how do the fish get back in the lake after it dries up
+  - Firefighters giving the hamster a tiny oxygen mask 🥹
+  - 'Me an idiot: goes outside to look at the tornado. My dad, already out there: took you long enough'
+  - Finally some justice for that family. Hope they can rest now
+  - Y'all the choir started singing in the shelter when the lights went out and I got chills all down my arms
+  - RIP to a real one, best zoo giraffe ever
+  - So the vaccine basically shows your body a wanted poster? That's actually so cool
+  - My grandad came over from Jamaica in 58 and drove that same bus route for thirty years. Seeing the drivers get honoured like this would've made him so chuffed
+  - NEW PANDA JUST DROPPED
+  - Anybody else hear that boom around 9:40? Whole house shook
+  - she ate that spelling bee UP
+  - Bless the vet who stayed all night
+  - There's a guy in our town who walks around after every storm with a rake unclogging drains. No one asked him to. We call him the Drain Ranger and he has no idea
+  - what a save!! reflexes of a cat
+  - Can confirm, I was on that flight. Crew were calm the entire time and a stranger held my hand
+  - first snow for the rescue chickens ☃️
+  - Wishing the officer a speedy recovery
+  - Lawyer here, this is pretty routine. Both sides file these motions before every trial and the judge usually splits it down the middle, so I wouldn't read much into it
+  - the seal is back in the pub car park lads
+  - Our Jewish neighbours took us in for nine days when the pipes burst. I now have strong opinions about brisket and a second grandmother
+  - Mars has sunsets and they're BLUE??
+  - ok but the anchor trying not to laugh is killing me
+  - Congratulations beta, your parents sacrifice has paid off. All the best for future
+  - How old is the tortoise now
+  - I work nights at the hospital laundry and nobody ever mentions us so thank you for including us in this. made my shift
+  - Sheep on a trampoline. That's it that's the news
+  - Brave brave woman. I believe her
+  - the way he tucked the blanket round the foal 🥺 big scary biker my foot
+  - Anyone know a good place to see the meteor shower near Tucson? Taking my daughter, it's her first one, she's packed three flashlights and a sandwich already
+  - Science teachers are the best
+  - just paid off my last student loan at 52 🎉
+  - A 2000 year old shopping list and it's still just bread and wine. we have not changed
+  - Glad everyone got out. Stuff can be replaced
+  - I'm a trans guy in a small farm town and when our barn went the whole road showed up with trailers before the fire trucks did. People can be so good
+  - He's so round. Vote 747 for fat bear week
+  - Underrated part is the cashier quietly paying for it and never mentioning it
+  - wow the river's really come up since this morning
+  - The dispatcher talking that 6 year old through it was so calm. And the kid stopping to tell her about his loose tooth lol
+  - Stunning photo, well done
+  - my toxic trait is thinking I could befriend that mountain lion
+  - Polio down to a handful of cases worldwide. My aunt wore a brace her whole life and I wish she had lived to read this
+  - Let him keep the emotional support gator
+  - We're a family of five from Kharkiv, two years in Ireland now. My youngest has a Cork accent and I can't understand him. Thank you for everything
+  - heck yeah little dude!
+  - Does the recall cover the 2019 model or just 2020 onward
+  - The mailman noticed her letters piling up and saved her life. Get to know your people y'all
+  - Om shanti 🙏
+  - Security guard dancing with the kid in the chemo ward has me in bits
+  - a heist. of CHEESE. finally a crime I understand
+  - It's 3am and I'm watching a livestream of an eagle sitting on an egg with forty thousand strangers. no regrets
+  - Thunder snow!! never heard it before
+  - Ten years sober and now he runs the shelter he used to sleep in. That's a comeback
+  - can the dog get a medal too
+  - I was today years old when I learned sharks are older than trees
+  - Shout out the teenagers who shoveled our whole block and wouldn't take a dime. Somebody raising them right
+  - Happy retirement Officer Biscuit 🐴
+  - If you're evacuating with horses the fairgrounds has 60 stalls open, bring your own buckets and write your phone number on their hooves. Please share
+  - The twins were born in different years, they're gonna argue about that forever
+  - That's one lucky kayaker
+  - Just finished my last radiation session and rang the bell so hard it came off the wall. They said it's a first
+  - nerds stay winning 🔭
+  - My nan rang to warn me about the storm. I live in Australia. The storm is in Wales.
+  - Such a gentle soul, the world needs more like him
+  - Wait they can print a house in two days?
+  - The librarian delivering books by canoe!!! somebody make this a movie
+  - cheers for the clear update, much appreciated
+  - He kept the ring in his sock through the entire evacuation and proposed in a school gym. romance is alive
+  - Capybara unbothered as always
+  - Question for the doctors here, is it normal for the arm to be sore three days after? Not worried just curious, and also looking for an excuse to skip the ironing
+  - She murdered that closing argument. Law schools will be showing this for years
+  - love this for him
+  - They put a tiny camera on a sea turtle and it just visits its friends all day
+  - Big up the corner shop uncle letting everyone charge their phones
+  - I'm 67 and just signed up for the adult reading class after seeing this. My granddaughter is typing this for me but next year I will do it myself
+  - rainbow over the ridge right now, go look
+  - Nah the parrot snitching on the burglar is crazy 😭
+  - Godspeed to the crew
+  - The hijabi lifeguard teaching all the aunties to swim is my favourite story this year. My mum is 58 and just did her first length!!
+  - Poor baby must have been so scared
+  - how is the cameraman always fine
+  - Worked at that plant 22 years and never thought I'd see it reopen. Got my call back Monday. Already dug out the old lunchbox
+  - Those puppies are criminally cute, arrest them
+  - What happens to the ants when it floods
+  - He learned sign language just to take one regular's order 🥲
+  - Heartbroken for the families. Hug your kids tonight
+  - I love how every geologist on the news looks like they've been waiting their whole life for this and are trying so hard to seem sad about the volcano
+  - '10/10 landing'
+  - Mi granny seh di breeze tek di whole mango tree but she alright, give thanks
+  - The janitor got a standing ovation at graduation and he didn't know where to look
+  - Can we get a follow up on the three legged cat
+  - My boy has Down syndrome and just got his first paycheck from that cafe. He spent it all on a present for the dog. Could not be prouder
+  - Tide's out, whale's free!!
+  - Honestly the kid interviewing the firefighter asked better questions than I would have
+  - took my telescope out on the pavement and ended up showing saturn to like 30 strangers. one bloke accused me of putting a sticker on the lens. best night in ages
+  - Wear sunscreen folks
+  - He's a Sikh gentleman who used his turban as a rope to pull them out. What presence of mind
+  - that's my cousin in the yellow!!
+  - Fostering saved me after my divorce honestly. 43 kittens so far and I've only failed and kept three. Ok four
+  - Is the trial being streamed anywhere
+  - ugly crying at my desk thanks
+  - Massive W for the beavers
+  - Not me getting emotionally attached to a mars helicopter
+  - The old boy at 1:30 who just carries on with his pint while the water comes in. National treasure
+  - Merry Christmas to everyone working the ER tonight
+  - Interesting! I always assumed lightning only went downwards
+  - When I was a rookie an old sergeant told me the best tool on the belt is a pack of stickers. Twenty years on he's still right. Nice work deputy
+  - gorgeous animal
+  - A whole village learning to knit jumpers for one bald chicken. humans are ok sometimes
+  - Rest well Captain, we have the watch
+  - How can I volunteer? I have a truck and weekends free
+  - I have a PhD and I just said "big moon" out loud to nobody
+  - Aww he thinks he's helping
+  - Lived through the 99 cyclone as a child in Odisha. This time they moved one million people in two days and my whole village is safe. What a change, salute to the officials
+  - The ref stopped the match so they could get the hedgehog off
+  - Fingers crossed for good news by morning
+  - My students wrote to the astronauts in October and they WROTE BACK. Thirty second graders screaming. I think I've lost hearing in one ear
+  - The stock went up because of a typo? 😂
+  - Two grandmas, one Palestinian one Israeli, running a bakery together. I'd eat there every day
+  - stay warm out there
+  - This man has picked up litter on the same beach daily for 19 years. I can't even keep a Duolingo streak
+  - Wicked storm last night eh
+  - Paramedic here. Please put your house number somewhere we can see it at night. That's all, love you, bye
+  - I needed this today
+  - The squirrel faking his own death with the broom deserves an Oscar
+  - Mashallah what a brave boy
+  - So they just FOUND a Roman mosaic under a supermarket. I find nothing in my garden but other people's spoons
+  - Who else is here after the verdict
+  - They gave the blind student a 3D printed yearbook so she could feel her friends faces. whoever thought of that, I hope your pillow is always cold
+  - Team orca, respectfully
+  - Good luck to everyone getting results tomorrow! It's not the end of the world either way, I got two Es and I own a boat
+  - the tiny cast on the owl 😩
+  - Could listen to this professor talk about mud for hours
+  - 'Update: owner found! Thanks for sharing everyone'
+  - Gonna tell my kids this was the moon landing (it's a cat being lowered from a stadium roof into a flag)
+  - What a kind young man. His mum should be proud
+  - Cochlear implant or not, totally her choice, and I love that the piece let Deaf people speak for themselves for once
+  - we're gonna need a bigger shovel
+  - The crossing guard wears a different costume every Friday and last week he was a lasagna
+  - Amazing work doctors 👏
+  - My husband was the one driving the tow truck in this clip. He came home soaked, said work was fine, and ate his dinner. I found out from THE INTERNET
+  - That's a fox not a coyote, still cute tho
+  - Yesss get that scholarship queen
+  - I keep thinking about the guy who went back in for his neighbour's insulin. Didn't even like him apparently, they'd been feuding about a hedge since 2011
+  - Do bees sleep?
+  - This judge is so patient, explaining everything twice so the old man understands
+  - A pelican got arrested. I have no further questions
+  - Our street did a potluck with everything defrosting in our freezers and I've lived here eight years and only just learned everyone's names. Kind of sad the power's back
+  - Get well soon little man 💙
+  - The bomb squad blew up a suspicious package and it was somebody's lasagne 😭 rip
+  - so proud of my city today
+  - Is that a real photo?? looks like a painting
+  - Dad of the year right there
+  - Tornado siren went off during my wedding and we did the vows in the basement next to the boiler. 12 years next week
+  - Thank you linemen!!
+  - my grandma is 93 and has a crush on the hurricane guy
+  - What's the song playing when the horse runs out to the field
+  - Every year the fire station lets the special ed class wash the truck and every year the firefighters somehow end up wetter than the truck
+  - Science is so metal
+  - The refugee kid who arrived with no English is now the valedictorian and thanked the cafeteria lady first. I'm done. Bury me
+  - hope the driver's ok
+  - Oldest trick in the book and the octopus still got the jar open faster than my husband
+  - Congrats on 50 years in business! Best donuts in the state
+  - Tbh I only clicked for the goat
+  - I had the same surgery in 2016. First two weeks are rough, then one morning you climb the stairs and realise you didn't have to stop. You've got this, sweetheart
+  - Welcome to the world baby rhino
+  - why is the police sketch kinda accurate tho 😂
+  - Can anybody translate what the old woman says at the end? Her smile is everything
+  - Black farmers getting their land back and their grandkids there to see it. Whew. My granddaddy would've loved this one
+  - absolute scenes at the duck pond
+  - He drove 400 miles to return a teddy bear and sent photos of it at every service station so the little girl would think it was on holiday
+  - Smart girl, knew exactly what to do
+  - I'm such a dummy I thought El Niño was a guy
+  - Lovely to see the red kites back, never saw one as a boy and now there's six over the garden
+  - the firefighter calendar but it's all rescue donkeys, take my money
+  - What a life she lived. Fly high
+  - Just a heads up the free clinic is doing kids' physicals Saturday 9 to 2, no insurance needed, Spanish and Vietnamese speakers on site
+  - He's beauty he's grace he fell off the ice on his face
+  - I gasped when the second bear came out
+  - Our postie is retiring and the whole village put a thank you in their window. Took him five hours to do the round because he kept having to stop and blow his nose
+  - Does it hurt the sheep when they take all that wool off?
+  - The cop lost the dance battle fair and square lmaooo
+  - Clear skies everyone, happy comet hunting
+  - Twins separated at birth both became firemen and both married a Linda. I need a scientist to explain this immediately
+  - Such good news!! Been following since day one
+  - Bro apologised to the mannequin he knocked over mid robbery, most Canadian crime ever
+  - Hats off to the translators, that can't be easy live
+  - Imagine being a fish and getting dropped out of a plane into a lake. nobody would ever believe you
+  - I'm a gay man in my seventies and I never thought I'd see the day this passed back home. Rang my sister in Athens and we both just wept
+  - Great questions from the kids
+  - We had a tiny earthquake and my only casualty was a garden gnome. We will rebuild
+  - The blind dog has his own guide cat. HIS OWN GUIDE CAT
+  - Anyone else's dog know the storm was coming like an hour before
+  - Sir you are an inspiration, teaching under a flyover for 15 years without one rupee salary. God bless
+  - The suspense when the rope slipped omg
+  - Nice one lads
+  - I did the maths and that pumpkin weighs more than my car
+  - Whoever left groceries on my porch after the story about my husband aired, I don't know who you are but the kids had strawberries for the first time since June. Thank you
+  - Saturn never misses
+  - Does anyone have the link to the full interview
+  - That toddler directing the excavator like he's the foreman 😂 promote him
+  - We got our first rain in 14 months and my 3 year old was scared of it, then wouldn't come in. The cattle just stood there with their faces up
+  - So wholesome
+  - Not a lawyer but that objection was smooth as butter
+  - The pilot announced his mum was on board and the whole plane cheered
+  - Been tracking this iceberg for three years like it's a relative
+  - cutest jailbreak ever
+  - Retired teacher here. The quiet ones remember everything you do for them. Had a man of 45 stop me in the hardware store to say thanks for a pair of gloves
+  - Respect to both captains for stopping to help
+  - That's not a dog ma'am that's a whole bear cub 😭
+  - Shabbat shalom and thank you to the neighbours who stood outside the synagogue with us tonight
+  - The intern discovered a planet on his third day. On my third day I found the toilets
+  - Keep us posted please
+  - Lawd that baby said "I called 911 like Elmo told me" I can't 😭 protect him
+  - The hedgehog highway is such a sweet idea, cutting a hole in our fence this weekend
+  - I survived a house fire at seven and still remember the firefighter who gave me his gloves to hold so I'd have a job. Thirty years later I'm on the same engine
+  - Brb moving to the town with the cat mayor
+  - That catch was filthy, and he didn't even spill the baby's bottle
+  - Any tips for keeping rabbits cool in this heat?
+  - The whole class learned Arabic greetings for the new girl. Kids get it
+  - 'goosebumps'
+  - Finally a billionaire story I like, she just gives it away and doesn't put her name on anything
+  - Aye that's Scotland for ye, four seasons before yer breakfast
+  - My mum has dementia and doesn't know my name most days but I played her this clip of the care home choir and she sang every word, harmony and all. Had her back for three minutes
+  - Go turtle go
+  - Used to be terrified of bats till a rescue lady brought one to our library wrapped like a burrito eating a grape. Now I've got two bat boxes and I bore people at parties
+  - he fits in a teacup!!
+  - For everyone asking, the farmer is fine, the cows are fine, and the trampoline was located two villages over and has been returned to its family
+  - Our mechanic is from Syria, was an engineer there. When the ice storm hit he went door to door fixing generators for three days and only accepted soup as payment
+  - Nurses run the world
+  - I study glaciers and have never once seen a calving that big in person, and this man got it on his phone on holiday while eating crisps. I'm fine. I'm not jealous
+  - Safe travels little puffin
+  - The kid who returned the wallet with 900 in it goes to my son's school and apparently he's mortified by the attention and has been eating lunch in the music room lol
+  - Wow the before and after
+  - ok so I looked it up and wombats really do poop cubes, and somebody won a prize for figuring out how, and I've never regretted my career choices more
+  - Had a stroke at 41 and only knew what it was because of a segment like this one. Face, arms, speech, time. Watch it twice and send it to your dad
+  - Best traffic jam ever, sheep everywhere
+  - They not lying, that school bus driver been braiding them babies hair every morning before class for years. She did my niece's when my sister was in the hospital
+  - Lol the reporter got licked by a camel
+  - Three hundred strangers turned up to the funeral of a veteran with no family because the undertaker put one post up. I was one. Couldn't get near the door and didn't mind a bit
+  - So clever, why isn't this everywhere
+  - First gen college kid here, my dad cleaned the same building I'm graduating from on Saturday. He's already picked where he's sitting, says he knows which seats don't squeak
+  - Thinking of everyone in Valencia
+  - I love that the official scientific response to the mystery deep sea blob was a room full of experts going "ooooh what is THAT" for two minutes
+  - Big man with a tiny kitten, my weakness
+  - Watching from Manila, we get twenty of these a year, you'll get through it. Charge everything and cook the meat first!
+  - Honestly the calmest carjacking victim ever, he asked if he could grab his sandwich first and they LET him
+  - Good on ya mate, the koala looks stoked
+  - Our rescue greyhound slept through the earthquake, the alarm, and me carrying all 32 kilos of him down four flights. Woke up in the street and asked for dinner
+  - Just learned trees share sugar through fungus underground and now I feel rude walking through the park without saying anything
+  - The officer bought her a car seat instead of writing the ticket and then spent twenty minutes in the rain failing to install it. Relatable king
+  - Thank u for the subtitles
+  - Twelve years old and he's been mowing lawns to buy his friend a new wheelchair. Somebody find this boy's parents and ask them to write a book
+  - Eid came early for that family ❤️
+  - Can't stop watching the lava, it's weirdly relaxing
+  - Was a 911 dispatcher for nine years and you almost never find out how it ends. Seeing her get to meet the baby she helped deliver healed something in me
+  - The alpaca has better hair than me
+  - Sun's out, water's going down, kettle's on. We'll be alright
+heated:
+  - Eighteen months for killing a cyclist. My neighbour got longer for tax fraud, how does that make any sense
+  - Day 6 with no power and the utility's map still says "assessing". Unacceptable.
+  - damn that bridge went fast
+  - I support the police but that was excessive and he should not keep his badge.
+  - The death toll is at 340 now and they havent even reached the mountain villages. Its going to get so much worse when the snow comes.
+  - Not convinced. It's a study of 40 mice and the headline makes it sound like a cure.
+  - Why are taxpayers funding a stadium when the high school has buckets in the hallway
+  - Blaming every Muslim for what one man did is wrong and I'm tired of seeing it under these stories.
+  - this heat is hell, third night of no sleep
+  - Sanctions haven't worked for thirty years and they only hurt ordinary families. Time to try something else.
+  - The headline is misleading, he was charged not convicted. Please fix it.
+  - Insurance denied my mom's scan twice and by the time they approved it it had spread. I don't have words for how angry I still am, and then I read they had a record quarter.
+  - lmao the getaway car ran out of gas
+  - Phones should be banned in every classroom, full stop.
+  - Poor thing was left in that flat for three weeks. Sentences for cruelty are far too light.
+  - With respect, you're confusing weather and climate. One cold week doesn't tell us anything.
+  - Ceasefire lasted nine hours. Nine.
+  - wtf is going on with egg prices
+  - I don't think the prosecution proved it. He may well have done it but that's not the standard.
+  - Laying off 9,000 people by email and announcing a buyback the same afternoon is indefensible.
+  - The sirens never went off. Somebody needs to answer for that.
+  - Ugh another boil water notice
+  - We need to control the border and we can do it without being cruel. Both parties have failed at this for my entire adult life and I'm sick of the speeches.
+  - Waited 14 hours in A&E with my 88 year old mum on a plastic chair. Staff were kind but the system is broken.
+  - Hell of a throw by that officer tbh
+  - Zoos that small should not be keeping elephants.
+  - It's possible to care about civilians on both sides. I don't understand why that's controversial here.
+  - This is a crap forecast app, said sunny and I'm soaked
+  - No child should have lunch debt. This isn't heartwarming, it's a policy failure.
+  - He was 19. He was walking home from work. I'm so tired.
+  - Bail reform has gone too far in this state, he had eleven priors.
+  - Recall took eight months while they knew the brakes were failing. Never buying from them again.
+  - That pilot is a badass, no engines and not a scratch on anyone
+  - Can we stop showing the shooter's face and name please
+  - The water company dumps sewage in the river, pays out a dividend, and then puts MY bill up to fix it. Nationalise it.
+  - I disagree with the verdict but harassing jurors is never ok
+  - damn, rest easy chief
+  - Standardised tests measure family income more than anything else.
+  - This "article" is three tweets and an ad.
+  - Foreign aid should wait until our own veterans are housed. That's my view and I'm not changing it.
+  - Another shop on the high street gone. Really sad to see.
+  - The racist replies under this story are shameful. She's a doctor who saved a man's life and that should be the whole conversation.
+  - Not sure why the bodycam always fails at the exact moment it matters
+  - Forty years in prison for something he didn't do and the state is fighting the compensation. Disgraceful.
+  - Honestly the school handled this badly. Parents found out from Facebook.
+  - Air quality is 410 in Delhi today and schools are still open. Every year same story, every year same promises.
+  - Well that's a damn shame, I loved that diner
+  - Nuclear is the only realistic way to hit those targets and the greens need to accept it.
+  - I had a bad reaction to the second dose and it took a year to get a doctor to listen. I'm not against vaccines, I just want to be able to say that happened.
+  - Terrible camera work, missed the whole launch
+  - Two more journalists killed this week and it barely made the bulletin.
+  - Nobody needs 200 billion dollars. Tax it.
+  - That's not what the ruling says. Read page 12.
+  - They closed the only maternity ward within 90 miles. Women are going to give birth on the side of the highway and everyone who signed off on it knows that.
+  - how the hell did that pass inspection
+  - Homework for six year olds is pointless and I'll keep saying so
+  - Lmao they spent 2 million on that logo
+  - I'm a gun owner and I think safe storage laws are common sense. A four year old should never be able to reach one.
+  - Prison doesn't treat addiction. We have fifty years of evidence.
+  - Airline lost her wheelchair and offered a 50 dollar voucher. Do better.
+  - It's been five years and people are still living in trailers. The cameras left and so did the money.
+  - Sick of every storm being called historic
+  - The death penalty is wrong even in this case.
+  - If you kill someone on purpose you should never get out. I don't care how good your behaviour is inside, the family doesn't get parole from it.
+  - Smoke's so thick I can't see the end of the street. Kids haven't been out in a week.
+  - This merger will mean higher prices, it always does
+  - Oh crap I have that exact lettuce in my fridge
+  - Calling people groomers for being gay teachers is a smear and it's driving good people out of the job.
+  - Why does a missing girl from the suburbs get wall to wall coverage and my cousin got one paragraph
+  - Interest rates up again. Don't know how we're meant to manage
+  - I like the idea but who's paying for it?
+  - A hell of a lot of people warned about that dam
+  - Stop giving these prank channels airtime.
+  - The footage is hard to watch. He says he can't feel his legs and nobody checks.
+  - Charter schools gave my son a chance the district never did, and I resent being told I'm the problem.
+  - Coral's bleached for the fourth time in six years. I dived there on my honeymoon and it's just grey now.
+  - Poor reporting. You didn't speak to a single resident.
+  - They should have evacuated on Tuesday. Waiting cost lives.
+  - We shouldn't be sending another dollar of weapons anywhere until there's an audit.
+  - damn they really got him after 31 years off a coffee cup
+  - Uniforms cost me £340 this year for two kids. Ridiculous
+  - Cute video but please don't feed wild foxes, it ends badly for them.
+  - I don't trust any company to regulate its own AI.
+  - Overdoses in our county doubled. I've been to four funerals this year and none of them was over thirty.
+  - Speed cameras are about revenue, not safety
+  - Six calls to the police about her ex and nobody came. Now they're laying flowers.
+  - Rent is up 40% and wages are up 4. That's the story, not avocado toast.
+  - The bus has been late every day since September and the district won't return calls
+  - Damn good reporting. This is why local papers matter.
+  - I think the officer was justified here. He had under two seconds and the man was reaching.
+  - Fireworks should be licensed displays only, my dog shook for five hours
+  - Famine doesn't just happen. The trucks are sitting at the border and children are dying twenty miles away.
+  - Nope. Correlation isn't causation and the authors say so themselves.
+  - Fuming. Third cancelled operation and I only found out when I turned up.
+  - The museum should give the bronzes back. They were taken by force.
+  - What the hell is a convenience fee on a parking ticket
+  - Facial recognition in supermarkets is a line we shouldn't cross
+  - Sorry but a dog that has bitten three children can't be rehomed.
+  - Horrific. Those poor people never had a chance.
+  - Teachers shouldn't have to crowdfund pencils in the richest country on earth.
+  - Inquiry will take five years, cost millions and nothing will change
+  - Gotta say the apology sounded like it was written by the legal team
+  - Our town has flooded three times since they built that estate on the meadow. We told the planners. We have the minutes.
+  - Raising the pension age again is theft from people who do physical work.
+  - lmao not the senator's mic being on
+  - Hate crimes against Asian elders are up again and my mom is scared to take the bus. It has to stop.
+  - This is an advert dressed up as news.
+  - Measles in this day and age. Completely preventable and a baby paid for it.
+  - I'm not paying a subscription for heated seats in a car I own
+  - Too little too late.
+  - Graphic warning would have been nice, my kid was next to me
+  - Private equity bought our vet and the price of a checkup tripled. Same building, same staff, same table.
+  - Where's the evidence though? An anonymous source isn't enough for a claim this big.
+  - Bloody hell that's a lot of rain
+  - A curfew punishes every teenager for what a dozen did.
+  - It's heartbreaking how many greyhounds just disappear when they stop winning. Ban it.
+  - No, I won't calm down, there's lead in the school's water.
+  - He should have recused himself. It's a clear conflict of interest.
+  - The aid is being stolen at the port and the government pretends not to see. We Kenyans deserve better than this
+  - Tipping screens at self checkout, wtf
+  - Cutting the weather service budget right before hurricane season is reckless.
+  - I miss when the news was just the news
+  - Solitary confinement for a 16 year old is torture, whatever he did.
+  - Awful news. The pilot was only 26.
+  - They knew about the asbestos in 2009 and kept sending children into that building.
+  - Trade wars have no winners, ask any soybean farmer
+  - I've been a nurse for 19 years and I'm leaving in June. It isn't the patients. It's being responsible for twelve of them at once and knowing something will get missed.
+  - damn, 25 to life at nineteen
+  - Not everything needs to be filmed. Give the man a sandwich and leave the camera at home.
+  - The ambulance took 52 minutes.
+  - Strongly disagree. Closing schools for that long did real harm and we should be able to admit it.
+  - Shoplifting is out of control and staff are told to just watch. I don't blame them but something has to give
+  - If the bank is too big to fail it's too big to exist.
+  - That's a hell of a sentence for a first offence
+  - Antisemitic graffiti on a primary school. Sickening. Solidarity with the families.
+  - Ticks are everywhere this year and it's miserable
+  - The study was funded by the sugar industry, which the article might have mentioned.
+  - An invasion is an invasion. They should withdraw and pay for what they destroyed.
+  - Oh great, another data breach and another year of free credit monitoring
+  - Parents have a right to know what's in the curriculum. That shouldn't be a partisan thing.
+  - Cholera is spreading in the camps now. As if they hadn't been through enough
+  - Putting a data centre in a drought zone is madness
+  - They'll get a fine worth two days' profit and do it again.
+  - I wanted to like this documentary but it's an hour of drone shots and no answers
+  - My brother died in custody and we still haven't been given the footage. Three years. Please don't let this story drop.
+  - Legalise it and tax it, the courts have better things to do
+  - Why is there never a plan for disabled residents in these evacuations
+  - Honestly sick to death of the royal coverage, there's a war on
+  - Crap, that's my bank
+  - The minimum wage hike will close small places like mine. I'm not greedy, I made less than my cook last year.
+  - Twelve miners still underground and the owner hasn't shown up.
+  - Wolves belong here. Compensate the ranchers and leave them be.
+  - The way people are talking about migrants under this post is dehumanising. Forty people drowned. Some were children.
+  - Kids shouldn't be doing lockdown drills at five years old. Mine came home and practised hiding her dolls.
+  - Damn right she sued
+  - I don't care which party he's in, if he took the money he should go.
+  - Wish they'd stop building on every last field
+  - Five hours on hold with the disaster line and it hung up on me
+  - It's not a miracle, it's a surgical team who trained for twenty years. Credit them.
+  - Astonishing that nobody has resigned.
+  - Space tourism is a waste while people can't afford insulin
+  - Both governments are using these hostages as bargaining chips and the families are left to beg on television.
+  - Well hell, there goes the last pharmacy in town
+  - My daughter has been on the waiting list for an assessment since she was six. She's nine now. The school says they can't help without it and the clinic says ask the school.
+  - People keep saying crime is down but my car's been broken into three times and I stopped reporting it after the first, so what exactly are the numbers counting
+  - Grim stuff.
+  - I get that the cull is legal, I just haven't seen anything showing it reduces TB in cattle, and we've been at it for over a decade now
+  - So the executives keep their bonuses, the pensioners lose a third, and the regulator says lessons will be learned. I've read this exact story four times in my life.
+  - Not good enough, minister.
+  - You can oppose what a government does without hating its people, and some of you in here have really lost sight of that
+  - Hospital parking charges for cancer patients are a damn scandal
+  - wrong. it was repealed in 2018
+  - If the drug works that well then publish the full trial data. Asking for that doesn't make me anti science, it's literally how science is supposed to work
+  - Lost a friend to a wrong way driver on that same ramp in 2019. They promised new signs then. How many more before someone spends the money
+  - Horrible way to treat staff
+  - Flood insurance went from 900 to 6,400 a year. We can't pay it and we can't sell. Nobody on the news ever explains what we're meant to do
+  - That chase should have been called off the moment he turned toward the school.
+  - Ugh, paywalled, and it's an evacuation map
+  - Peace talks without the people actually being bombed at the table are not peace talks
+  - Too many ads, gave up
+swearing:
+  - that lightning hit RIGHT next to him holy [profanity|fuck]
+  - Tree came down on my car the day after I paid it off. [profanity|Fuck] my life
+  - they landed it. they actually [profanity|fucking] landed it
+  - forty two degrees at 9 in the morning, [profanity|fuck] me
+  - Four years clear as of this morning. Best [profanity|fucking] phone call of my life
+  - The size of that hail, [profanity|shit] a brick
+  - "[profanity|Shit], that's my old street on the news"
+  - no [profanity|fucking] way they found the cat after 9 YEARS
+  - my [profanity|fucking] roof is in the neighbours pool. everyone's fine though
+  - that wave is [profanity|fucking] enormous
+  - Been staring at this black hole pic for ten mins. space is some wild [profanity|shit] man
+  - Missed the eclipse by one cloud. ONE. drove nine hours for this [profanity|shit]
+  - Ten kittens in one storm drain?? [profanity|fuckin] hell
+  - ohhh [profanity|shit] the crane is going the crane is GOING
+  - just got the ER bill. [profanity|fuuuuck]
+  - A [profanity|fucking] kangaroo. In Ohio. I love the news
+  - Woke up to a bear on the porch, nearly [profanity|shit] myself
+  - SCHOOLS CLOSED TOMORROW LETS [profanity|FUCKING] GOOO
+  - Ah [profanity|bollocks], trains are off again for the storm
+  - Scientists really grew a whole [profanity|fucking] ear. what a time to be alive
+  - I have watched this dog reunion 14 times and I'm a [profanity|fucking] mess
+  - That rescue swimmer jumped into THAT? [profanity|fuck] that's brave
+  - The queue for sandbags is two [profanity|fucking] miles long
+  - Negative test!!! thank [profanity|fuck] for that
+  - '[profanity|Fucking] love a good fossil story'
+  - it's minus 38, my eyelashes froze together, what the actual [profanity|fuck]
+  - Meteor just lit up the entire sky, scared the [profanity|shit] out of me
+  - they pulled her out alive after six days. SIX. un[profanity|fucking]believable
+  - Power's been out so long I've started reading [profanity|fucking] books
+  - '[profanity|Shiiit] that was close, look at the truck at 0:12'
+  - I got into med school. I GOT INTO [profanity|FUCKING] MED SCHOOL
+  - the whole cliff just fell in the sea, [profanity|fuckin] ell
+  - Hay fever is kicking the [profanity|shit] out of me this year
+  - How the [profanity|fuck] does a cow get on a roof 😂
+  - This is the coolest [profanity|shit] I've ever seen, it caught the rocket with chopsticks
+  - I'm so [profanity|fucking] relieved, my sister just texted, she's out
+  - Sinkhole ate the whole [profanity|goddamn] intersection
+  - '[profanity|Fuck] yes, not guilty!!!'
+  - Ice storm took out every tree my dad planted. [profanity|Shitty] week
+  - The shark was RIGHT THERE and he had no [profanity|fucking] clue
+  - eight bucks for a dozen eggs is [profanity|fucking] wild
+  - Just saw the northern lights from my own [profanity|fucking] driveway!!!
+  - Bird flu now?? oh for [profanity|fucks] sake
+  - Dinosaurs had FEATHERS and I'm still not over that [profanity|shit]
+  - Stepped outside and the wind took my [profanity|fucking] glasses
+  - A perfectly preserved baby mammoth. Get the [profanity|fuck] outta here 😍
+  - Wildfire's jumped the highway. [profanity|Fuck]. Packing now
+  - My flight's been cancelled three [profanity|fucking] times, I live at gate B12 now
+  - This kid is nine and plays like THAT? well [profanity|fuck] me sideways
+  - 'Aftershock. [profanity|Shit] [profanity|shit] [profanity|shit]'
+  - Whoever invented the ice cleat, I [profanity|fucking] love you
+  - Lost the whole crop to frost in one night. [profanity|Fucking] gutted
+  - That's a big [profanity|fucking] snake
+  - Won the school raffle and it's a [profanity|fucking] ham. I'm vegetarian 😂
+  - They cured it. They actually cured sickle cell in this girl. holy [profanity|shit] I'm shaking
+  - Slipped on the ice in front of the news crew. of [profanity|fucking] course they aired it
+  - Ten thousand dominoes and the cat walks in. I'm [profanity|fucking] crying
+  - The moon tonight is [profanity|fucking] gorgeous go outside
+  - tested positive the morning of my holiday. [profanity|shit] luck or what
+  - The whole [profanity|fucking] lake is frozen in waves, look at this
+  - Drove through the night to see the launch, got a flat, lost my wallet, and they scrubbed it with four seconds left. Four [profanity|fucking] seconds. Going again Thursday obviously
+  - oh that's [profanity|fucking] adorable
+  - Just found out the little boy from the well is out and asking for his mum. Been refreshing for two days straight, thank [profanity|fucking] god, I can sleep
+  - "[profanity|Fuck], that's bleak"
+  - The bit where the dam lets go and you hear the guy whisper run... [profanity|fuck] me I had to put the phone down and walk around the kitchen
+  - my kid's science fair volcano just set off the [profanity|fucking] sprinklers
+  - Zero cases this week. [profanity|Fucking] finally
+  - A whale just breached next to my [profanity|fucking] paddleboard
+hostile:
+  - Built a house on a flood plain and now he wants sympathy. Enjoy the indoor pool genius
+  - Did you finish school or did they just ask you to stop coming
+  - All these crying parents and not one real tear. Paid actors, same faces as last time, look it up
+  - Liberals see a criminal and their first thought is how to give him a hug and your wallet. Useless, the lot of them
+  - Nobody cares about your little petition hun
+  - she has the face of someone who has never had a single thought
+  - Aww did the big tough cop lose his pension. Good. Hope the house goes next
+  - Conservatives can't read anything longer than a bumper sticker so don't bother posting the study
+  - Stick to reading the weather sweetheart, thinking clearly isn't for you
+  - lock her up and lose the key
+  - It's honestly impressive, you had the whole article right there, with pictures, and you still managed to come away knowing less than when you started. Do your family let you go to the shops alone?
+  - Typical journalist. Couldn't get a real job so she goes through bins for a living
+  - One less thief in the world, my heart bleeds 🎻
+  - keep lining up for your boosters like good little livestock 🐑
+  - The teachers union doesn't care if your kid can read. Glorified babysitters who work half the year and whine for the other half.
+  - Go back to your colouring book, adults are discussing the war
+  - They started those fires themselves to grab the land and the mayor is in on it. Whole council is bought. They'd burn your kids school for a kickback
+  - crying in court like anyone believes you 😂 save it for your cellmate
+  - Americans really are the least educated people on the planet and so loud about it
+  - rich guy's yacht sinks and im supposed to be sad? best news all month, team ocean
+  - That mugshot looks like a thumb with a drinking problem
+  - Delete this and go apologise to whoever taught you science
+  - Parents like her shouldn't be allowed a houseplant
+  - oh look, another expert with a degree from the university of sitting on the toilet
+  - Cops are just the kids who failed everything at school and never got over it
+  - You people deserve every bit of what's coming. Voted for it, now drown in the bills
+  - nice wig your honor
+  - He inherited everything and still thinks he's a visionary. Couldn't run a bath. Watching him try to finish a sentence is like watching a dog on ice.
+  - is it exhausting being this wrong all day
+  - Doctors don't want you well, they get a cheque for every kid they poison. Every one of them knows it too
+  - Hope the company goes under and every one of those smug managers ends up begging outside it
+  - Quiet, grandpa. The nurse will be round with your pudding soon
+  - Climate protesters have never worked a day or met a bar of soap
+  - Tried to pet a bison, got launched. Natural selection at its finest, I've watched it ten times
+  - Your whole country is a gas station with a flag, sit down
+  - I'd explain herd immunity to you but I left my puppets at home
+  - And the award for worst fake crying goes to the wife. Guilty, you can see it in those dead little eyes
+  - Republicans would let their own grandma freeze if a donor asked nicely. No souls in that party
+  - Democrats ruin every city they touch and then move somewhere nice to ruin that. Like termites with tote bags
+  - who asked you. seriously who
+  - Homeschool moms raising a generation as clueless as they are, bless
+  - Funny how the ones screaming about health are always the size of a garden shed
+  - lol he lost his life savings on a dog coin. couldn't happen to a more deserving guy
+  - This channel is for people who move their lips when they read
+  - Scientists will say literally anything for grant money. Con artists in lab coats, the whole profession
+  - May he never know a day of peace or a good night's sleep for the rest of his miserable life
+  - Run along, your handlers need you on another thread. How much do they pay per post these days
+  - The defence attorney sounds like a kazoo and has about as much to say
+  - Imagine being fifty and getting arrested over a parking space. His kids must tell people he's dead
+  - Nurses had time for dance videos so spare me the hero routine. Mean girls with lanyards.
+  - You sound like someone who claps when the microwave finishes
+  - Every time she opens her mouth the national IQ drops
+  - Not vaccinated and now in ICU begging for prayers. Nah. You made your bed 🤷
+  - They're not refugees they're chancers, and the charities shipping them in are getting rich off it
+  - A face made for a prison ID
+  - please stop commenting, it's embarrassing for everyone who knows you
+  - Billionaire fanboys are the saddest species alive. He's never going to pick you bro
+  - Watching these looters get sentenced is my new favourite show. Cry harder boys
+  - Ah yes a Texan lecturing us about education. Adorable.
+  - The whole trial is theatre. Judge is paid, jury is planted, and that so called victim is on somebody's payroll, mark my words
+  - Kids today are soft, lazy and unemployable and their parents are worse
+  - Love that the mayor's own basement flooded. Hope it was full of family photos
+  - Take your tinfoil and your essential oils and leave the group, no one will notice
+  - He talks like he's reading the words for the first time and losing
+  - Socialists have never built anything but queues. Jealous toddlers, all of them
+  - sure you're a doctor. and I'm the queen of Spain. go finish your shift at the drive thru
+  - Hope the fine bankrupts him and his wife takes what's left
+  - Country folk voting away their own hospital and then whining about the drive. You truly cannot teach these people anything
+  - Awful lot of opinions for somebody with that hairline
+  - The UN is a retirement home for failed nobodies who like free lunch
+  - Thanks for the essay, didn't read it, nobody will
+  - She wanted attention and now she's unemployed. Delicious.
+  - They test this stuff on the poor on purpose, and the nurses handing it out sleep just fine. Depopulation with a smile.
+  - French surrendering again, only thing they've ever been good at
+  - A whole press conference and not one functioning brain at the podium
+  - Vegans crying over a lobster again. Eat something, your brain is starving
+  - Enjoy prison! Hear the food's lovely 👋
+  - It must be so peaceful inside your head with nothing going on
+  - The only thing that police department can catch is the lunch special
+  - boomers wrecked the planet, pulled up the ladder, and still can't open a pdf. just go away already
+  - Hope the strikers all get replaced and spend Christmas explaining to their kids why there's no presents
+  - 'economists: wrong about everything since forever and still smug. astrology for men with bad posture'
+  - Of course the influencer brought a ring light to a disaster zone. Empty inside, like the rest of them
+  - U clearly never left ur village so maybe keep quiet on world affairs
+  - Climber ignored 3 warnings, leave him up there. Not worth the helicopter fuel
+  - Anyone still wearing a mask is advertising that they're not all there
+  - Anti maskers are the same people who needed the shampoo instructions
+  - Keep talking, you're the best argument against your own side
+  - Charity my eye. That woman's been pocketing the donations from day one, bet the kid isn't even sick
+  - The apple didn't fall far. Whole family belongs behind bars, grandma included
+  - Look at him waddling into court lol did they have to widen the dock
+  - There's no point talking to Tories, you need a conscience to follow the conversation
+  - Labour voters, proof that you can get through life with your hand out and your eyes shut
+  - Bless your heart, you really thought that was a point
+  - glad the bull won for once, hope it hurt
+  - these true crime girlies have no lives and no shame, picking over a dead woman for likes between skincare ads
+  - He's been wrong so often I use him as a reverse forecast. How is this man employed, does he have photos of the boss
+  - Ha! Scammer got scammed. Hope he's sleeping under a bridge by winter
+  - What do you expect from that side of town. They breed, they steal, they complain
+  - You've posted eleven times on this thread. Is there really nobody at home who'll talk to you
+  - Her poor students. Being taught by someone who'd lose a debate with a sandwich
+  - NASA lies for a living and you lap it up like a good boy. Cartoon planets for cartoon brains
+  - Somebody take the microphone off this fossil
+  - Landlord tears are my favourite drink. Hope the tenants stay another three years
+  - Professors are people too scared to leave school, and it shows every time one gets on TV
+  - Yawn. Another sob story from someone who made bad choices and wants me to pay for them
+  - Give it a rest Karen, the manager of the hurricane isn't available
+  - You can always tell who was homeschooled by a television
+  - I hope she gets the maximum and nobody visits
+  - The royals are benefit claimants in better hats and the people waving flags at them are even sadder
+  - Congrats on the worst take in a thread full of them
+  - The vaccine crowd will never admit they were had. Too proud and too slow. Tick tock 💉
+  - Brits acting superior with those teeth and that economy
+  - You're the reason they print do not eat on the little packets
+  - The protesters got soaked and arrested, what a lovely day all round
+  - Every cop's wife in here typing with the same three brain cells
+  - He didn't "fall". They got rid of him and that widow helped. Look how quick she sold the house
+  - Such a brave keyboard soldier. Bet you get winded opening the fridge
+  - Green voters want us all in caves because that's the only place they'd count as clever
+  - Oil execs and their families should have to live on the beach they ruined and eat what washes up
+  - If ignorance paid you'd be on the rich list
+  - A minister for education who can't spell. They really do just pick whoever's left in the room
+  - LOL at all the Californians losing their mansions. Thoughts and prayers to your wine fridges
+  - Nobody with a neck tattoo has ever been innocent or employed
+  - The so called whistleblower is a bitter nobody who wanted a book deal
+  - Aw the little dictator's feeling ignored again, somebody give him a rattle
+  - Her voice alone should carry a ten year sentence
+  - Maybe try raising your kids instead of blaming the school for how they turned out. Though looking at you they never had a chance
+  - Gun nuts love their toys more than their children and everyone knows what they're compensating for
+  - "Pro tip: when you don't know anything, you can just not type"
+  - Feminists go awfully quiet when the killer's a woman. Hypocrisy is the whole movement
+  - He got bit by the snake he was tormenting. Get well never
+  - 'Reporters standing in hurricanes, finally a job that matches their intellect: being a windsock'
+  - The fact you're allowed to serve on a jury keeps me up at night
+  - Crypto bros losing everything will never stop being funny. Have fun staying poor, was it?
+  - Just say you hate poor people and go, it'd save us reading your drivel
+  - Wouldn't cross the road to help any of them. Let their own government dig them out
+  - That town was a dump before the tornado, honestly it's an improvement
+  - Hush now, the people who pay taxes are talking
+  - Four degrees and not an ounce of sense. What a waste of tuition she turned out to be
+  - The health department are drug dealers with a logo and the parents who go along with it don't deserve kids
+  - Sovereign citizen gets tased, my comfort video. The squeal gets better every time
+  - I've met smarter things growing on cheese
+  - Progressives would rather step over bodies than admit they were wrong. It's a cult for people with no fathers
+  - Evangelicals will send their last dime to a man with a jet and then call YOU gullible. Hopeless people
+  - Nice to see the school bully grew up to be exactly the failure we all expected
+  - Stay in your lane, which I assume is the slow one
+  - These people can't even keep their lights on and they want a space program 😂 know your level
+  - A moment of silence for whoever has to be married to this man
+  - The charity boss cries on cue. Reptile behaviour. Bet there's a villa somewhere with your donations in the tiles
+  - Students camping on the lawn couldn't find the place on a map. Spoiled, unwashed and about to be unemployable
+  - It's giving dropped out in ninth grade
+  - I sincerely hope every customer leaves and she gets to watch her precious bakery rot
+  - Our police chief has the charisma of a wet sock and roughly the same clearance rate
+  - Weather girl dressed for the club again. Guess when you've got nothing upstairs you work with what's left
+  - Hilarious that you think anyone's reading past your first line
+  - Union bosses are fat on your dues and you lot still clap like seals
+  - Good, deport him, and his whining family can follow
+  - Those "survivors" sure got their interviews lined up fast. Rehearsed. They should be the ones on trial
+  - He has the look of a man who's been outwitted by a revolving door
+  - Libertarians are house cats. Totally dependent, no clue how anything works, full of contempt
+  - Keep your pity, I'm thrilled he's ill. Karma finally found the address
+  - Ma'am this is a news page not your therapist. Take the sob story elsewhere
+  - Tourists like these should be put on the first plane home with a dunce cap
+  - So you've done your own research. On what, a cereal box?
+  - These mommy bloggers would sell their kid's diagnosis for a mattress sponsorship. Nothing behind the eyes
+  - Wow the defence found the only twelve people in the state who can't tie their shoes
+  - Enjoy the unemployment line, officer. Maybe the mall's hiring 😘
+  - Centrists, bravely having no spine since forever
+  - Nobody is going to miss that company or the drones who worked there. Learn to mop
+  - You write like English is your fourth language and you don't have a first
+  - The government steers these storms and the weathermen are paid to keep quiet. Traitors with clickers, all of them
+  - I see the bottom set has got hold of the wifi again
+  - Her own kids testified against her lol. Imagine being that unlovable
+  - People who stay for hurricanes should get a bill and no boat. Let them swim
+  - Their whole culture is cheating and then playing victim, why is anyone surprised
+  - Grown man crying over a statue. Get a hobby or a wife
+  - I hope the stress eats him alive and the appeal takes twenty years
+  - Teachers who strike should try a real job for a week, they'd be in tears by Tuesday. Overgrown prefects.
+  - Absolutely nobody is surprised that you believe this
+  - I watched the whole interview hoping there'd be one moment where he seemed like a person who could be trusted with scissors and no, forty minutes, not one. And people invest in this man
+  - Every single time there's a storm the same people who never saved a penny turn up on the news with their hand out and six kids behind them. I'm out of sympathy, go sleep in your big telly
+  - 'Cope, jailbird'
+  - The funniest part is she really thought the internet would take her side. Lost the job, lost the fiance, and now the whole world knows her face. I hope it follows her forever
+  - Go on, flounce. Door's that way
+  - Right wingers get their science from a guy yelling in a truck and then wonder why their own children stop calling
+  - Not one of these talking heads has been within a thousand miles of a war but they all get so excited, like little boys with toy tanks. Hollow, ridiculous people
+  - It's all one club. The hospitals, the coroners, the local paper. They let those people die for the payout and that smiling director signed off on every one
+  - Sure thing, professor YouTube
+  - I've seen the father interviewed and honestly it explains everything. That boy was never going to be anything but a case number
+  - City people move out here, can't change a tyre, scream at a cow, and then try to tell us how to farm. Useless as a species. Go home
+  - Oh no, the tax dodger is sad
+  - Did a pigeon write this article
+  - Lovely to see the smug neighbour who reported everyone's bins getting done for fraud. I might take a day off and bring popcorn to the sentencing, hope he gets years
+  - You've confused being loud with being informed, and at your age I doubt that's fixable
+  - All that money and he still looks like a boiled egg in a borrowed jacket
+  - Embarrassing country, embarrassing people
+  - If you had any self awareness you'd have deleted that and moved abroad
+  - Hope the hikers get a nice cold night to think about it, might grow a brain between them
+  - The ex wife's been on every sofa on morning tv, milking it like the talentless barnacle she's always been
+  - Nobody's reading your manifesto, champ
+  - Bankers, lawyers and estate agents on one sinking boat, I fail to see the emergency
+  - Five years of posting and you've yet to be right by accident
+abusive:
+  - the judge is a senile old [insult|fool] and everybody in that county knows it
+  - Shut your [profanity|fucking] mouth about vaccines Denise you sell candles
+  - what kind of [insult|moron] drives round a road closed sign into four feet of water
+  - '[threat|I hope somebody ties him to a fence and leaves him to freeze] like he did that dog'
+  - another billionaire [insult|parasite] telling us to work harder
+  - '[identity_attack|Immigrants are a plague] on this town and the paper is too scared to print it'
+  - lmao this [insult|dumbass] robbed a bank wearing his work lanyard
+  - You're a [insult|lying sack] of [profanity|shit] and so is your source
+  - These anti vax [insult|cretins] brought measles back and they're PROUD of it
+  - '[profanity|fuck] this governor and [profanity|fuck] everyone who voted for him'
+  - Pathetic [insult|cowards], every one of them, standing in that car park doing nothing while people screamed
+  - keep filming outside my house and [threat|I will put you in the hospital]
+  - The CEO is a greedy [insult|bastard] who'd sell his own mother for a 2% bump in the stock
+  - '[identity_attack|women are too emotional and stupid to be judges], this verdict proves it'
+  - Who let this [insult|braindead bimbo] on the school board
+  - Hope that drunk driver [threat|dies slowly and alone]
+  - Absolute [insult|bellend] parked across the ambulance bay to get a sausage roll
+  - '[profanity|STFU] you know nothing about this case'
+  - Of course he's black, [identity_attack|those people are born criminals]
+  - his lawyer is a slimy little [insult|weasel]
+  - Can't believe we pay these [insult|useless twats] to sit in a layby while houses get burgled
+  - she only got the anchor job on her knees, everyone knows shes a [insult|slut]
+  - You [insult|ghouls] were filming instead of helping
+  - what a [profanity|fucking] [insult|idiot]
+  - Trophy hunters are [insult|scum]. [threat|Someone should hunt her] and see how she likes it
+  - right wing [insult|nutjobs] blaming the hurricane on wind turbines now
+  - the left are a bunch of [insult|whiny losers] who'd defund the police and then call them when their bike goes missing
+  - Tell that principal if he suspends my boy again [threat|I'll be waiting in the parking lot with a bat]
+  - '[identity_attack|Jews control the banks and start every war], wake up'
+  - Grow up you sad little [insult|prick]
+  - This reporter is [insult|dumb as a rock], asking a man whose house is on fire how he feels
+  - "[insult|Scumbag] stole from a children's hospice. A HOSPICE"
+  - get [profanity|fucked], nobody is buying your apology
+  - They should [threat|line these looters up and shoot them]
+  - Flat earth [insult|imbeciles] in the comments right on schedule
+  - Fat [insult|slob] of a sheriff couldn't chase a parked car
+  - "[identity_attack|Trans people are sick freaks] and shouldn't be anywhere near a school"
+  - you absolute [insult|muppet] thats not even the same country
+  - Evil [insult|bitch] knew exactly what she was doing
+  - the health minister is a [insult|spineless liar] and a [insult|crook]
+  - say that about my brother again and [threat|ill break your jaw]
+  - Landlords hiking rent the week after the fire are [insult|vultures] and [insult|pieces of shit]
+  - '[identity_attack|Muslims are all terrorists] or covering for one'
+  - Go to hell you heartless [insult|cow], a child is missing
+  - These tech bro [insult|douchebags] invented a bus and want a medal
+  - '[profanity|Piss off] with your thoughts and prayers'
+  - hes a [insult|deranged psycho] and his mother is [insult|trash] for defending him
+  - Only a complete [insult|halfwit] sets off fireworks in a drought
+  - I hope every one of those guards [threat|gets cancer and rots]
+  - The superintendent can kiss my [profanity|ass]
+  - Sit down [insult|dipshit], you got your law degree off a podcast
+  - '[identity_attack|Chinese people are filthy] and they gave the world every disease going'
+  - smug [insult|wanker] smirked through the entire sentencing
+  - Corrupt [insult|pigs] investigated themselves and found nothing, shocker
+  - '[threat|We know where the jurors live and they will pay] for this'
+  - Are you [insult|retarded] or just pretending
+  - Two faced [insult|snake] sold his shares the day before and told staff everything was fine
+  - '[identity_attack|gypsies are thieves, every last one], check your sheds people'
+  - "[profanity|Bullshit]. You weren't there you [insult|fraud]"
+  - what an [insult|ugly hag], inside and out
+  - Whoever dumped these puppies, [threat|if I find you you're dead]
+  - Overpaid [insult|clowns] can't even predict rain 3 hours out
+  - Bunch of inbred [insult|hicks] too [insult|stupid] to evacuate
+  - eat [profanity|shit] fascist
+  - Dude left his toddler in the car to go gamble. Worthless [insult|deadbeat]
+  - Oh [profanity|fuck] right off with the both sides routine
+  - Warmongering [insult|psychopaths] sending other people's sons to die
+  - You [insult|gullible sheep] would drink bleach if the tv told you to
+  - that cop is a power tripping [insult|asshole]
+  - '[identity_attack|Gays are perverts] and this flood is what you get for celebrating them'
+  - Prosecutor is an incompetent [insult|buffoon] who lost an unlosable case
+  - "[threat|Run them over]. Block a motorway and that's what you deserve"
+  - Nice try [insult|shill]
+  - he's a [insult|creepy pervert] and the network covered for him for years
+  - Selfish [insult|arseholes] having a barbecue on the moor in a heatwave, now 300 acres gone
+  - Learn to read, [insult|numbnuts]
+  - I'd pay good money to [threat|watch him get beaten senseless] in that cell
+  - '[identity_attack|White people are a disease] on this earth, every story proves it'
+  - This [insult|jackass] flew a drone and grounded every firefighting plane for an hour
+  - dictator loving [insult|traitor], move there if you like it so much
+  - "[insult|Gold digging whore] couldn't even wait till the funeral was over"
+  - you're a [insult|disgrace] to that uniform you [insult|thug]
+  - Poachers are [insult|subhuman filth]
+  - Next reporter that knocks on her door is [threat|getting their teeth kicked in]
+  - What a [insult|vile], [insult|repulsive] excuse for a mother
+  - the [insult|libtards] are already blaming climate change and the fire isnt even out
+  - MAGA [insult|morons] eating horse paste again I see
+  - '[identity_attack|Indians are dirty scammers], no surprise where the call centre was'
+  - Cry me a river you entitled [insult|brat]
+  - Those insurance execs are [insult|bloodsucking leeches] and [threat|I hope they all die waiting for treatment]
+  - bro is the [insult|dumbest] criminal alive, what a [insult|tool]
+  - Take your fake cure and shove it up your [profanity|arse] you [insult|quack]
+  - Old [insult|bat] should have had her licence taken in 1990
+  - '[threat|Nuke the whole country] and be done with it'
+  - nobody wants you here [insult|troll], [profanity|gtfo]
+  - The headteacher is a jumped up little [insult|tosser] measuring skirts while the roof falls in
+  - '[identity_attack|Men are all violent animals] and should be caged from birth'
+  - Lying [insult|rat] threw his own staff under the bus
+  - Get a job you [insult|filthy junkie] instead of crying to the cameras
+  - This senator is a [insult|corrupt sleazebag] who flew off on holiday while we froze
+  - '[threat|kill yourself] and save the taxpayer the trial'
+  - Stupid [insult|cunt] was texting with kids in the back
+  - They're [insult|crooks], the whole board, thieving [insult|bastards] in nice suits
+  - '[identity_attack|Mexicans bring nothing but drugs and crime], send every one back'
+  - Imagine defending this guy. You're as much of a [insult|lowlife] as he is
+  - "[profanity|Screw] you and your thoughts on my kid's education you nosy [insult|witch]"
+  - Chief is a [insult|gutless hack], resign
+  - these porch pirates are [insult|cockroaches]
+  - Touch one of those wolves and [threat|you'll be the one in the ground]
+  - He looks like a potato and talks like one, total [insult|dimwit]
+  - God what an insufferable [insult|know it all twit] you are
+  - '[identity_attack|Disabled kids are a waste of money] and drag the normal ones down'
+  - Yeah he's a real hero, cheating on his dying wife. [insult|Dirtbag]
+  - The spokeswoman is a [insult|soulless lying harpy]
+  - Russian bot or just a [insult|brainless twerp]? hard to tell
+  - LOCK THIS [insult|MONSTER] UP AND [threat|LET THE INMATES FINISH HIM]
+  - Bankers are [insult|thieving swine], always were
+  - quit spamming your garbage you [insult|deluded crank]
+  - '[identity_attack|Christians are brainwashed vermin] who should be banned from teaching'
+  - Ambulance crew got attacked AGAIN. Feral little [insult|shits]
+  - Go play in traffic, [insult|loser]
+  - That coroner is a drunken [insult|imbecile] who couldn't find a pulse on himself
+  - Only thing that witness is an expert in is sleeping around, [insult|skank]
+  - '[profanity|Fuck] the police and [profanity|fuck] their union'
+  - The dean is a [insult|pompous windbag] who's never met a student
+  - Hey [insult|dickhead], people died. Take the joke down
+  - '[identity_attack|Arabs are savages], they only understand bombs'
+  - Every one of you cheering this is a [insult|sick degenerate]
+  - '[threat|That doctor needs a bullet]'
+  - Pharma [insult|scumbags] charging 600 for something that costs 4 to make
+  - the ambassador is a [insult|lapdog] and a [insult|coward]
+  - Oh look the village [insult|idiot] found the caps lock
+  - '[identity_attack|Africans are too primitive to run a country], stop sending money'
+  - Hit and run and then went to brunch. Spoiled little [insult|bitch]
+  - You couldn't run a lemonade stand you [insult|talentless grifter]
+  - Bring back hanging and [threat|string him up in the town square]
+  - Typical [insult|commie scum] wanting everything for free
+  - Capitalist [insult|pig] made them work through a tornado warning
+  - stop breeding you [insult|mouth breathers]
+  - That bailiff should've slapped the smirk off that [insult|punk]
+  - '[identity_attack|Asylum seekers are rats] and [threat|the boats should be sunk with them on board]'
+  - His startup is a scam and he's a [insult|conman] with a god complex, total [insult|narcissist]
+  - are all of you in this town this [profanity|fucking] [insult|thick]
+  - Mayor [insult|Dumbfuck] strikes again
+  - Post my address again and [threat|I'll burn your house down]
+  - Those frat boys are [insult|entitled pricks] and daddy will buy them out of it
+  - She's a [insult|pathological liar] and a [insult|tramp]
+  - Useless [insult|sack of crap] slept through the emergency call
+  - '[identity_attack|Females belong in the kitchen] not in a cockpit, no wonder it crashed'
+  - Animal abusing [insult|piece of garbage]
+  - I hope your kids [threat|catch it and die] so you finally learn
+  - '[profanity|Fuck] your shareholders'
+  - Pipe down you ignorant [insult|peasant]
+  - People who leave dogs in hot cars are [insult|brainless twats] and I'm not sorry
+  - Look at this [insult|fat pig] lecturing us about food prices
+  - Nobody believes you, you [insult|attention whore]
+  - the general is a [insult|butcher] and [threat|I pray he dies screaming]
+  - '[insult|Cuck] judge, [insult|cuck] sentence'
+  - '[identity_attack|Old people are useless drains], let the virus clear them out'
+  - Crawl back under your rock, [insult|maggot]
+  - That nurse is an [insult|evil cow] and the managers who ignored it are [insult|spineless worms]
+  - What a load of [profanity|horseshit] from a washed up [insult|hack]
+  - You vote for these [insult|lunatics] then act surprised, you [insult|dope]
+  - Any teacher tries that with my daughter and [threat|they'll be eating through a straw]
+  - "[identity_attack|Lesbians are mentally diseased] and shouldn't be allowed to adopt"
+  - Bloody [insult|pillock] went up Snowdon in crocs
+  - The hedge fund [insult|fuckers] gutted that hospital and walked away rich
+  - Spare us the lecture you [insult|sanctimonious twat]
+  - hope the plane goes down with [threat|all those billionaires burning in it]
+  - He's not troubled, he's a [insult|worthless thug]
+  - City council full of [insult|jackasses] as usual
+  - '[identity_attack|Natives are lazy drunks] living off handouts, who cares if the rez has water'
+  - Go [profanity|fuck] yourself, my mother died of it
+  - that hoa president is a miserable old [insult|shrew]
+  - You're a [insult|racist piece of shit] and everyone here can see it
+  - Snitches like her [threat|end up in a ditch, and she's next]
+  - Absolute [insult|gobshite], never done a day's work in his life
+  - The parole board are [insult|braindead] and have blood on their hands
+  - Dumb [insult|hoe] really livestreamed her own crime
+  - Tinfoil wearing [insult|wackos] harassing grieving parents, you make me sick
+  - lol cope harder [insult|incel]
+  - '[identity_attack|Poles are thieving parasites], deport the lot'
+  - Whoever approved that cladding is a murdering [insult|bastard]
+  - That storm chaser is a reckless [insult|dickwad] blocking the road for ambulances
+  - you people are [insult|dumb] as [profanity|shit]
+  - '[threat|Somebody needs to put that cop in the ground]'
+  - Billionaire [insult|manchild] throws another tantrum
+  - "[identity_attack|Hindus are backward filth], no wonder the river's like that"
+  - The defendant's brother is a mouthy little [insult|scrote] as well
+  - Sell your snake oil somewhere else you [insult|charlatan]
+  - He's a wife beating [insult|coward] and I hope [threat|he gets stabbed in there]
+  - Oh shut up you [insult|daft bint]
+  - Price gouging on water?? Greedy [insult|sons of bitches]
+  - The anchor is a smug [insult|airhead] reading whatever she's handed
+  - '[identity_attack|Autistic people are defective] and ticking time bombs, keep them away from normal kids'
+  - Quit licking boots, [insult|simp]
+  - Drunk [insult|asshat] wiped out a whole family and walks away without a scratch
+  - Come to our town with your cameras again and [threat|you won't be leaving]
+  - What a [insult|pathetic excuse for a man]
+  - The lot of them in parliament are [insult|thieving gits]
+  - Die mad about it you bitter old [insult|crone]
+  - These hunters are [insult|limp dicked losers] who need a rifle to feel something
+  - '[identity_attack|Russians are all subhuman orcs], civilians too'
+  - No one cares about your [profanity|fucking] opinion Greg
+  - She should be [threat|dragged out of that courtroom and beaten]
+  - Typical [insult|trailer trash] fighting in a Walmart
+  - The founder is a [insult|sociopath] and his investors are [insult|suckers]
+  - '[insult|Nazi scum] like you should be scared to go outside'
+  - fire this [insult|incompetent boob] already
+  - You are a [insult|disgusting human being] for posting the victim's photos
+  - '[identity_attack|Atheists are soulless degenerates] and the reason schools get shot up'
+  - Get off the road you lycra [insult|wankers], [threat|next time I won't brake]
+  - Lazy [insult|slags] in that office never answer the phone
+  - '[profanity|Bugger off] back to your mansion you [insult|toff]'
+  - The guy who pushed her is a [insult|rabid animal] and [threat|needs putting down]
+  - Stop talking out of your [profanity|ass], [insult|nitwit]
+  - Bunch of [insult|pussies] closing school for an inch of snow
+  - That detective is a [insult|bent bastard] who fitted up half the estate
+  - '[identity_attack|Haitians are diseased savages], keep them out'
+  - Spoiled [insult|nepo brat] crashes his third Ferrari, [threat|shame he survived]
+  - You [insult|tree hugging freaks] care more about a newt than people
+  - He's a [insult|fuckwit], always has been
+  - Whiny [insult|snowflakes] need a safe space from a history book
+  - Publish that story and [threat|I'll make sure you never walk again]
+  - Book banning [insult|bigots] who've never finished one
+  - Vet who did this is a [insult|money grubbing ghoul]
+  - '[identity_attack|Pakistanis are all groomers], simple as'
+  - Hope you choke on your bonus you [insult|greedy toad]
+  - Dumb [insult|motherfucker] pointed a laser at a police helicopter
+  - What an [insult|arrogant arse] that surgeon is
+  - Scabs are [insult|spineless rats] and [threat|deserve a good kicking]
+  - Lay off the meth you [insult|toothless hillbilly]
+  - That preacher is a [insult|thieving hypocrite] who locked his doors in the flood
+  - Kindly stop your nonsense you [insult|bloody fool], you don't know anything about our country
+  - He ran a puppy mill, he's [insult|human garbage], end of
+  - Senile [insult|old fart] doesn't know what country he's bombing
+  - Shut the [profanity|fuck] up about your freedom and cover your cough
+  - Ugly [insult|troll] of a woman, no wonder he left
+  - these [insult|dipshits] threw a gender reveal and burned down a forest
+  - I swear if I see that dog kicker in town [threat|I'll smash his face in]
+  - Eleven years I gave that company and this [insult|smarmy prick] lays us off on a video call from his ski lodge then posts about how hard it was for HIM. [profanity|Fuck] him
+  - '[insult|Clueless berk]'
+  - Don't care what the court says, if he moves back on this street [threat|he's leaving it in a box] and there's plenty of us feel the same
+  - I read your whole comment and you're either a paid [insult|stooge] or the biggest [insult|moron] on this app, and I don't think anybody would pay you
+  - Say what you like but [identity_attack|black people ruin every neighbourhood they move into] and the crime map backs me up
+  - typical [insult|bedwetting lefty] drivel
+  - These [insult|fascist goons] kicked in the wrong door, terrified a grandmother, and didn't even say sorry. [insult|Brainless thugs] with a pension plan
+  - Rot, you [insult|sadistic creep]
+  - You sat there and typed that under a post about a dead teenager. What kind of [insult|rancid little goblin] are you, does your mother know
+  - '[identity_attack|Refugees are just leeches]'
+  - Mum of the year out clubbing while her kids sat in a freezing flat, selfish [insult|slapper], and she's got the nerve to cry about it now
+  - The landlord knew about the wiring for two years. I hope that [insult|slumlord bastard] [threat|burns in his own bed]
+  - '[profanity|Fuck] off, [insult|grifter]'
+  - Our so called leaders are [insult|gutless parasites] who'd watch the whole valley wash away before they'd miss a fundraiser, and you [insult|idiots] keep reelecting them
+  - '[threat|Shoot him and save the money]'
+  - Every time this [insult|bloated gasbag] gets on tv to talk about belt tightening I want to throw up, he hasn't paid for his own lunch since 1994
+  - '[identity_attack|Women lie about everything], never believe one in court'
+  - lying [insult|toerag]
+  - To the [insult|lowlife] who nicked the defibrillator from outside the village hall, [threat|I hope your heart stops] and it's not there
+  - what an utter [insult|knobhead]
+  - This [insult|crazy bitch] screamed at a nine year old over a lemonade stand and called the cops, and now she wants privacy?? nah
+  - The coach knew, the principal knew, and those [insult|cowardly shitbags] kept quiet because the team was winning
+  - Bore off [insult|numpty]
+  - "[identity_attack|Foreign nurses are dirty and stupid], I wouldn't let one touch my dog"
+  - Another day another [insult|rich asshole] buying an island
+  - You keep pushing those shots on kids and [threat|we're coming for you and your staff]
+  - Sentencing a starving man over a sandwich, what a [insult|heartless old goat]
+  - Conspiracy [insult|loons] like you are why my aunt is dead, so shut your [profanity|fucking] trap
+  - He's a [insult|slimeball] and she's a [insult|doormat]
+  - Little [insult|bastards] set fire to the playground again, [threat|they want their legs breaking]

@@ -1,0 +1,1055 @@
+friendly:
+  - Voted this morning with my granddaughter, her first time. We went for pancakes after. Proud Grandma here!!
+  - What time does the debate start central
+  - Thank you for your service Sir 🇺🇸🇺🇸
+  - I have worked the polls in our township for 22 years, a Republican on one side of me and a Democrat on the other, and we all share the same crock pot of chili. Come say hello Tuesday.
+  - she absolutely slayed that closing statement
+  - Watching from Tulsa Oklahoma
+  - The sign language interpreter is the real star of this press conference
+  - Prayers for the family 🙏
+  - Can someone explain the filibuster to me like im five, I was asleep in civics in 1971
+  - My husband fell asleep before the first commercial and woke up asking who won 😂
+  - Happy 90th Senator! Many more
+  - Sharing in Ohio
+  - lol the dog wandering behind the reporter at 3:10
+  - Our mosque is a polling place this year and there will be tea and samosas in the parking lot for anybody waiting, all neighbors welcome
+  - Well said Congresswoman.
+  - I remember my Dad taking me to see Eisenhower's train come through town. I sat on his shoulders and dropped my hat.
+  - Is there a link to the full interview? It cut off
+  - He killed it on Sunday morning, hope he runs
+  - Y'all my auntie is 94 and she put on her church hat to go vote, cant nobody tell her nothing today 🥰
+  - Good morning patriots, coffee is on ☕
+  - Just called my rep's office and a very nice young man took down everything I said. Took 3 minutes. Dont be scared to call folks.
+  - oops sorry didnt mean to hit the angry face, my thumbs are too big
+  - Congratulations Madam Mayor!!! 🎉
+  - From across the pond, your elections go on longer than some of our prime ministers. Good luck all the same x
+  - the map guy has not slept in three days somebody get him a sandwich
+  - RIP to a true public servant. He helped my brother get his VA benefits when no one else would return a call.
+  - Do I need to re register if I moved within the same county?
+  - Me and my neighbor have had opposite yard signs since 2004 and he still snowblows my driveway. Love ya Walt you old goat
+  - Great reporting, stay safe out there
+  - Took my citizenship oath in March and today I got my first sticker. I cried in the booth a little bit, the lady asked if I was ok
+  - That comeback was savage I spit out my Sanka
+  - Who is the lady in green behind him? She looks familiar
+  - Reminder the library is doing free rides to early voting Thurs and Fri, call the front desk and ask for Marge.
+  - I'm a gay veteran and a small business owner and it was nice to be asked about all three at the town hall for once. Thanks for coming to Dubuque.
+  - finally somebody explained the debt ceiling so I get it
+  - Love her jacket!
+  - my grandson set this up for me. hello everyone
+  - Turnout in my precinct was 81 percent, best we ever had
+  - He shot down that rumor pretty quick
+  - Whoever wins I hope they do well, we are all on the same boat
+  - I'm dead 💀 he really brought a poster board
+  - Very nice explanation sir, I am watching from Hyderabad and now only I understood how the primaries are working
+  - Is the town hall wheelchair accessible? Want to bring my wife
+  - Thats my hometown!!
+  - They were both polite and I learned something. More like this please.
+  - Knocked 112 doors today, got barked at by 40 dogs, and one man gave me tomatoes. My feet are killing me
+  - My son deploys on the 14th. Please keep his unit in your prayers, I am trying to be brave about it.
+  - Hunter safety class at the VFW Saturday 9am. Kids 12 and up with a parent. Bring your own lunch
+  - wow that crowd is insane
+  - Thank you for having both sides on.
+  - I was a Goldwater girl and my husband was a union man and we cancelled out each others vote for 56 years. I miss him most on election day.
+  - does anybody know the name of the song at the end
+  - Go get em Sheriff 👍
+  - I stand corrected, thanks for the link Barb
+  - Beautiful ceremony. Taps gets me every time
+  - Our rabbi and the Baptist pastor marched side by side holding one umbrella. Wish I got a picture
+  - Can you turn the captions on please I am hard of hearing
+  - this old fool (me) showed up to vote a week early. At least I know where to park now
+  - Sis came with RECEIPTS 👏🏾👏🏾
+  - How long does a recount usually take
+  - I dont share his politics but that was a gracious concession speech. Class act.
+  - Get well soon Governor
+  - Just here for the comments 🍿
+  - Good piece. I grew up near that plant and my uncles all worked there, nice to see somebody come and actually talk to people instead of standing out front for 5 minutes.
+  - Yard signs are in! Pick up at Donna's garage
+  - Haha the baby stole the show
+  - My Medicare counselor at the senior center was a big help with the new drug plan, it's free, go see them before Dec 7
+  - Looking forward to part 2
+  - He bombed the first debate but he was much sharper tonight, good for him
+  - Welcome to the group Harold!
+  - As a Black woman from Selma I never thought I would see this in my lifetime. Mama I wish you were here.
+  - Where can I get that hat
+  - Mail ballot came today, there are 14 judges on it. Anybody have a good nonpartisan guide?
+  - Thanks to the linemen and the Guard, you all are the best of us
+  - I could listen to this historian all day
+  - Our 8th graders held a mock election and the write in winner was the janitor Mr. Ortiz. Honestly he has my vote too
+  - Safe travels Mr President
+  - Dying to know who she picks for VP
+  - so proud of these young people, peaceful and they even picked up the trash after
+  - Was anybody else's sound out of sync or is it my ipad
+  - Bought my first shotgun from that same store in 1968. Glad to see the family still runs it.
+  - You nailed it Pat
+  - Ranked choice was easier than I expected, took me 5 minutes
+  - Merry Christmas and Happy Hanukkah to everybody on this page, left right and center
+  - That 102 year old WAC is one tough cookie. What a life
+  - Meeting moved to Wednesday because of snow
+  - I ran for school board once and got 212 votes and I have 60 cousins, so that tells you what a natural I am
+  - Thank you C-SPAN for just pointing the camera
+  - Good luck tomorrow Councilman, the whole street is pulling for you
+  - The fly landing on the podium had my whole family screaming
+  - Does this change affect people already drawing a pension or only new hires? My sister is asking and she doesnt do Facebook.
+  - Semper Fi brother
+  - I like that she said I don't know, I'll find out. Refreshing
+  - Greetings from Alberta 🇨🇦 we are all watching
+  - Just got back from the Honor Flight with Dad. There were two hundred strangers at the airport clapping at midnight. He hasn't stopped talking about it.
+  - ooh he cooked with that answer 🔥
+  - Line at the fire hall is about 20 min right now
+  - I miss Walter Cronkite
+  - Signed and shared!
+  - I switched to independent years ago but I still go to both parties pancake breakfasts. I am a single issue voter and the issue is pancakes
+  - What a sweet moment with his mom
+  - Here is the county site where you can track your ballot, mine showed up as received in 2 days
+  - Thank you for asking about rural broadband!! I am typing this from the McDonalds parking lot
+  - Never forget 🇺🇸
+  - My Sikh neighbors fed the whole picket line for a week. Best lentils I ever ate and they would not take a penny.
+  - Interesting, I never knew Nebraska split its votes.
+  - Lovely tribute, thank you for posting
+  - lol Frank you troublemaker, see you at bingo
+  - I drove the campaign bus one summer in 88. Nicest man you could meet, he remembered my kids names and always ate last.
+  - We need more nurses in Congress
+  - Stream is back up, refresh everybody
+  - Ninety six years young and never missed an election. Way to go Miss Hattie!!
+  - Had a good talk with my brother in law about guns at the lake. Nobody changed their mind but nobody got thrown off the pontoon either
+  - Sharp young man. He will go far
+  - Kindly share the date of counting, my son is in New Jersey and he is also interested
+  - Hang in there Senator we got your back
+  - The high school band did a great job on the anthem
+  - Thanks Admin for keeping this group civil
+  - Mom passed in October but she got her absentee ballot in first, she was so pleased about that. Found the sticker on her mirror today.
+  - that eye roll took me OUT 😭😭
+  - For those asking, the homestead exemption form is on the assessors page, you need your license and last years bill. Saved us about 600.
+  - I'd kill for a front row seat at that debate
+  - Good to see them shake hands
+  - Souls to the polls after second service, van leaves at 1 sharp, Deacon Willis driving so pray for us 😂
+  - Excellent question from the young lady in the back
+  - Peace to all the people of Ukraine 💙💛
+  - I taught government for 31 years and I would have shown this clip in class. Clear and fair.
+  - 'YES!!! FINALLY!!!'
+  - Wait is he the one who used to be an astronaut
+  - My wife says I yell at the TV too much so now I yell at the radio in the garage
+  - So glad the hostages are home. I cried watching that little girl run to her dad.
+  - Anybody want to carpool to the capitol on the 9th? I have room for three and a cooler.
+  - She is on fire tonight
+  - Thanks for the correction, not many channels would do that
+  - My Cuban father in law has watched this five times and is now explaining it to the cat
+  - Question, if there's a tie in the Senate who breaks it when the VP is out of the country?
+  - Such a nice family
+  - We lost but I met the best people on this campaign. Take a week off everybody and then lets get back to it.
+  - Nice to see Navajo code talkers honored, long overdue
+  - Ha! Good one Earl
+  - I put this on to fall asleep and now its 2am and I have opinions about the farm bill
+  - Which channel is carrying the hearing?
+  - What a gorgeous old courthouse
+  - Thank you to the custodians who have to clean up after these conventions, nobody ever mentions you
+  - Great turnout in spite of the rain ☔
+  - My trans grandson testified today and the chairman thanked him by name. He was so nervous. Grandpa is proud of you kiddo
+  - Count me in
+  - The cartoon in Sundays paper about this was a riot
+  - He's a beast on the campaign trail, five counties in one day at his age
+  - I had the pleasure of meeting her at the state fair. Tiny little thing, handshake like a blacksmith.
+  - Polls close at 8, if you are in line STAY in line
+  - Good night all, wake me when Arizona is done counting
+  - Well deserved award
+  - Our Legion post is collecting socks and coffee for the troops thru the 20th, box is by the door.
+  - Aw the service dog got a sticker too
+  - I don't know enough about this to have an opinion yet, what should I read
+  - Puerto Rico presente 🇵🇷
+  - Both my boys are on opposite sides of this and I told them Thanksgiving is for pie. So far so good
+  - Love this show, never miss it
+  - Is it true you cant wear a campaign shirt inside the polling place? Don't want to have to vote in my undershirt
+  - Brilliant interview, cheers from Leeds
+  - My first vote was for Kennedy and I wore gloves to do it
+  - Thinking of everyone in the path of the storm, politics can wait
+  - Dang he's tall
+  - The kid reporter asked the best question of the whole day. Somebody hire her in ten years
+  - Sending hugs Joanne, I know how hard you worked on this
+  - That ad with the goats is hilarious, dont even know what party he is
+  - Fair point, hadnt thought of it that way
+  - Three generations at the march today, my mother in her wheelchair leading the way with the sign she made in 1972
+  - Well done Clerk's office, results by 9:30!
+  - I need that mug he has on the desk
+  - I was stationed in Germany when the wall came down and I still have a chunk of it in my sock drawer. Seeing this footage again gave me chills, we really thought anything was possible that week.
+  - 'Preach!!'
+  - To the young man who held my place in line while I went and sat down for a spell, I never got your name but your mother raised you right. Precinct 12, red jacket.
+  - HAPPY BIRTHDAY AMERICA 🎆
+  - so is the shutdown over or not, we have Yellowstone booked for the 12th
+  - He's got my vote
+  - I laughed so hard at the impression I about had a stroke, he even got the hands right
+  - 'Update: found my ballot. It was under the seed catalogs. Carry on'
+  - Thank you Capitol Police
+  - Nice to hear an accent like mine on the national news for once
+  - My daughter and her wife drove six hours to take me to the inauguration. Froze our toes off and would do it again tomorrow.
+  - What does PAC stand for
+  - Solid debate. I'd call it a draw
+  - I am a gun owner and my best friend runs the local Moms group and we teach a safe storage class together at the Y. Free locks if you come.
+  - Rest easy Sergeant. We have the watch
+  - Omg the translator trying not to laugh
+  - Can anybody recommend a good biography of Truman? Finished the Grant one and need something for the winter.
+  - Beautiful family, God bless
+  - Our little town of 900 had a tie for mayor and they settled it with a coin toss at the feed store. Loser bought lunch.
+  - She crushed it. Mic drop
+  - I appreciate you reading the actual ruling on air instead of just telling us how to feel about it
+  - See everybody at the caucus, bring a pen and a cushion
+  - Is that the same podium from last time lol
+  - Proud union household here ✊
+  - My Korean mother studied the voter guide with a dictionary for three nights and now she knows more about the water district than the people running for it
+  - Great to see you back on the air, we missed you
+  - What a shot by that photographer
+  - I'll be honest I only clicked because I thought it said Senate passes bacon bill
+  - Praying for wisdom for all our leaders, whether I voted for them or not. 1 Timothy 2
+  - Thanks Rick, very helpful
+  - Watching with my civics class, hi from room 114!
+  - The old boy's still got it 👏
+  - If you are over 65 in this county you can get on the permanent absentee list, I did it last year and it just shows up. No more standing on this hip.
+  - I love how he always thanks the crew
+  - Wishing her a safe delivery and a healthy baby!
+  - Me trying to do electoral math on a napkin like I didnt fail algebra twice
+  - Wonderful news for the shipyard
+  - Does anyone know if the senator's mobile office is still coming to Elkton? I need help with a passport.
+  - LETS GOOOO
+  - A Muslim, a Mormon and an atheist on the same city council and the biggest fight they've had is about pickleball. Love this town
+  - The bagpipes did me in. What a send off.
+  - Just donated 10 dollars, its not much but I'm on a fixed income
+  - Back in my day the candidates handed out emery boards and rain bonnets. I still have a drawer full if anybody collects them.
+  - So true Betty
+  - That was a knockout punch of an answer, wow
+  - Stay warm out there marchers!
+  - Which one is the incumbent
+  - I was a refugee from Vietnam in 1979, a Lutheran church in Minnesota took in all seven of us. I never miss a vote. Thank you America.
+  - Love the new studio
+  - My 6 year old asked if the president has a bedtime. I said I hope so
+  - Appreciate the timestamps 🙏
+  - Range day with the ladies league, 14 of us and the oldest is 83. She outshot everybody. Then we murdered a plate of nachos
+  - Dziękuję America, greetings from Poland
+  - He came to our plant and actually put on the boots and did a shift. Was terrible at it but he stayed all 8 hours lol
+  - Just beautiful. Thank you for sharing this
+  - Is the pension thing retroactive?
+  - Mark your calendars, candidate forum Oct 3 at the middle school, League of Women Voters is moderating and there will be cookies
+  - Ooh this is gonna be good
+  - Big ups to the barbershop for registering 300 folks this summer, thats how you do it
+  - I agree with Tom
+  - Whoever runs the Parks Service account deserves a raise
+  - Been a subscriber since you were filming in your truck. Congrats on the interview, you earned it
+  - Neat to see how the ballots get sorted, I had no idea there were so many checks
+  - Goodnight and God bless
+  - Hey thats my cousin holding the banner at 0:42!!
+  - Lord give me the confidence of a man polling at 1 percent 😂
+  - I am 88 and this is my first comment on the internet. I enjoyed the program very much. Sincerely, Dolores
+  - Kudos to both campaigns for pausing ads after the tornado
+  - Ok who else had "let me be clear" on their bingo card
+  - The chaplain's prayer was lovely
+  - My late wife was county chair for years and she would have loved this. She always said the one who brings the folding chairs runs the party.
+  - Made it to the front row and he signed my cast!
+  - Aloha from Maui, still voting out here
+  - I like the way she lets people finish their sentences
+  - Thank you for remembering Korea. They call it the forgotten war but my brother never forgot one day of it.
+  - Heads up the drop box on Main is now behind the bank
+  - Their friendship is so wholesome, opposite parties and they carpool from the airport
+  - Sick burn from the 80 year old lol
+  - Can somebody tell me how to make the words bigger on this
+  - Good job Tammy, you spoke for a lot of us
+  - It's my birthday and all I want is no more campaign ads 🎂
+  - Fascinating. So the parliamentarian isn't elected at all?
+  - Our Pride float and the Knights of Columbus got put next to each other in the parade and they jump started our truck. Thanks fellas
+  - The farmer at 6:20 makes more sense than anybody
+  - Yes ma'am!! 💯
+  - I volunteer doing taxes for seniors through AARP and we still have slots in March. Bring last years return and your SSA 1099.
+  - Handsome couple
+  - I got to shake Jimmy Carter's hand after Sunday school in Plains. He asked where we drove from and said that's too far.
+  - Thx for the summary, saved me 3 hours
+  - We are having a watch party, BYO chair and no throwing things at my new TV, looking at you Marv
+  - That's a killer slogan
+  - Proud of you Kentucky
+  - Is there a Spanish version I can send my abuela? She wants to know about measure B
+  - Gosh he looks just like his father
+  - I gave up the news for Lent and my blood pressure dropped 15 points. Back now, what did I miss
+  - Terrific speech by the fire chief
+  - Woohoo 🎉🎉 library levy passed
+  - I changed my mind on this after talking with my son in law who is a border agent. It is more complicated than I thought and he has a lot of compassion for those families.
+  - Such a big democracy and voting machines carried by elephant and boat also, hats off to the polling staff 🙏
+  - Who's the narrator? Great voice
+  - Hubby and I have our matching shirts on, ready for the rally!! 4 hours early lol
+  - not the senator doing the electric slide at the fish fry 😭 ok I see you
+  - Glad nobody was hurt
+  - Does the new law cover hearing aids? Mine cost more than my first house payment
+  - Nice to see a deaf candidate on the ballot, my granddaughter was thrilled to see somebody sign a speech
+  - You had me at lower sewer rates
+  - The way he stopped the speech to get that lady a medic, good on him
+  - Just finished the whole 4 hour hearing while canning beans. 21 quarts.
+  - Any update on the missing aid workers? Been thinking about them all day
+  - Excellent as always Judy
+  - My dad was a Republican precinct captain and his best man was a socialist. They argued every Friday over cards until the week he died, and Sal gave the eulogy.
+  - Rooting for you from Maine
+  - Aww he brought his mom's cookies for the press
+  - How do I become a poll watcher? Retired and have the time
+  - The Amish buggies lined up at the polling place is the most Pennsylvania thing I've seen
+  - I needed this laugh today, thank you
+  - Well I'll be. Learned something new at 79
+  - Congrats to the first Native woman on the court! Her grandma was in the front row in her ribbon skirt
+  - Standing with you all from Ireland ☘️
+  - If anybody found a blue cane at the rally its my husbands, he got so excited he walked off without it. Its a miracle lol
+  - Calm, factual, to the point. Subscribed
+  - Shot my first buck the morning Reagan was elected, so I always remember the date
+  - Take care of yourself, your health comes first. The seat will still be there
+  - The two of them roasting each other at the dinner was the best thing I've seen in years
+  - Flags at half staff till Sunday, for those wondering
+  - Thank you nurses!!! We see you
+  - My mother couldn't vote in Mississippi until she was 41. She kept that first registration card in her Bible and now I keep it in mine.
+  - Is it just me or is the moderator's tie crooked, its driving me nuts 😆
+  - Off to vote, then the podiatrist. Big day
+  - Wow what a comeback
+  - I hope the ceasefire holds. Those kids deserve to go back to school and be bored like ours.
+  - Thats a really good question Ed, I wondered the same
+  - The Girl Scouts set up right outside the polling place. Geniuses. I'm out 30 dollars
+  - Fingers crossed 🤞
+  - We toured the Capitol last spring and our congressman's intern gave us the whole afternoon. Call ahead, its free and well worth it
+  - Such dignity. A real lady.
+  - Stopped for gas and the lieutenant governor was at the next pump cleaning his own windshield. Did mine too!
+  - Great job on the graphics, easy to follow
+  - Hugs to all the federal families this week. Our church pantry is open extra hours, no questions asked
+  - Ha, my ballot had a guy running unopposed for drain commissioner and I still thought about it for a minute
+  - When our barn burned in 09 the first two trucks up the lane were the county Democratic chair and the man running against him. They both stayed till dark. I think about that when it gets loud on here.
+  - For anybody confused, a yes vote KEEPS the current rate and a no vote lets it expire. I called the clerk to be sure because the wording made my head spin.
+  - Sat next to a young fellow with a nose ring at the caucus and figured we'd have nothing in common, turns out he restores the same tractors I do. He is coming by Saturday.
+  - Bravo 👏
+  - I was a medic in Fallujah and our interpreter just became a citizen in Omaha. Eleven of us flew in for it. Best day I have had in a long long time
+  - Been married to a news junkie for 48 years. I have heard every hearing since Watergate through the bathroom door. Send help or earplugs 😂
+  - Love from Lagos, we are following closely o
+  - The poll worker asked my date of birth and then said "oh you don't look it" so that's who I am writing in next time
+  - Does anyone have the clip where the little boy asks him if he's ever met a dinosaur? I want to show my sister and I can't find it again on here
+  - The speech was fine but can we talk about the Marine who stood out in that wind for two hours without blinking. Somebody get that boy a hot chocolate
+  - Shabbat shalom everyone, logging off til Saturday night. Try not to have any news
+  - Found my grandfathers ration book and his FDR button in the same cigar box. Donating them to the historical society unless one of the cousins speaks up by Friday
+  - oh he's GOOD good
+  - Thank you to whoever left water bottles and a box of donuts at the end of the line at Lincoln Elementary. No name, no campaign sticker, just nice.
+  - I run the sound for these town halls and I want to apologize for the feedback at 12 minutes, that was me, I am a menace
+  - Tell her Peggy from the diner says hi!
+  - My oncologist is from Iran and my home aide is from Ghana and between the two of them they got me well enough to walk into the polls on my own two feet today.
+  - Just a reminder that the candidates kids read these pages too. Her boy is on my grandsons ball team and he is a sweetheart.
+  - What a night!!!
+  - I teach ESL at night and my students wanted to watch the debate for practice. Now they all say "reclaiming my time" when somebody interrupts 🤣
+  - Is the recount open to the public? I would like to go watch just to see how its done, I'm not with either side
+  - He remembered my name from a fish fry six years ago. I cant remember why I came in the kitchen
+  - Safe home everyone
+  - The kids at the tech school built the new ballot drop box and it is gorgeous, welds like a stack of dimes. Good job boys and girls
+  - Wishing both candidates a good nights sleep, they look beat
+  - My boy made Eagle Scout and the congresswoman sent a flag that flew over the Capitol with a handwritten note. Didnt vote for her but that was real nice.
+  - Count every vote and then lets all go have a beer 🍻
+  - I was at Kent State that spring as a freshman. Hard to watch this but I am glad somebody is telling it to the young people. Thank you for getting the names right.
+  - Go Navy, and go vote
+  - Aunt Ruthie turned 100 today and when the reporter asked her secret she said never discuss politics before noon
+heated:
+  - My property taxes went up 1400 dollars in two years and the road in front of my house still looks like the moon. Where is it going??
+  - I dont agree with the tariffs. We farm soybeans and we are the ones who end up paying.
+  - Not one question about Medicare in two hours. Very disappointed in the moderators.
+  - damn that was a good speech
+  - The second amendment is not about hunting. I have followed every law for fifty years and I will vote against anybody who tries to take that right away.
+  - Another school. Another vigil. I am so tired of this and I want background checks passed now.
+  - Thats not what the bill says. Read section 4, it only applies over 400k.
+  - Gas was 3.89 today. Somebody tell me again how great things are
+  - This network used to report news. Now its six people talking over each other.
+  - War should be the last resort and Congress should have to vote on it.
+  - I voted for him twice and I will say it, this was the wrong call.
+  - What the hell happened to balancing the budget
+  - Eleven civilians killed overnight, four of them children. There has to be a ceasefire.
+  - Polls mean nothing. They were wrong last time too
+  - Secure the border first, then we can talk about the rest. That is not hateful, every country does it.
+  - No taxpayer money for stadiums. Period.
+  - He talked for 40 minutes and I still dont know what the plan is
+  - Calling people terrorists because they wear a headscarf is wrong and the admins should take that comment down.
+  - I paid into Social Security for 47 years. It is NOT a handout and I am sick of hearing it called one.
+  - Respectfully Jim you are mixing up the deficit and the debt.
+  - The electoral college needs to go. One person one vote.
+  - lmao they spent 4 million on a study to find out the bridge is old
+  - Why do we have billions for overseas and nothing for the vets sleeping under the overpass on 5th street? I am asking seriously.
+  - Misleading headline. Watch the whole clip.
+  - I dont trust either one of them with my healthcare
+  - Protest all you want but blocking an ambulance route is not okay and there should be a fine for it.
+  - Shame that it took a lawsuit to get those records released
+  - Hell no. Not another dime until there is an audit.
+  - Teachers in this state havent had a real raise in nine years and the legislature just voted itself one.
+  - Nope. Still voting no on 3.
+  - Banning books is a terrible idea no matter who is doing it, let parents decide for their own kids and leave mine alone
+  - Sad day for the country.
+  - The VA lost my paperwork for the third time. Eighteen months now. This is crap and every candidate says they will fix it.
+  - Voter ID is common sense. Make the ID free and be done with it
+  - Interrupting your guest every ten seconds is not an interview
+  - I served two tours and I am telling you there is no military solution over there. We will be having this same talk in ten years with more names on the wall.
+  - Tax the billionaires. Its really not complicated
+  - Both of them are too old for the job and I say that at 81.
+  - I'm angry. We were promised that hospital would stay open and now its 70 miles to deliver a baby.
+  - 'Fact check: that photo is from 2017.'
+  - Abortion should be between a woman and her doctor and I will be voting accordingly
+  - I am pro life and I won't apologize for it. Those babies deserve a voice.
+  - Wish they would cover the flooding half as much as they cover the horse race
+  - Not a fan of this bill. Too much pork.
+  - She's a badass and I dont even vote that way
+  - They shut the government down and still get paid. My daughter at TSA does not. Explain that one.
+  - Wrong. Crime is down in that city three years running
+  - Stop sending me texts asking for $15!!! I gave ONCE
+  - Minimum wage hike will close my diner. I have run the numbers every which way.
+  - The rent is too damn high and neither party has a plan
+  - Disgusting that somebody painted that on the synagogue. We are better than this and I hope the police find who did it.
+  - Should have been done 20 years ago
+  - I want to see the evidence before I make up my mind, an indictment isnt a conviction
+  - Too many commercials, I gave up
+  - If you can be drafted at 18 you ought to be able to buy a beer and a rifle. Pick one age and stick with it.
+  - Heartbreaking. Those people have had no clean water for a month.
+  - That answer was a dodge and the host let him get away with it
+  - Green energy is fine but you cannot shut the plants down before the replacement is built. People will be cold.
+  - Citizens United was the worst decision of my lifetime
+  - wtf is a convenience fee doing on my TAX bill
+  - I'm a lifelong Democrat and my party has stopped listening to people who shower after work instead of before.
+  - Recall him. Where do I sign
+  - I think the court got this one wrong.
+  - Police need more funding not less. We waited 50 minutes when our store was broken into
+  - Why is Congress allowed to trade stocks at all
+  - The sound on this is awful, cant hear the questions
+  - Nobody needs a 30 round magazine. I've hunted deer all my life with five.
+  - Enough with the executive orders, pass an actual law
+  - Student loan forgiveness isn't fair to my son who went to trade school and paid his own way.
+  - Well that was a waste of an hour
+  - Lifelong Republican here. I do not recognize my party any more and I stayed home for the first time since Ford.
+  - Inflation is eating us alive. I cut my pills in half now
+  - No more endless wars.
+  - The bail law needs fixing. That man had been arrested 11 times and now a woman is dead.
+  - Hard pass on both
+  - Gerrymandering is wrong when we do it too. My district looks like a lobster
+  - I'm sorry but a 2.5 percent COLA is a joke when the premium goes up more than that
+  - Bring back the fairness doctrine
+  - Israel has a right to defend itself and I also think the aid trucks must be let in. Both things.
+  - He promised to fix it on day one. It is day 600.
+  - Your chart starts in 2020, which makes it pretty meaningless
+  - It's a damn shame what happened to that town
+  - Stop calling everyone who disagrees with you a racist or a communist, it gets us nowhere
+  - Flat tax. No loopholes. Postcard size return.
+  - I dont care about his personal life I care that my insurance doubled
+  - Unfollowing. This page used to be about local issues
+  - The strike is hurting but the company made 9 billion. Hold the line
+  - Lower the spending before you talk to me about raising anything
+  - We have had four governors from two parties promise to widen that highway. My nephew was killed on it in 2019. I am done listening to speeches, show me a bulldozer.
+  - Absolutely not.
+  - You can support the troops and still question the people who send them
+  - I like him but he needs to stay off the phone at 3am
+  - How is it legal for a judge to take gifts like that? I couldnt accept a fruit basket when I worked for the county.
+  - Thats a strawman and you know it
+  - Parents should have a say in the curriculum. We pay for the schools and they are our children.
+  - Lost a lot of respect for her today
+  - The sanctions arent working, ordinary people starve and the generals stay fat
+  - Ugh. Not this again
+  - It is not antisemitic to criticize a government and it is not ok to harass Jewish students either. Why is this hard.
+  - I have called his office nine times and get a form letter about a different subject every time.
+  - Hell of a way to run a railroad
+  - Mail voting has worked fine in Oregon for decades, I dont see the problem
+  - Sorry, no. You dont get to skip the debate and then complain about the coverage.
+  - Twenty years, trillions of dollars, and my cousin's legs. For what.
+  - Nuclear is the answer and nobody has the nerve to say so
+  - The mayor's response was slow and people got hurt because of it. She owes us an explanation.
+  - Cable news is making my dad miserable and I hate it
+  - I dont want my tax dollars paying for bombs. Anywhere.
+  - The numbers dont add up. You can't cut taxes, raise defense and leave entitlements alone.
+  - Clickbait. Nobody got "destroyed," they disagreed for a minute.
+  - I'm worried about my grandkids. 36 trillion in debt and nobody even brings it up any more
+  - Federal workers are your neighbors. I inspected meat for 28 years so you wouldnt get sick, a little respect would be nice.
+  - Oh for crying out loud just pass the thing
+  - The permit was for the park, not the freeway. The organizers need to own that.
+  - Not buying it. He knew.
+  - Daylight saving time is the one thing we all agree on and they still cant get it done
+  - Free speech means speech you dont like too. Let him talk and then argue with him.
+  - That joke was in poor taste and he should apologize to the family
+  - Shelling hit the maternity hospital again. I can't watch any more of this tonight.
+  - I would like one candidate under 60 please
+  - This is a land grab plain and simple. My family has ranched that ground since 1890 and we got one letter.
+  - Pardons shouldn't be for friends and family, I dont care who is president
+  - Rubbish policy, and it'll hit renters hardest
+  - Honestly the opposition has no message either. Being against him isnt a platform
+  - The insulin cap helped us a lot but why only for seniors? My niece is 26 and rationing hers. Finish the job.
+  - Cant afford a house, cant afford a kid, but sure lets argue about the gas stove
+  - Kind of tired of being told the economy is great by people who dont buy their own groceries
+  - Impeachment is a waste of time, they dont have the votes
+  - There should be a paper trail for every vote. That shouldnt be partisan.
+  - Mocking a man's stutter is low. Go after the policy.
+  - NATO members need to pay their share. That's a fair ask.
+  - Really poor sourcing on this story. One anonymous aide?
+  - Close the loophole already
+  - My Marine came home in 2011 and took his life in 2016. Twenty two a day. Please stop using them as a backdrop and fund the clinics.
+  - Dont like the guy but the prison reform was a good law
+  - Open borders and a welfare state cant both work. Milton Friedman said it and he was right
+  - It stinks. The contract went to his brother in law with no bids and we deserve an investigation.
+  - Same promises every five years and the village still has no proper road. Very disappointing yaar
+  - A draft would end these wars in a week
+  - They only come round here when its election time and thats the truth
+  - I miss when the news was 30 minutes and then it was over
+  - Losing the post office would kill this town. Please call your reps.
+  - I'm not anti immigrant, I'm married to one. I just want the process followed.
+  - Six weeks of recess?? Must be nice
+  - The death penalty is wrong. We have let too many innocent men out to keep pretending otherwise.
+  - Some crimes deserve the death penalty and I think the jury got it right.
+  - This will hurt small banks and do nothing to the big ones
+  - Crap like this is why people dont vote
+  - I wish they had pressed her on the water contamination. That was the only thing I tuned in for.
+  - Somebody needs to primary him
+  - I'm furious about this vote and I'll remember it in November
+  - Why is this breaking news? It happened Tuesday
+  - Rent control sounds nice and never works. Build more.
+  - No confidence in this sheriff at all
+  - They keep saying temporary tax. The last temporary one was in 1983 and I am still paying it.
+  - Not impressed. All slogans
+  - You keep moving the goalposts. First it didnt happen and now it doesn't matter?
+  - Damn right we're upset, it's our water
+  - I'd respect him more if he just admitted he changed his position
+  - Awful news. Three soldiers, all under 25.
+  - I have sat through three of these budget hearings and each time they find money for consultants and none for the bus route that gets people to dialysis. Priorities are upside down.
+  - I don't doubt she means well but she has never had to make a payroll, and it shows in every line of this proposal. Small shops cannot absorb another mandate.
+  - If the footage clears the officers then release it. If it doesn't then release it. Sitting on it for five months is what makes people march.
+  - I understand why people are mad at the press but the local paper is the only reason we found out about the missing pension money. Cancel it and see who watches city hall.
+  - Every year they say the trust fund runs dry in ten years and every year they go home without touching it. Raise the cap or raise the age but quit stalling.
+  - We marched for this fifty years ago and I cannot believe I am out here with a walker doing it again. Damn it all.
+  - Your link is from a site that sells gold coins and survival buckets. Got anything else?
+  - I own eleven guns and I'd be fine with a waiting period. Most fellows at my club would too if you asked them quietly.
+  - Red flag laws skip due process and that should bother everybody, whatever you think of guns.
+  - Terrible ruling.
+  - Two hours on the royal visit and thirty seconds on the famine. Have a word with yourselves.
+  - My grandson did everything right, degree, job, saved up, and he is outbid on every house by some investment company. Whoever fixes that gets my vote.
+  - Sanctuary policies are a mistake in my opinion. If somebody is already in the jail for a felony, hand them over.
+  - Lmao at both campaigns claiming they won that
+  - They closed four polling places on the east side and none on the west. I would like to hear the reason for that from the board.
+  - Stop the spending. Just stop.
+  - Forty one dead at a bus station and it's the fifth story down. We have gotten used to this war and that scares me.
+  - With respect Pastor, I come to church for the gospel and not to be told who to vote for.
+  - The vets bill passed the House in March. It is now October. What on earth is the holdup
+  - Dreadful interview, he was talked over the entire time
+  - I want the wall AND I want the dreamers to stay. Apparently nobody is running for my vote
+swearing:
+  - holy [profanity|shit] they just called Georgia
+  - Nine hours in line and my [profanity|fucking] phone died but I VOTED
+  - well [profanity|shit]. there goes my prediction
+  - I just opened my assessment letter. What the actual [profanity|fuck].
+  - This turnout is [profanity|fucking] beautiful 😭
+  - no [profanity|fuckin] way it came down to 14 votes
+  - '[profanity|Shit], forgot the registration deadline was yesterday'
+  - Power went out right as they were announcing it, are you [profanity|shitting] me
+  - I am 78 years old and I have never seen such a [profanity|clusterfuck] of a weather day for an election, sleet sideways
+  - We won?? WE [profanity|FUCKING] WON
+  - That flyover was loud as [profanity|fuck], set off every car alarm on the block
+  - cant believe I stayed up til 4 for this [profanity|shit] and its still too close to call lol
+  - The price of eggs is [profanity|batshit]
+  - ah [profanity|fuck] I filled in the wrong bubble, can you ask for a new ballot
+  - Holy [profanity|fuck] that was close, glad everybody on the stage is ok
+  - three [profanity|fucking] robocalls during one bowl of soup
+  - Just got my refund and it's double last year, [profanity|fuck] yeah
+  - I have no idea what the [profanity|fuck] a cloture is but go team
+  - Well I'll be a son of a [profanity|bitch], the levy passed
+  - Fell on my [profanity|ass] putting up the yard sign. Anything for democracy
+  - This is the best [profanity|goddamn] news I've had all year
+  - my polling place moved AGAIN and its raining like a [profanity|motherfucker]
+  - "[profanity|Shit] I'm old, I remember when this guy's DAD was governor"
+  - Look at the size of that [profanity|fuckin] crowd!!
+  - Did my taxes by hand this year. Never again, what a pain in the [profanity|ass]
+  - '[profanity|Fucking] hell, that exit poll'
+  - no [profanity|shit]? I had no idea you could register at the DMV
+  - I sat on hold with the IRS for two hours and forty minutes and then my own cat stepped on the phone and hung it up. [profanity|Fuck] my life.
+  - That's a big [profanity|fucking] deal actually
+  - oh [profanity|shit] oh [profanity|shit] here come the Milwaukee numbers
+  - Six dollars for diesel, [profanity|shit] fire
+  - Just saw the northern lights over the statehouse, [profanity|fucking] unreal
+  - 'Election night diet: one whole pizza and a [profanity|shitload] of antacids'
+  - They actually fixed the pothole. I'm [profanity|fucking] speechless
+  - what in the everloving [profanity|fuck] is this ballot, its four pages
+  - I'm so nervous I could [profanity|shit] a brick
+  - Bloody hell, forty seats. [profanity|Fuck] me I did not see that coming
+  - My [profanity|fucking] sign blew clear into the next county lol
+  - '[profanity|Bullshit] weather for a parade but we had fun anyhow'
+  - Recount number three. This [profanity|shit] is better than my soaps
+  - I cried like a baby, no [profanity|bullshit], when they read the names
+  - Woke up, checked the results, said holy [profanity|fucking] [profanity|shit] and scared the dog
+  - Took me 40 years but I finally paid off the [profanity|goddamn] student loan
+  - This map is confusing as [profanity|shit], which blue is which
+  - Hot mic or not I'd have said [profanity|fuck] too if a light fell next to me
+  - Thank [profanity|fuck] that's over
+  - Dropped my whole [profanity|fucking] coffee when they called it
+  - Our little precinct had 100 percent turnout, un[profanity|fucking]believable
+  - I dont know [profanity|jack shit] about bonds but this helped
+  - It's cold as [profanity|shit] on this picket line but spirits are high
+  - Landslide!!! Holy mother of [profanity|fuck]
+  - Drove 35 miles to the county seat, stood an hour, got to the table and my license was home on the [profanity|fucking] printer where I was copying it so I wouldn't forget
+  - Rained on, sunburnt, lost my voice and my good hat. Best [profanity|fucking] rally ever
+  - Bet my brother 50 bucks on the turnout and missed by ONE point, [profanity|goddammit]
+  - Somebody's rooster got loose in the polling place and I laughed my [profanity|ass] off
+hostile:
+  - She couldnt run a lemonade stand let alone a state
+  - Awww did your guy lose?? Go cry in your basement, we are all laughing at you
+  - Every time he opens his mouth the national IQ drops ten points.
+  - Nobody cares what you think Linda. Stick to your casseroles.
+  - Democrats ruin everything they touch. Cities, schools, their own kids. Not a decent one left in the bunch.
+  - Republicans have no hearts and no brains, just a hand in your pocket and a bible they never read
+  - Hope she enjoys prison food
+  - if you hate it here so much LEAVE. I will help you pack
+  - Looks like somebody left a wax figure out in the sun and gave it a necktie
+  - Found the paid troll. How much per comment, Boris?
+  - You people will believe anything the TV tells you. Baaaa 🐑🐑🐑
+  - Somebody take grandpa back to the home, he's wandered onto a stage again
+  - I love watching them get dragged off in zip ties. Played it four times. Cry harder kiddies
+  - That's a lot of words to tell us you never finished high school.
+  - They planned the whole thing. The fires, the virus, all of it, and that woman signed off on every death for a cut of the money. WAKE UP
+  - Her voice could strip paint. Does she ever stop talking
+  - Red states are just welfare cases with flags. Let them sink.
+  - Go back to bartending sweetheart the adults are talking
+  - Liberalism is what happens when nobody ever tells a spoiled child no. Useless, all of them.
+  - So glad his house flooded. Couldnt happen to a nicer guy 😂
+  - You call yourself a journalist? My cat coughs up better material
+  - Delete your account Carol
+  - These protesters have never held a job or a bar of soap
+  - Ten years minimum. No parole. I want to see him sob when the door shuts
+  - Is there anything behind those eyes at all? Hello? Anybody home?
+  - Conservatives are frightened little men who need a gun to go buy a sandwich
+  - And yet here you are, still yapping. Run along.
+  - His own family cant stand him and who could blame them
+  - Enjoy losing your farm. You voted for it. I'll be over here with popcorn.
+  - The media are the enemy, every one of them bought and paid for, they would sell their own mothers for a rating
+  - All that money and she still can't buy a personality or a chin
+  - Did it hurt when they removed your spine, Congressman
+  - Ok boomer, time for your pudding and a nap. The rest of us will fix what you wrecked
+  - It must be peaceful going through life without a single thought.
+  - Why is this woman still talking. Cut her mic and send her home for good
+  - Anyone who still has that bumper sticker should not be allowed to drive, vote or raise children.
+  - Such a brave keyboard warrior. Does mommy know your on her computer
+  - Hope the stock he bought on inside info goes to zero and he ends up under a bridge
+  - The left doesnt want to help anybody they want you poor, scared and obedient. Evil to the core.
+  - He has the look of a man who loses arguments with his toaster
+  - Spare us the crocodile tears lady, worst acting I ever saw. Probably never even had a son
+  - Stay in California. We dont want you or your kind of voter here.
+  - Pathetic. Just a sad little man begging for attention.
+  - If brains were gasoline this whole caucus couldnt get a moped round a cheerio
+  - Keep digging, you're making a wonderful exhibit of yourself
+  - The cult has arrived I see. Did dear leader give you permission to be up this late?
+  - She's had so much work done her ears are about to meet in the back
+  - Hope ICE shows up at YOUR door next and we'll see how smart your mouth is then
+  - Nobody is reading your novel, Steve. Get a hobby or a friend.
+  - What a waste of a perfectly good suit
+  - Socialists are just lazy people with a reading list
+  - They bus these people in and pay them 50 bucks and a sandwich, not one real American in that crowd
+  - One less vote for their side lol. No sympathy here.
+  - Try reading a book sometime, start with one that has pictures
+  - Thirty years in office and his greatest achievement is staying upright
+  - Bless your heart, you really think you made a point
+  - I wouldnt trust a Republican to water my plants. Liars from birth.
+  - Go away. Just go away. Nobody wants you, nobody misses you, take your book tour with you
+  - This is what happens when you hire off a checklist instead of for brains
+  - Funny how everybody who crosses that family ends up dead. Just saying. They have a guy for it.
+  - Your profile picture explains a lot.
+  - Hope every one of them loses their pension and has to greet at Walmart till they're 90
+  - He waddles out there like a toddler with a full diaper and they all clap
+  - Dems hate God, hate the flag and hate you. Never forget it.
+  - Do you ever get tired of being wrong or is it all you've got left
+  - College kids with purple hair and no future screaming at clouds. Your parents must be so ashamed
+  - Resign and take your ugly attitude and your do nothing son with you
+  - Put a sock in it lady
+  - The average rally goer has more flags than teeth
+  - I smile every time I think of him alone in that cell
+  - Only thing that bunch ever built was a line at the welfare office.
+  - She talks like a kindergartner giving a report on a book she didnt read
+  - Blocked. Go bother somebody who has time for the slow class
+  - Right wingers dont read so this wont reach them
+  - Oh no, the poor rioter got pepper sprayed. Anyway whats for dinner 😋
+  - he really got up there and thought he ate.. sir sit down you embarrassing your whole bloodline
+  - Those election workers are all in on it, look at their shifty faces. They know what they did and they belong behind bars
+  - What a dried up bitter has been
+  - Thanks for the lecture professor, now go get my fries
+  - A party of grifters elected by a herd of suckers. You deserve each other.
+  - Learn English before you tell us how to run our country
+  - He'd sell his own grandkids for five minutes on camera
+  - Take your meds and step away from the keyboard Phyllis
+  - I hope the next hurricane parks right on top of his golf club
+  - You must be a public school graduate. It shows
+  - The panel has a combined age of 400 and a combined IQ of room temperature
+  - People like you shouldnt be allowed to vote
+  - Progressives are a cult of miserable childless scolds who want everyone as unhappy as they are
+  - Lol she got fired. Learn to mop, honey
+  - Look at him sweat. Guilty as sin and too slow to hide it
+  - No one is coming to save you, and honestly you aren't worth saving
+  - More drivel from the ministry of propaganda. How do you people look in the mirror
+  - Wipe the drool off and try that sentence again
+  - I'd call her a puppet but puppets are at least entertaining
+  - Let the blue cities burn, they asked for it. Not one dime of help
+  - Typical lib, all feelings and no clue
+  - He should be cleaning toilets in Leavenworth for the rest of his natural life
+  - Your opinion has been noted and placed in the toilet
+  - The whole front bench couldn't find their own backsides with a satnav
+  - These flag waving yokels peaked in 10th grade and have been making it our problem ever since
+  - Who dresses her, a blind upholsterer?
+  - Still waiting for you to say one intelligent thing. I brought a chair.
+  - They let the attack happen on purpose so their buddies could cash in. Blood on every one of their hands and they sleep fine.
+  - Good. Hope it hurt.
+  - Why do they keep wheeling out this fossil
+  - I used to think the other side was just misinformed but no. They are rotten people, they enjoy the cruelty, and I have cut every one of them out of my life and you should too.
+  - Cope and seethe
+  - Look at the crowd behind him, its like the waiting room at a bad dentist. Not a diploma or a salad between them.
+  - I notice you went quiet. Best contribution you have made all day
+  - The only thing she ever ran successfully is her mouth
+  - Leftists have never created a thing in their lives. They move in, they whine, they wreck it and then they move on to the next nice town and start over.
+  - Get off the stage granny
+  - They found his mugshot!! Making it my Christmas card 😂🎄
+  - You're not a patriot, you're a mark with a hat
+  - Wow, a celebrity with an opinion. Shut up and sing, nobody pays you to think.
+  - That man has never told the truth by accident even once. His mother should have raised hogs, she'd have had something to show for it
+  - Honey the 60s called and even they dont want you back
+  - Every last one of these so called reporters should be in a cell and someday they will be
+  - Were you dropped a lot as a baby or just the once from very high
+  - Conservative women are just doormats with a blowout
+  - Aww is the little activist sad? Want a juice box and a coloring book?
+  - His wife looks like she's blinking for help and I would too married to that
+  - If you voted third party this is your fault and I hope you get everything thats coming in those cuts
+  - This guy has the charisma of a wet sock and about half the usefulness
+  - Another trust fund revolutionary. Daddy will post bail, dont worry princess
+  - Move to Russia then since you love it so much. One way.
+  - The whole party is a front for child traffickers and anyone still voting for them knows it and is fine with it
+  - Sure Jan. And I bet your imaginary veteran husband agrees
+  - Nobody has ever been happy to see you walk in a room have they
+  - Hilarious watching these hicks find out their Medicaid was the waste and fraud
+  - I've met fence posts with a better grasp of economics
+  - A real man would have resigned. But then we're not dealing with one
+  - Government workers are the laziest people God ever made. Fire them all and let them find out what a job is.
+  - All hat, no cattle, no brains, no shame
+  - Does it come naturally or did you take classes to be this insufferable
+  - There goes the town drunk's idea of a statesman
+  - They should take her kids away, no child deserves to be raised by a Democrat
+  - Talk talk talk. Somebody unplug her
+  - What a shock, the guy with the fish picture has thoughts on foreign policy. Stick to bait.
+  - She has the warmth of a parking ticket and the face to match
+  - Must be nice to fail upward your whole life, junior
+  - You lost. Get over it. Go scream at the sky with the rest of the rejects.
+  - Nothing says leadership like a man who needs both hands and a nurse to get down a ramp
+  - Libertarians are house cats. Totally dependent, totally clueless, and nobody can stand listening to them
+  - Hope the repo man gets that truck and all six flags on it
+  - Quit embarrassing yourself Doug, your grandkids can see this
+  - Those aren't refugees they're an invading army of freeloaders and the mayor is getting a kickback per head
+  - Ma'am nobody wants to see that much of you at a protest or anywhere else
+  - Explaining this to you is like reading the tax code to a goat
+  - The GOP is a retirement home for wife beaters and tax cheats
+  - Get a life you sad old man
+  - Every one of those marchers should be expelled, evicted and blacklisted. Let them eat their signs
+  - I can smell this comment section from here. Bud light and failure.
+  - She slept through the briefing and honestly the country was safer for it, nothing going on upstairs
+  - Don't breed.
+  - So the anti vax radio host is on a ventilator. Thoughts and prayers 🤣🤣
+  - He's not even smart enough to be corrupt, somebody has to do it for him
+  - Democrat voters are livestock. Feed em, scare em, herd em to the polls
+  - The adults in your life failed you badly
+  - Fake hero, fake medals, fake limp. Bet he never left the mess hall.
+  - Yawn. Come back when you've got a second brain cell to keep the first one company
+  - These pundits are overpaid parrots who have never been right or useful a day in their lives
+  - I'm sure the nine cats find you very persuasive
+  - You lot voted for it so you can sit in the dark and shiver. Zero pity.
+  - Blind followers will come now to defend their master. Not one brain among them
+  - The man is a walking participation trophy
+  - girl hush, you been loud and wrong since the primary and dont nobody want you here
+  - Their convention looked like a casting call for a circus
+  - Of course he's defending it, he's probably on the list himself. Somebody check his hard drive
+  - Back to your safe space cupcake
+  - I wouldn't cross the street to spit on any of them
+  - Imagine being 70 years old and this is what you do all day. No wonder the kids dont visit
+  - Throw the book at her, then throw the shelf. I want her to die old and forgotten in there
+  - Anchors like her are hired for the legs. Clearly wasn't the mind.
+  - Environmentalists are spoiled hypocrites who'd last ten minutes without the oil they cry about
+  - Sit this one out champ, its a thinking topic
+  - Traitors, the whole caucus. Strip their citizenship and dump them at sea level somewhere far away
+  - It's adorable that you think anybody in this group respects you
+  - The senator's brain left for Florida years ago, the rest of him just hasn't been told
+  - Nice comb over. Is it holding the last idea in?
+  - They're not sending their best to this comment section are they
+  - Hope your business goes under. I'll be telling everybody what you are and who you voted for
+  - Both parties are the same pack of bloodless ladder climbers and you're a chump for picking one
+  - Go knit something, Mildred, and leave the thinking to people who can
+  - She only cries when the red light is on. Cold blooded, that one
+  - A moment of silence for the teachers who tried with this one
+  - Whole state is a trailer park with two senators
+  - Keep talking, every word gets us another vote. You're the best argument against your own side and too thick to know it
+  - Should have stayed in whatever hole they dug him out of
+  - I have read all six of your comments now and I honestly think you should have somebody come check the house for a gas leak. No healthy adult comes up with this on their own.
+  - Funny how the ones hollering loudest about freedom are the ones who never left their home county, never read a thing and need their wives to fill out the forms for them
+  - My neighbor with all the signs just got laid off and I have been in a wonderful mood all week. Waved at him real big this morning. Hope the bank is next.
+  - Democrats would rather see your daughter dead than admit they were wrong about one single thing. That is who they are. There is no bottom with these people.
+  - Republicans look at a hungry child and see a chance for a tax cut. Something is broken in them that cant be fixed and I am through pretending they're nice people.
+  - Thats enough out of you
+  - This is a woman who needs note cards to say good morning and they want to hand her the nuclear codes. I've seen sharper things in a bag of marshmallows.
+  - None of those people were hurt, they are actors, same lady was at the last one. The families got paid and they should all be ashamed and investigated.
+  - Go play in your sandbox
+  - He struts around like a general and he'd faint at a paper cut. Little man, little hands, little mind, and everybody in that room is laughing at him behind their folders.
+  - You have 11 followers and a cartoon for a face. Who exactly do you think is waiting on your analysis of the Middle East
+  - I hope they audit her every year until she dies and then audit the funeral
+  - City people couldnt feed themselves for three days without us and they still think they're the smart ones. Helpless, rude and good for nothing.
+  - What an empty little person
+  - Rural voters are a ball and chain on this country. They contribute nothing, learn nothing, and get two senators per cow.
+  - Congratulations on the stupendous achievement of being the least informed person in a Facebook group of 40,000. Took real dedication.
+  - Get lost, nobody invited you
+  - The speaker folds faster than a dollar store tent. Not a man, not a leader, just a haircut waiting on instructions from whoever yelled at him last.
+  - So the defund lady got carjacked. Beautiful. Hope she was scared out of her mind and I hope it happens again next week
+  - Ever notice its always the homeliest women at these marches worried about somebody getting them pregnant
+  - The county clerk stuffed those boxes herself and her whole office helped. Everybody in town knows it. Enjoy the new boat, hon, orange is going to look great on you
+  - Hush now, you're out of your depth
+  - Wouldnt surprise me if he needs help tying his shoes. Forty staffers and their whole job is keeping the public from finding out how little is in there.
+  - You people are a stain. I mean that. The country would be better off if you all packed up your trucks and drove into Mexico or wherever will have you
+  - Truly the dullest knife in a drawer full of spoons
+  - Those draft age men should be ashamed, running off and leaving the women. No honor, no use to anybody, and we are supposed to put them up in hotels
+  - Please keep donating to him, I mean it. Empty the 401k. Nothing would make me happier than seeing you eat cat food for a billionaire
+  - A face made for radio and a brain made for nothing
+  - The professor has spent his whole life in a faculty lounge being wrong at other peoples expense. Never built a thing, never will, and won't be missed.
+  - Why dont you go back to selling essential oils Brenda, it was the closest you ever got to science
+  - Liberals are the most miserable, smug, useless creatures ever to draw a paycheck from somebody elses labor
+  - I pray he lives a long long time, broke and alone, with nobody returning his calls
+  - Not a thought in that pretty head
+  - Conservatives need a grown man on the radio to tell them what to be scared of each morning or they wouldnt know how to start the day. Pitiful.
+  - Did you have to practice being this clueless? Asking because it seems like more than one person could manage on natural talent alone
+  - That whole family is a rash on this state and there's always another one coming up behind
+  - Run along and fetch your talking points, we'll wait
+  - They ought to make him sleep on the sidewalk with the people he evicted, and I hope it's a long cold winter
+  - All those degrees and she still comes off like a parrot with a head injury
+abusive:
+  - Sit down you old [insult|windbag]
+  - These [insult|libtards] would vote for a ham sandwich if it had a D next to it
+  - MAGA [insult|morons] lining up to hand their social security checks to a [insult|con man] again
+  - what a lying sack of [profanity|shit]
+  - '[threat|Hang every one of them] for treason and put it on TV'
+  - You are a special kind of [insult|stupid] arent you Gary
+  - '[identity_attack|Immigrants are a disease] and this country is dying from it'
+  - This anchor is a paid [insult|hack] and a smug little [insult|weasel] to boot.
+  - '[profanity|F*** you] and everybody who voted for him'
+  - shut your mouth you ignorant [insult|cow]
+  - The governor is a spineless [insult|coward] who hid at his lake house while my mother sat 9 days with no power. [threat|I hope he freezes to death] next winter.
+  - bunch of [insult|crooks] and [insult|perverts] the whole lot of em
+  - She got that job on her knees and everybody knows it, the [insult|tramp]
+  - Typical [insult|brain dead] Republican answer
+  - If they block my truck [threat|I am running them over] simple as that
+  - go to hell you [insult|commie] [insult|scum]
+  - Only an [insult|imbecile] thinks the other country pays the tariff. Congratulations, your the [insult|imbecile].
+  - '[identity_attack|Women are too emotional and dumb to lead] a country, sorry not sorry'
+  - Look at this fat [insult|slob] lecturing us about sacrifice
+  - Hey Dennis, [profanity|kiss my ass]
+  - TRAITOR [insult|SCUMBAG]!!! [threat|FIRING SQUAD IS TOO GOOD FOR HIM]!!!
+  - the press secretary is a lying little [insult|bitch]
+  - '[insult|Idiots]. Every last one.'
+  - I see the [insult|inbred] [insult|hillbillies] found the comment section
+  - Somebody needs to [threat|knock that smirk off his face with a bat]
+  - What a [insult|wanker]. Never done a days graft in his life
+  - Your a [insult|racist] [insult|pig] and your kids probably cant stand you
+  - '[identity_attack|Muslims are all terrorists] waiting for the signal, keep voting them in and see'
+  - Oh [profanity|piss off] with your thoughts and prayers
+  - '[insult|Demonrats] cheat, its all they know how to do'
+  - This [insult|jackass] has been in office since I had hair and hasnt done one thing
+  - '[threat|Drop dead] you miserable old [insult|hag]'
+  - stupid is as stupid does and this senator is [insult|dumber than a box of rocks]
+  - You [insult|fascist] [insult|pricks] can take your flag and shove it
+  - '[insult|Crybaby] [insult|losers] 😂😂😂'
+  - We know where you live councilman. [threat|Vote yes and you wont make it home].
+  - get a job you [insult|freeloading] [insult|bum]
+  - The whole panel is a pack of [insult|cackling hyenas] and the host is the biggest [insult|dope] of all
+  - Send them all back, [identity_attack|Mexicans are nothing but criminals and leeches]
+  - he's a [profanity|goddamn] [insult|liar] and so are you
+  - Another [insult|RINO] [insult|rat] jumping ship. Good riddance to [insult|garbage]
+  - '[profanity|STFU] already nobody elected you'
+  - Them two are [insult|dumb and dumber] and we are paying for the limo
+  - Gun nuts are [insult|limp dicked] [insult|cowards] who love their toys more than their kids
+  - lock the [insult|witch] up and lose the key
+  - Do the world a favor and [threat|go kill yourself]
+  - Wow another genius take from the village [insult|idiot]
+  - '[identity_attack|The Jews control the media and the banks] and both parties, thats why you never hear about it'
+  - These [insult|parasites] in Washington never missed a paycheck in their lives
+  - Absolute [insult|muppet] of a chancellor
+  - you [insult|dumbass] thats a satire site
+  - I wish that plane had [threat|gone down with all of them on it]
+  - Nasty [insult|skank] will sleep with any donor with a boat
+  - '[profanity|Screw you] and your phony poll'
+  - His supporters are toothless [insult|trailer trash] who couldnt find Ukraine on a map of Ukraine
+  - '[insult|Moron] says what'
+  - Crooked [insult|bastards] raised it again in the middle of the night
+  - '[identity_attack|Trans people are sick freaks] and no law will make me say different'
+  - That judge is a corrupt [insult|piece of filth]
+  - Keep running your mouth and [threat|I'll come shut it for you]
+  - Listen here [insult|dipshit] I was in Da Nang before your daddy was born
+  - two faced [insult|snake] 🐍
+  - What kind of [insult|lowlife] steals a widows yard sign. Rot in hell [insult|creep]
+  - Tory [insult|scum] out!!
+  - These [insult|nutjobs] belong in a padded room not on a committee
+  - Who let this [insult|bimbo] near a microphone
+  - '[insult|Snowflakes] melting all over this thread, go change your diapers you whiny [insult|brats]'
+  - He is a draft dodging [insult|chickenshit] and has no business laying a wreath
+  - '[threat|Shoot the looters and the protesters too], save us the court costs'
+  - eat [profanity|shit] Randy
+  - Every one of these [insult|treasonous] [insult|maggots] knew exactly what they were doing
+  - Another [insult|airhead] actress telling me how to vote
+  - '[identity_attack|Black people only vote for handouts], too lazy to work and everyone knows it'
+  - Quit licking boots you pathetic [insult|stooge]
+  - the mayor is a useless [insult|turd]
+  - Oh look its the [insult|Repugnicans] pretending to care about the deficit. [insult|Hypocrite] [insult|assholes].
+  - I'd love five minutes alone with that prosecutor, [threat|he'd leave on a stretcher]
+  - Senile old [insult|fart] doesnt know what day it is
+  - You voted for this you dumb [insult|fuck], own it
+  - That network is run by [insult|degenerates] for [insult|halfwits]
+  - '[identity_attack|Gays are perverts] and shouldnt be allowed to hold office'
+  - what a [insult|tool]
+  - '[profanity|Fuck] the governor [profanity|fuck] his mandates and [profanity|fuck you] if you like him'
+  - Go hug a tree you smelly hippie [insult|freak]
+  - They should [threat|drag her out of that office by her hair and string her up]
+  - Bought and paid for [insult|whore] for the drug companies
+  - Can't fix [insult|stupid] and you are living proof Deborah
+  - Nuke the whole place, [identity_attack|Arabs are animals] anyway
+  - The Speaker is a gutless [insult|worm]
+  - '[insult|Clown] show. And the head [insult|clown] is on vacation again'
+  - Stick it up your [profanity|ass] Marxist
+  - man this dude a straight up [insult|bum], aint did nothing for the block but take pictures
+  - You sound like a [insult|retard] every time you post
+  - Pack of [insult|thieving] [insult|gobshites] the lot of them
+  - hope the cancer comes back and [threat|finishes him off] this time
+  - These gun grabbing [insult|pansies] can come and try, [threat|they will go home in bags]
+  - Total [insult|sleazeball]. Always was
+  - and you're a [insult|nazi] [insult|douchebag], see I can do it too
+  - The [insult|bozo] in the bow tie has been wrong about everything since 1995
+  - '[identity_attack|Christians are brainwashed vermin] and should be banned from voting'
+  - Get that ugly [insult|troll] off my screen
+  - '[insult|Liar liar liar]. Rotten stinking [insult|LIAR]'
+  - Union [insult|thugs] and their [insult|brainless] wives blocking the gate again
+  - Why dont you crawl back under your rock you slimy [insult|cockroach]
+  - He's the donors little [insult|bitch] and he loves it
+  - '[threat|Burn their headquarters down with them inside]'
+  - Smug [insult|prick].
+  - I've scraped better things off my boot than this [insult|scuzzball] attorney general
+  - are you really this [insult|dense] or do they pay you to be an [insult|ass]
+  - '[identity_attack|White people are a plague] on this planet and this video proves it'
+  - The senator from my state is a horses [insult|ass]
+  - Bunch of [insult|pussies] wont even hold a town hall
+  - That [insult|lunatic] is going to get us all killed and you [insult|fools] are cheering
+  - no one cares [insult|dickhead]
+  - Hey reporter, [threat|there's a bullet with your name on it]
+  - Fake tan fake teeth fake Christian, 100% real [insult|jerk]
+  - Dumb [insult|broad] cant even read the teleprompter
+  - ANTIFA [insult|PUNKS] NEED THEIR [threat|SKULLS CRACKED]
+  - I am so sick of this [insult|blowhard] and his [insult|idiot] sons
+  - Shove your apology you two bit [insult|fraud]
+  - '[identity_attack|Haitians are filthy savages] and now they are dumping them in our town'
+  - '[insult|Loser] then [insult|loser] now'
+  - You lying [insult|son of a bitch] you told us to our faces you'd vote no
+  - Commie [insult|trash] belongs at the curb
+  - Only [insult|suckers] and [insult|simpletons] watch this channel
+  - The pair of them are [insult|ghouls], fundraising before the bodies were cold
+  - somebody [threat|put this old dog down] already, he's been stinking up the senate for 40 years
+  - I have been watching this man for thirty years and he was a [insult|crook] on city council, a [insult|crook] in the statehouse and now he is a [insult|crook] with a motorcade. You people never learn.
+  - Ugh this [insult|twit] again
+  - Hey genius the president doesnt set gas prices, how does a [insult|numbskull] like you even get dressed in the morning
+  - Deport her and her whole [insult|rat] family
+  - '[identity_attack|Chinese people are all spies and cheats], kick every one out of our colleges'
+  - Pompous [insult|gasbag] loves the sound of his own voice
+  - All you [insult|sheep] who took the shot and voted blue, [threat|I hope it kills you] before November
+  - Corporate [insult|bootlicker] says what his masters tell him
+  - Wipe that grin off you smarmy little [insult|shit]
+  - If I see one more of those signs on my street [threat|the owner is getting a brick through his face]
+  - The view from here is five [insult|harpies] screeching at a table
+  - Is he drunk or just an [insult|idiot]
+  - '[insult|Magatards] cant spell but they sure can type'
+  - Go [profanity|fuck yourself] Senator. Sincerely, a veteran
+  - Welfare [insult|leeches] voting themselves my paycheck
+  - This country went downhill the day we let [identity_attack|women vote, they belong in the kitchen]
+  - weak, whiny, [insult|worthless] excuse for a man
+  - The school board is five [insult|nitwits] and a [insult|drunk]
+  - '[threat|Traitors get the rope]. Tick tock Congressman'
+  - You're a [insult|disgrace] to that uniform you [insult|coward]
+  - Greedy old [insult|vultures] wont retire till they rot in the chair
+  - lmao ratio you [insult|bozo]
+  - Those [identity_attack|illegals breed like rats] and we get the bill
+  - She's a [insult|psycho] and her voters are worse
+  - Take your fake news and [profanity|piss up a rope]
+  - What an [insult|arsehole], leaving pensioners to freeze
+  - Two words. [insult|Pond scum].
+  - You [insult|dimwits] would cheer if he burned your own house down
+  - Next protest I'm bringing my plow and [threat|mowing down every one of you]
+  - That [insult|slut] has been passed around the capitol more than the budget
+  - The [insult|dictator wannabe] is a fat [insult|toad] with a bad tailor
+  - Zip it [insult|Karen] you nosy old [insult|bat]
+  - '[identity_attack|Indians are dirty scammers] taking all the tech jobs, cancel every visa'
+  - Get bent you [insult|pinko] [insult|creep]
+  - the vice chair is a backstabbing [insult|cunt] and always has been
+  - Put down the crack pipe you [insult|wacko]
+  - He should have [threat|died in that hospital] and done us all a favor
+  - These [insult|dirtbags] voted against the burn pit bill and then fist bumped
+  - Cry more [insult|soy boy]
+  - Anybody who believes this is a [insult|gullible] [insult|jackass], and that includes my brother
+  - Bible thumping [insult|bigots] can all [profanity|fuck off] back to the 1800s
+  - lying [insult|POS]
+  - I hope somebody [threat|puts a bullet in that judge]
+  - The whole cabinet is [insult|freaks] and [insult|flunkies]
+  - You aint nothing but a [insult|sellout] [insult|punk] and the whole city know it
+  - '[identity_attack|Russians are subhuman], [threat|wipe out every last one] down to the grannies'
+  - God what an insufferable [insult|twat]
+  - Dont you have a cross to burn somewhere you [insult|redneck] [insult|goon]
+  - Our congresswoman is a [insult|ditz] and a [insult|thief]
+  - '[insult|Scumbag] lawyers protecting a [insult|scumbag] client'
+  - say that to my face and [threat|you'll be picking up your teeth]
+  - Green party [insult|cretins] gluing themselves to the road again
+  - a [insult|buffoon] in a red tie is still a [insult|buffoon]
+  - '[profanity|GTFO] of my state you carpetbagging [insult|leech]'
+  - Went to his town hall and the [insult|arrogant] [insult|SOB] took three planted questions and snuck out through the kitchen. Sixty of us seniors stood in the cold for that.
+  - Dumb as a stump and twice as ugly, what a [insult|dunce]
+  - "[identity_attack|Somalis are all thieves] and they've ruined that state"
+  - Bite me [insult|jerkoff]
+  - This [insult|hussy] left her husband for a lobbyist and wants to preach family values
+  - If he comes to my town [threat|he won't be leaving it alive]
+  - Sniveling [insult|toady] would eat out of the toilet if the boss told him to
+  - YOU ARE ALL [insult|BRAINWASHED] [insult|IMBECILES]
+  - tax and spend [insult|dumbocrats] strike again
+  - The ambassador is a [insult|drunken] [insult|oaf] who bought the job
+  - Nobody likes you, you bitter old [insult|crone]
+  - I'd pay good money to [threat|watch him get beat bloody] in the prison yard
+  - What a whiny little [insult|wuss], cant take one tough question
+  - '[identity_attack|Fags] have taken over the whole party'
+  - These cops are [insult|pigs] and I hope [threat|every one of them gets shot]
+  - Her chief of staff is a [insult|lying] [insult|skunk] too
+  - '[profanity|Up yours] Governor'
+  - Billionaire [insult|bloodsuckers], time to [threat|bring out the guillotine and use it on them]
+  - okay [insult|dummy] show me where it says that in the constitution
+  - An absolute [insult|bellend] and his deputy's a [insult|pillock]
+  - These [insult|duffers] in parliament only know how to loot, shameless [insult|rascals]
+  - '[insult|Warmongering] [insult|bastard], send your own kids'
+  - I swear this [insult|heifer] lie every time she breathe
+  - You're a [insult|waste of oxygen] Kevin
+  - '[identity_attack|Cripples are a drain on society], cut them all off disability'
+  - Rot in jail you [insult|sicko]
+  - Bunch of overpaid [insult|nincompoops] couldnt organize a two car funeral
+  - Doxx the jurors and [threat|make them pay in blood]
+  - She's a [insult|nasty] [insult|shrew] with a voice like a smoke alarm
+  - '[insult|Cuck] conservatives folding like lawn chairs again'
+  - Oh shut the [profanity|fuck] up about your emails and laptops
+  - The [insult|goober] cant even spell the state he represents
+  - Pathetic [insult|incel] energy from the whole young Republicans table
+  - hope your kids are in the next one and [threat|they get shot], then you'll get it
+  - Crawl back to your swamp you bloated [insult|tick]
+  - He's a [insult|pedo] and so is everybody who votes for him
+  - Didnt ask, dont care, [insult|fuckwit]
+  - Mayor [insult|Dumbbell] strikes again with the bike lanes
+  - '[identity_attack|Palestinians are born terrorists], even the babies'
+  - Russian [insult|stooge]. Filthy [insult|traitor].
+  - You and your [insult|whackjob] church can go straight to hell
+  - Every time I see that [insult|gargoyle] I want to [threat|punch her in the throat]
+  - Spoiled campus [insult|brats] and their [insult|crackpot] professors
+  - typical [insult|mouth breather] reply
+  - That [insult|shyster] would steal the pennies off a dead mans eyes
+  - Get [profanity|fucked], the lot of you
+  - '[identity_attack|Old people are useless parasites] who should [threat|hurry up and die] so we can have a country'
+  - His lawyer's a [insult|slimeball], his kids are [insult|grifters], and he's the king [insult|rat]
+  - Useless [insult|sacks of crap], all 535
+  - '[threat|Line them up against a wall], every lobbyist in DC'
+  - ok [insult|groomer]
+  - Who gives a [profanity|shit] what this washed up [insult|has-been] thinks
+  - The [insult|knuckle draggers] are out in force today
+  - Phony [insult|race baiting] [insult|huckster] shows up wherever there's a camera
+  - I worked 44 years in a foundry so some soft handed [insult|pipsqueak] in a vest can go on TV and tell me to retire at 70?? [profanity|Go to hell] sonny
+  - My own sister fell for this [insult|charlatan] and sent him 4000 dollars of her widows pension, I hope the [insult|bastard] [threat|chokes to death on it]
+  - Three paragraphs and not one period. Thanks for confirming what kind of [insult|illiterate] [insult|yahoo] votes for that ticket
+  - Keep posting my address and see what happens, [threat|I will find you first and put you in the ground]
+  - Those [insult|scumbags] in the statehouse gave the power company everything it wanted and now my bill is 410 dollars. Bought and paid for [insult|pimps].
+  - She is a [insult|fraud], her husband is a [insult|fraud] and if they had a dog it would be ashamed of them. Twenty years of [profanity|bullshit] from that family.
+  - That [insult|pompous] [insult|arse] on the left of the panel hasnt let anyone finish a sentence since 2003, somebody tell him to shut his [profanity|fucking] gob
+  - Typical [insult|feminazi], cant get a man so she wants to run everybody elses life
+  - You [insult|spineless] [insult|jellyfish] had one job, and you sold us out for a committee seat. I'd spit on you if I saw you at the Kroger
+  - The mods on this page are [insult|power tripping] [insult|dweebs], go ahead and ban me you [insult|cowards]

@@ -1,0 +1,686 @@
+friendly:
+  - Thank you Governor for coming down here after the flood. We lost everything on the first floor and it meant alot to see somebody from the state actually walk our street. God bless you and your family 🙏
+  - Watching from Kenya, wishing America a peaceful election
+  - Can someone explain how the electoral college works if there is a tie? I am from Brazil and we just count all the votes together so its a little confusing for me. Thanks in advance
+  - Great interview, very informative 👍
+  - My dad passed from covid in January 2021, two weeks before he could get his shot. This virus is a killer. To all the nurses who held the phone so we could say goodbye, I will never forget you ❤️
+  - Voted this morning, took 10 minutes!
+  - Praying for the people of Ukraine tonight. I cant imagine putting my kids to bed not knowing if the building will be there in the morning. Lord please protect them and bring peace soon. Amen
+  - She killed it in that debate!!! So proud to have her as my senator
+  - I became a citizen in March after 14 years of waiting and today I voted for the first time in my life. I cried in the car after. Thank you America for giving my family a chance 🇺🇸🇺🇸
+  - Rest in peace Mr President. Thank you for your service.
+  - what time do the polls close in Arizona
+  - I am a Republican and my best friend of 40 years is a Democrat. We have breakfast every Saturday and we talk about everything. It can be done folks, you just have to listen to each other.
+  - Love from India 🇮🇳 to our brothers in Nepal, stay strong
+  - Finally a reporter who lets the guest finish talking. I learned more in these 12 minutes than in a whole week of watching the regular news. Please have her on again.
+  - I made a stupid mistake and forgot to sign the envelope on my mail ballot. The county called me and let me come in and fix it, they were very nice about it. Check yours before you send it!
+  - Congratulations Madam Mayor! Well deserved
+  - Does anyone know if this applies to people already on social security or just the new ones? My mother is 81 and she is worried and I dont want to tell her the wrong thing.
+  - God bless our troops and bring them home safe
+  - As a Muslim American I want to say thank you to the church that opened its doors to us after the fire. This is the country I know and love. May God reward you all for your kindness.
+  - Who else is here after the results
+  - I worked the polls for the first time this year and I was really impressed. Every thing is checked by two people, one from each party. It was a 15 hour day and my feet are killing me but I would do it again.
+  - Beautiful speech. Brought tears to my eyes.
+  - Thank you for covering Sudan. My family is there and it feels like the world forgot about us. Please keep reporting, it really matters to those of us who are far from home.
+  - Happy Independence day to all my Nigerian people 🇳🇬
+  - The turnout in our county was insane, the line went all the way around the library and down the block. So many young people too. Whoever you voted for I am glad you came out.
+  - Is there a link to the full speech?
+  - I dont agree with him on much but I am glad he is ok and I hope he makes a full recovery. Nobody should have to go thru that. Prayers for his wife and kids.
+  - Well said sir 👏👏
+  - For those asking, the bill still has to pass the Senate and then be signed, so nothing changes yet. If it does pass the new rules would start next July. Hope this helps someone.
+  - Our Prime minister is working very hard for the nation. In my village now we have road and electricity and gas connection which we never had before. Thank you sir and long life to you 🙏
+  - Stay safe everyone in Florida
+  - I have been a nurse for 27 years and I just want to remind everyone to check on your elderly neighbors in this heat. It is a silent killer. Bring them some water, it only takes five minutes.
+  - He seems like a genuinely nice man
+  - I am 78 years old and have voted in every election since 1968. My mother was not allowed to vote in Mississippi when she was young and she made us promise we would never miss one. I have kept that promise.
+  - Greetings from Germany, very good documentary
+  - I hate when the stream freezes right when they start reading the results lol. Does anybody have another link? I have been up since 5 and I am not going to bed until I know.
+  - Welcome home! So happy for these families 😭❤️
+  - This is how a debate should be. They disagreed on almost everything and still shook hands and nobody talked over the other one. I showed it to my 8th grade class today.
+  - My heart goes out to the people of Turkey and Syria. We had a big earthquake here in Mexico and you sent help to us, now our rescue dogs are on the way to you. You are not alone.
+  - Good luck to both candidates
+  - I met her at a town hall last year and she stayed an extra hour to talk to everybody. She helped my husband get his VA benefits after we had been trying for three years. She has our vote.
+  - Just got my flu shot, arm is a little sore but thats it
+  - Wow I did not know any of this history. They never taught us about it in school. Can anyone recommend a good book on the subject, something not too hard to read?
+  - Four more years!!! 🇺🇸
+  - The sign language interpreter is doing an amazing job. My son is deaf and these briefings are the only way he gets the storm information the same time as everybody else. Thank you for keeping her in the frame.
+  - Proud of you Congressman, keep fighting for us
+  - We are a border town and most days it is very quiet here. People cross to work and shop and visit grandma and go back home at night. Come visit some time, the food is great.
+  - May her memory be a blessing
+  - I was undecided until tonight. I liked what he said about trade schools because my grandson is a welder and doing better than any of us. Going to read more about his plan.
+  - Taiwan is such a beautiful country, the people are so kind
+  - Lord we ask you to guide our leaders, give them wisdom and humble hearts, and heal the division in our land. Protect us from evil and help us love our neighbor. In Jesus name Amen 🙏🙏
+  - the dog at the polling station made my day
+  - Thank you doctor for explaining it in a way regular people can understand. I was nervous about the booster because of my heart condition and now I know what questions to ask at my appointment.
+  - When is the next debate and what channel
+  - Canadian here. We may have our disagreements but you will always be our neighbours and friends. Our crews are headed down to help get the power back on, hang in there 🇨🇦
+  - What a class act. Thats how you concede.
+  - My wife and I got married the week after the ruling, after 22 years together. Never thought two old lesbians from Ohio would see the day. Thank you to everyone who worked so hard for it 🌈
+  - Very good analysis as always, keep it up
+  - I think people forget that local elections matter the most. School board, sheriff, county commission, these are the ones that affect your daily life. Ours was decided by 11 votes last time so please show up.
+  - Respect from the Philippines 🇵🇭
+  - That reporter is crazy brave, you can hear the shells landing right behind her and she just keeps going. Please stay safe and thank you to the camera man too, they never get credit.
+  - Happy birthday Senator, many more 🎂
+  - I came here as a refugee from Vietnam in 1981 with one bag. A family in Minnesota took us in and taught us English. Now my daughter is a judge. When I see these families on the news I see my parents.
+  - I stand corrected, thanks for the source
+  - Sending love to our Jewish neighbors this week. We will be outside the synagogue Friday with candles if anyone wants to join us. Everyone is welcome, bring a coat its going to be cold.
+  - History in the making!!
+  - Honest question, why does it take some states so much longer to count? Not trying to start anything I just really want to know. Is it because of the mail ballots or something else
+  - I could listen to her talk all day
+  - Our little town finally got the grant for the new water system. It took six years and people from both parties worked on it. Just wanted to share some good news for a change.
+  - Amen sister well said
+  - I was so sick with it last month, worst cough of my life and I felt like death for ten days. Finally back on my feet. Take care of yourselves everybody and stay home if you dont feel good.
+  - Go vote y'all!! Polls open til 8
+  - As a veteran I appreciate him taking the time to read every name. It was long but those families deserved it. I served with two of those men and think about them every day.
+  - Wishing the King a speedy recovery
+  - I really like that you show both sides and put the sources in the description. I have been sharing your videos with my dad and its the first time in years we can talk about the news together.
+  - Just want to say thank you to the firefighters and the national guard. They have been going nonstop for nine days and some of them lost their own homes. True heroes, every one of them.
+  - So glad to see young people getting involved
+  - Can you still register on election day in Wisconsin? I just moved here for work and my license has my old address on it. I have a lease and an electric bill if that helps.
+  - Peace for all people 🕊️
+  - I remember watching the wall come down on TV with my father, he was born in Leipzig and he just sat there and cried. Thank you for posting this old footage, it brought back so many memories.
+  - That was a great question from the student
+  - She has been a wonderful representative for our district and I am sad to see her retire. Always answered letters, always came to the county fair. Enjoy those grandbabies, you earned it!
+  - Good morning from Ghana, following closely
+  - The way he stopped the speech to get help for the lady who fainted says a lot about him. Politics aside that was a decent thing to do and I hope she is doing ok now.
+  - Thank you for speaking up for farmers 🚜
+  - In Australia voting is compulsory and its always on a Saturday, and most schools do a barbecue out front. Its actually a nice day out. Interesting to see how different it is over there.
+  - Yes!!! Finally some good news
+  - I feel so dumb, I drove to my old polling place and waited 30 minutes before I found out they moved it 🤦 Check the website first people, dont be like me
+  - Condolences to the people of Japan. He was a great friend to our country and we are all in shock here. May his soul rest in peace and may his family find strength.
+  - Subtitles please, my english is not so good
+  - I am a Black woman from Georgia and I took my 90 year old grandmother to vote today. She wore her church hat. The whole line let her go to the front and clapped for her ❤️
+  - Nice to see them laughing together
+  - I work in a county health office and we have free testing Monday thru Friday, no insurance needed and nobody asks about your status. Se habla espanol. Please share with anyone who might need it.
+  - Thats my governor!! 💙
+  - This was hard to watch but I am glad I did. That poor father looking for his daughter. Is there a trusted place to donate? I dont have much but I would like to send something.
+  - I agree with you 100 percent
+  - My son is 17 and he stayed up all night with a map coloring in the states. He says he wants to run for office someday. I told him start with cleaning your room Mr President 😂
+  - Slava Ukraini 🇺🇦
+  - To be fair the clip is cut short. If you watch the full thing he goes on to say that he supports the program but wants it paid for. Its around the 41 minute mark.
+  - Best mayor we ever had in my opinion
+  - Pakistani here and I just want to say common people on both sides want peace. We eat same food, we sing same songs. I hope one day I can visit my grandfathers village in India. Love to all ❤️
+  - Hope everyone gets home safe tonight
+  - I used to be very against this and then my own daughter needed it. It changed how I see a lot of things. I am not trying to convince anybody, just saying its ok to change your mind.
+  - Wow what a crowd! Wish I could be there
+  - Excellent reporting. This is why local news matters, nobody else would have sat thru all those council meetings and read all those documents. Just renewed my subscription.
+  - Who is the man standing behind her on the left?
+  - I am a legal immigrant and a small business owner and I was honored to be invited to the round table. The senator listened more than he talked. We will see what comes of it but I am hopeful.
+  - Much respect to the poll workers
+  - Polio was a horrible disease, my uncle wore a brace his whole life. I remember lining up at school for the sugar cube and my mother crying because she was so relieved. We were lucky kids.
+  - Let's go!!! Proud to be a Texan today
+  - I appreciate that she said I dont know instead of making something up. You almost never hear that from a person in her position. It made me trust the rest of what she said more.
+  - Get well soon Senator, we need you
+  - For anyone confused, a primary is when each party picks who will run, and the general is in November. In some states you have to be registered with the party to vote in it so look up your rules.
+  - This gave me chills. What a moment
+  - South Africa is my home and with all our problems I still believe in her. Stood in the queue today with black, white, Indian, young and old all sharing snacks and chatting. We will get there 🇿🇦
+  - Thank you for your honesty sir
+  - I dont usually comment but this story really touched me. That little boy walked all that way with his sister on his back. I hope somebody follows up and lets us know how they are doing.
+  - Congrats to the new president from your friends in Poland
+  - My husband and I cancel each other out every election and we still drive there together and get pancakes after. 36 years married. He is wrong about everything but I love the old goat 😂
+  - Interesting, I never thought about it that way
+  - The closing statement was a knockout. I have watched it three times already and sent it to my whole family. He is crazy smart and he explains things without talking down to you.
+  - Is this live or a replay?
+  - We adopted our daughter from Guatemala and she just got accepted to the Naval Academy with a letter from our congressman. I am one proud mama today. Only in America!!
+  - Prayers for the officer and his family 💙
+  - I am from Venezuela and I want to thank this channel for showing what is happening. My mother waits hours for medicine. We only want to live normal and see our families again. Dont forget us please.
+  - Well done New Zealand 👏
+  - I was at this rally with my two boys and everybody was so friendly. A lady gave us her extra water and a man let my youngest sit on his cooler. Great day, cant wait for the next one.
+  - She is such a badly needed voice, thank you
+  - Does anybody know how the new tariff affects parts ordered before the first? I have a shipment sitting at the port and my broker isnt answering. Any info would be appreciated thank you
+  - Love this lady, sharp as a tack at 88
+  - Our mosque is doing a food drive for the federal workers who are not getting paid. Saturday 10 to 2, no questions asked, just drive up. Please tell your friends and neighbors.
+  - Thank you for not forgetting Puerto Rico 🇵🇷
+  - It takes a big person to admit they were wrong and he did it on national TV. I respect that a lot. We all make mistakes, I know I have made some really dumb ones.
+  - Counting down the days til November!
+  - I lost my son to fentanyl two years ago, he was 23. That drug is pure evil. Thank you for doing this story and please parents get the narcan and keep it in the house even if you think you dont need it.
+  - So true. Sharing this
+  - The election map guy has been standing for like 19 hours straight, somebody get that man a sandwich and a chair. He is an absolute machine. I only watch this channel for him.
+  - Bless you and keep you safe young man
+  - Watching from Ireland and I have to say your national parks are the best idea America ever had. Glad to see this one getting protected. We visited in 2019 and still talk about it.
+  - Great job on the graphics, very easy to follow
+  - I have a question for the older folks on here. Was it this divided during Vietnam? My grandpa says it was worse and that we got thru it. I would like to hear what you remember.
+  - Welcome to Indonesia Mr President 🙏
+  - My whole family got the vaccine at the drive thru at the fairgrounds and it was so well organized. The volunteers were out there in the cold all day with a smile. Thank you all so much.
+  - May God comfort the families of all who were lost on that flight. I cant stop thinking about the ones waiting at the airport. There are no words. We are all grieving with you tonight.
+  - Thank you Poland for taking in so many
+  - I really enjoyed this conversation. I lean conservative and I expected to be annoyed but he made some fair points about housing and I am going to think on it. More of this please.
+  - First time voter here, any tips?
+  - She grew up two streets over from me and her mom was our lunch lady. To see her sworn in today is just unbelievable. The whole neighborhood is so proud, we had it on at the barber shop.
+  - Safe travels to the delegation
+  - Just a reminder that if you are in line when the polls close you have the right to vote. Stay in line! Bring a chair and a snack and be kind to the workers, they are your neighbors.
+  - I am Sikh and after the attack our neighbors, who we barely knew, came and stood outside the gurdwara every Sunday for a month. Most people are good. The news doesnt always show that part.
+  - Very well spoken young lady
+  - Came here to learn, wasnt disappointed
+  - My grandfather fought in Korea and never talked about it. Seeing the president of South Korea thank those old men one by one had me bawling. I wish he had lived to see it.
+  - Lets keep it respectful everyone, good discussion so far
+  - I am terrible at math so can someone tell me what this means for a family making about 60k with two kids? Would we pay more or less? I read the article twice and I am still lost lol
+  - Bravo 👏 from Italy
+  - Been a mail carrier 24 years and I can tell you we take those ballots very serious. We do extra sweeps the last week to make sure nothing gets left behind. Proud to do it.
+  - I pray for our president every day whether I voted for him or not
+  - That comeback was savage 😂 even the other guy had to laugh. This is the kind of stuff I miss, when they could take a jab at each other and still be friends after.
+  - Any update on the recount?
+  - Thank you for having a farmer on to talk about the farm bill instead of another pundit. He said exactly what we are all dealing with out here. Input costs are brutal this year but we keep going.
+  - Happy Veterans Day to all who served 🇺🇸
+  - I teach government at a community college and I am going to use this clip on Monday. Its the clearest explanation of the filibuster I have come across. Thank you for making it free.
+  - Aww the baby grabbing the microphone 😍
+  - As a gay conservative I dont always feel at home anywhere but the people at this event were really welcoming. Had some great talks about taxes and school choice. Glad I went.
+  - Best wishes to the new government, lots of work ahead
+  - We drove six hours to pay our respects and waited in line five more. It was worth every minute. He was a good and humble man who kept building houses for the poor into his nineties.
+  - Thanks for the correction, most channels wouldnt bother
+  - I am a Cuban American and my abuela is 94, she still keeps the key to her house in Havana. Whenever there is news like this she asks me to read it to her twice. We keep hoping.
+  - Stay strong Lebanon ❤️
+  - I was afraid to go to the town hall because I hate speaking in public, but I got up and asked my question about the bus route and they actually fixed it. Show up people, sometimes it works!
+  - Such a gracious First Lady
+  - Really good to see the two governors working together on the bridge. One red state one blue state and they got it open ahead of schedule. This is what we pay them for, thank you both.
+  - Does this include Alaska and Hawaii?
+  - My mom is a Jehovahs Witness and doesnt vote, my dad never missed one, and somehow they raised a campaign manager lol. Long season but I love this work. Sleep starts tomorrow.
+  - Congratulations to the people of Senegal for a peaceful transfer of power. You are an example for the whole continent. May the new leaders remember the youth who put them there.
+  - Hi from Ohio, sound is working now
+  - I have long covid and some days I cant get up the stairs. It means a lot to see it talked about in a hearing. Thank you to the patients who testified, I know what it cost you to be there.
+  - Thank you for asking the follow up question!
+  - It was so moving to see the tribal elders open the session with a prayer in their own language. I am Lakota and I never thought I would see that in the state house. Wopila.
+  - Good for her!! 💪
+  - I know its a small thing but I love that the library does a kids ballot on election day. My daughter voted for pizza over tacos and she has been checking the results all night 😂
+  - Long live the friendship between our two countries
+  - I switched parties twice in my life and I dont regret either time. You should vote for who you think will do the best job. Read up, pray on it if you pray, and then go do it.
+  - Happy Diwali to everyone celebrating at the White House 🪔
+  - Our sheriff came to the Spanish mass and answered questions for two hours with a translator. A lot of people were scared before and felt better after. I think more towns should try this.
+  - Wow that was a close one, congrats to both on a clean race
+  - Sir I am a student from Bangladesh and I watch your program daily to improve my English and knowledge of world affairs. Your way of explaining is very nice. Please make one video on our region also.
+  - So sorry for your loss. Sending hugs from Oregon
+  - The ambassador handled that really well. It was a tough question and she stayed calm and gave an actual answer. I would be scared to death up there with all those cameras.
+  - Cant wait to read her book
+  - Today is 23 years since I lost my cousin in the north tower. Thank you for still reading the names every year. It matters to us more than you know. Never forget 🇺🇸
+  - Nice to hear some positive news about Haiti
+  - I run a food pantry and we served 412 families this week, thats a record. Thank you to the channel for mentioning us, we had so many donations come in after the story aired. People are good.
+  - Thank you Mr Speaker
+  - If anybody in the Dayton area needs a ride to the polls tomorrow message me. I dont care who you are voting for. I have a van with a wheelchair lift and I am free all day.
+  - Hoping the ceasefire holds 🙏
+  - I didnt vote for her but she is my president now and I want her to succeed because if she does well we all do well. Thats how I was raised. Good luck Madam President.
+  - Where can I get one of those yard signs
+  - Kudos to the young man who fixed the mic and the candidate for making a joke out of it. Little moments like that remind you they are just regular people having a long day like the rest of us.
+  - Thank you for explaining the ballot measures one by one. The wording is so confusing that I almost voted the opposite of what I wanted on number 4. I printed this out for my neighbors too.
+  - Great to see him back on his feet
+  - My sister is a doctor with the aid group in this video. We dont hear from her for days at a time so seeing her in the background for two seconds made my mom so happy. Thank you for being there.
+  - Is early voting open on Sunday?
+  - I just turned 18 and honestly I was not going to bother but my coach made us all watch this and now I am registered. Still dont know who I am picking but I am reading up.
+  - Good to see the Pope looking well. I am not Catholic but I always appreciate when he speaks up for the poor and for peace. We need more voices like that in the world right now.
+  - Love and respect from Morocco 🇲🇦
+  - That was a really kind thing to say about his opponent. You could tell he meant it. I hope they find a way to work together because they both seem to really care about this state.
+  - I have family on both sides of this border and we all watched together on a video call. My tia kept saying gracias a Dios. Its been nine years since we were in one room and now maybe we can be.
+  - Very fair coverage, thank you
+  - I was a foster kid and aged out with nothing so this bill means the world to me. Having a place to stay until 21 would have changed my whole life. Thank you to everybody who called in.
+  - Praying for rain for you all 🙏
+  - Thanks for having him on, I dont agree with everything but it was good to hear him at length instead of in ten second clips. Would love to see you do the same with the other candidates.
+  - I love that she brought her mom on stage
+  - Our county clerk does a tour where you can watch them test the machines and ask anything you want. I went last week and it answered a lot of my questions. I recommend it if yours does one.
+  - Thinking of everyone in Valencia today
+  - My uncle was a political prisoner for 12 years and he always said the letters from strangers kept him alive. If you are thinking about writing one please do. They do get thru sometimes.
+  - What a life she lived. First woman on that court and she raised three kids while doing it. Thank you for opening the door for the rest of us. Rest easy Your Honor.
+  - Proud of my little state tonight
+  - Does anyone know what song they played at the end of the rally? My dad use to sing it in the truck and I never knew the name of it. It hit me harder than I expected.
+  - Thank you nurses ❤️❤️
+  - Well I learned something today. I always thought the vice president could vote on everything in the senate, didnt know it was only for ties. 61 years old and still learning lol
+  - Good luck tomorrow, we are all behind you
+  - I am blind and this was the first election I could vote by myself with the audio machine. No one had to read it to me. Its hard to explain how good that felt.
+  - So happy the hostages are home. I watched the little girl run to her father about ten times and cried every time. Praying for all the families on every side who are still waiting.
+  - See you all at the polls
+heated:
+  - I am tired of both parties. Every election they promise to fix healthcare and every year my premium goes up. I work full time and I still cant afford to see a doctor, something has to change.
+  - Secure the border first then we can talk about the rest.
+  - Why is there always money for other countries but never for our own veterans? I am not against helping people but we have men sleeping under bridges who served this nation. Take care of home first.
+  - She didnt answer the question.
+  - This report leaves out a lot. The bill also cuts funding for rural hospitals and that was not mentioned one time. Please do better, people rely on you for the whole story.
+  - Healthcare is a human right. No one should lose their house because they got cancer. Every other rich country has figured this out and I am sick of hearing that we cant afford it.
+  - Damn right. About time somebody said it.
+  - They closed our schools for a year and a half and my son still hasnt caught up in reading. I want somebody to admit that it was a mistake. Thats all, just admit it.
+  - Vote them all out in November
+  - War is never the answer. Its always the poor and the children who pay while the people who started it sit in safe offices. Ceasefire now.
+  - I voted for him twice and I have to say I am disappointed. He promised to bring the jobs back and our plant closed anyway. Not sure what I will do next time.
+  - Voter ID is just common sense. You need one for everything else.
+  - How many more children have to die before congress does something? I am a teacher and I should not have to show six year olds where to hide. Enough is enough.
+  - The media spent three days on what she wore and about five minutes on the budget. This is why people are tuning out.
+  - No one is above the law. Let the jury decide.
+  - I am pro life and I wont apologize for it. I also think we need to do a lot more for mothers after the baby is born, and my own party has failed on that.
+  - What the hell is going on in this country
+  - Tariffs are a tax and we are the ones who pay it. I run a small shop and my costs are up 22 percent since spring. I dont know how much longer I can keep my two employees.
+  - Abolish the electoral college. One person one vote.
+  - The lockdown destroyed my business while the big box stores stayed open the whole time. Nobody has ever explained how that made sense. I am still paying off the loans and I am still angry.
+  - Inflation is down?? Not at my grocery store.
+  - Immigrants pick our food, build our houses and take care of our parents. Blaming them for every problem is wrong and its getting people hurt. We are better than this.
+  - Term limits for congress, and no more stock trading either
+  - The moderators were clearly one sided. They fact checked him five times and her not once. I dont even like the guy but fair is fair.
+  - This is a terrible bill and I called both my senators to say so.
+  - I'm sorry but 82 is too old for this job, and I would say that about anybody in either party. We have a minimum age so why not a maximum one.
+  - Stop sending our money overseas!!!
+  - Thirty four people dead and the inspection was two years overdue. This was preventable. There needs to be a full independent investigation and the results need to be public.
+  - Not a fan of either one honestly
+  - The second amendment is not up for debate. I live 40 minutes from the nearest deputy and I have a right to protect my family. Enforce the laws we already have.
+  - Wtf is the point of a debt ceiling if they raise it every time
+  - I used to watch this network every night but its nothing but opinion now. Just tell me what happened and let me make up my own mind. Unsubscribed.
+  - Rent is half my paycheck and not one candidate is talking about it
+  - Both things can be true. What happened to those Israeli families was horrific and what is happening to families in Gaza is horrific. I dont understand why I am expected to pick which children to care about.
+  - He said he wouldnt raise taxes and he did. Thats a broken promise, period.
+  - Gerrymandering is wrong no matter who does it. My street is split in three districts. Voters should pick the politicians and not the other way around.
+  - This is a bunch of crap. We voted on this already and it passed, and now the legislature wants to undo it. Why have a ballot measure at all
+  - We need a third party. Badly.
+  - My parents came here legally and waited eleven years. It is not fair to the people who followed the rules when others get to skip the line. Saying that doesnt make me a bad person.
+  - The price of medicine in this country is a disgrace. Same pill, same factory, and its ten times more here than in Canada. Both parties take the drug company money so nothing happens.
+  - Defund is a bad slogan and it cost us seats. Most people in my neighborhood want better police, not no police.
+  - I dont trust any poll anymore. They were wrong the last three times.
+  - The withdrawal was a disaster and nobody was held accountable. We left behind people who risked their lives for us. I served two tours there and it makes me sick to think about.
+  - Separation of church and state. Look it up. Your religion is not my law.
+  - They had two years with full control and didnt pass it. Now they want my donation so they can pass it? No thanks. Show me something first.
+  - Social security is not an entitlement, I paid into it for 45 years!! Leave it alone.
+  - Calling everyone who disagrees with you a racist is not going to win you any votes. Some of us just have real concerns about cost and nobody will address them.
+  - Another shutdown, another month my husband works without pay. Congress should not get a check until he does.
+  - Sanctions only hurt ordinary people. My aunt in Iran cannot get her cancer medicine, and the ones in power are living same as before. Thirty years of this and what has changed?
+  - Release the full report. No redactions.
+  - I did everything they asked, got both shots, stayed home, missed my sisters funeral. Then I see the pictures of them partying. I will never trust them again and that is on them.
+  - The Supreme Court got this one wrong and women are going to die because of it. My daughters have fewer rights than I did. I am furious and I will be voting.
+  - Our roads are falling apart and they want to build a stadium. Unbelievable
+  - You cant print trillions of dollars and then act surprised when prices go up. This is basic economics and both administrations did it. Our grandkids will be paying for this.
+  - I am so sick of the ads. Every commercial, every text, every day. Just let it be over
+  - Free speech means speech you dont like too.
+  - The comments on here about Haitians are really upsetting. These are human beings who go to work and go to church like you do. Spreading rumors about them is wrong and somebody is going to get hurt.
+  - Hell no. Not with my tax dollars.
+  - Nuclear is the only realistic way to cut emissions and I am tired of environmental groups blocking it. You cant say its an emergency and then say no to everything.
+  - Why was this not reported before the election? People had a right to know.
+  - I support the union on this. The company made record profit and the workers havent had a real raise in eight years. The governor should stay out of it.
+  - Bail reform has been a failure here. Same people arrested over and over.
+  - The debate was a mess. Two hours of interrupting and not one real answer on childcare or housing. I turned it off and I feel worse about both of them than I did before.
+  - Two weeks and still no FEMA. People here are running out of everything. Where is the help??
+  - Student loan forgiveness is unfair to those of us who didnt go to college or already paid. Fix the cost of tuition instead.
+  - China is not our friend and we need to stop depending on their government for our medicine and our chips. This should have been dealt with 20 years ago.
+  - That is simply not true. Crime is down from last year, the numbers are public.
+  - He was a good governor but this campaign has been awful. No message, no ground game, and he keeps going to the wrong states. Somebody needs to be honest with him.
+  - Stop calling it a border crisis only when its an election year. Its been broken for decades and neither side wants to fix it because they raise money off it.
+  - Its disgusting that a member of congress can say that about Jewish people and keep her committee seat. Antisemitism is wrong from the left and from the right.
+  - We should not be in another war. Bring them home.
+  - Billionaires pay a lower rate than my kids teacher. Tell me how thats right.
+  - Paper ballots, same day counting. Other countries manage it.
+  - I cant believe we are still arguing about whether kids should get lunch at school. They are kids. They are required to be there. Feed them.
+  - This headline is misleading. The study was on 40 people and hasnt been reviewed. You are scaring people for clicks.
+  - Damn shame what happened to that city. I grew up there and I dont recognize it.
+  - NATO members need to pay their share. I dont think thats an extreme position. We have carried it for 70 years and we have our own bills.
+  - I am a lifelong Democrat and my party has lost touch with working people. Stop lecturing us and start listening. You cant keep blaming the voters every time you lose.
+  - Children are starving and the trucks are sitting at the crossing. There is no excuse for this. Let the aid in.
+  - Not one word about the national debt from either of them.
+  - The VA lost my paperwork for the third time. I have been waiting 14 months for a decision. Every politician loves to stand next to us for a picture and then nothing changes.
+  - Banning books is never the right side of history
+  - I dont like the protests blocking roads. I agree with the cause but my wife missed her dialysis appointment. You are losing people who would be on your side.
+  - So the banks get bailed out again and we get told to budget better. Same story as 2008. Nobody learned a damn thing.
+  - Masks should be a personal choice at this point.
+  - The opposition has no plan either. Its easy to criticize but I have listened to three interviews now and he cant say what he would cut. Give us numbers.
+  - He should step down. Even if it was legal it was wrong and he knows it.
+  - Foreign companies should not be allowed to buy our farmland. Period.
+  - They keep telling us the economy is great. Maybe for people with stocks. I have two jobs and I put groceries on a credit card last week, so please stop telling me how good I have it.
+  - wow they really cut away right when she started talking about the donors. Not a good look
+  - Police need to be held to a higher standard, not a lower one. That man was unarmed and running away. If I did that at my job I wouldnt get paid leave.
+  - Ranked choice is confusing and I hope we repeal it
+  - It is shameful how we treat the Afghan interpreters. We made them a promise. Some have been hiding for years waiting on a visa and their emails dont even get answered.
+  - Is anyone else bothered that the bill is 2000 pages and they got it at midnight? Nobody read it. That is no way to run a country I dont care whose bill it is.
+  - I miss when the news was boring
+  - The president does not have the authority to do this without congress. I said it when the last guy did it and I am saying it now.
+  - Girls sports should be decided by the leagues and the parents, not by politicians looking for a headline. There are real fairness questions and real kids involved and nobody is being careful with either.
+  - Lmao they scheduled the public comment for 2pm on a Tuesday. Real convenient for people who work.
+  - Nobody should go to jail over a plant. Legalize it already
+  - The city spent 40 million on homelessness and there are more tents than ever. I want an audit. Where did the money go and who got it?
+  - Another study, another committee, another year of nothing.
+  - I am a gun owner and I support background checks. Most of us do. The lobby does not speak for me and I wish congress would quit acting like it does.
+  - Our hospital closed last spring and now the nearest ER is 55 minutes away. A man on my road died in the ambulance. I want every candidate to tell me what they plan to do about that.
+  - I want clean air as much as anybody but I cant afford a 50 thousand dollar electric car and there is not one charger in my county. These rules are made by people who live in cities.
+  - Not good enough. An apology doesnt bring anybody back.
+  - The insurance company denied my wifes surgery twice and the doctor had to beg on the phone for an hour. This system is broken and I am tired of hearing its the best in the world.
+  - Why do they get a month of recess when the budget isnt done
+  - I dont care about his personal life, I care that he took money from the company he was suppose to be regulating. Stay on that story and quit getting distracted by the gossip.
+  - Stop the deportation flights. These people have court dates.
+  - The school board should have told parents first. I dont even have a problem with the lesson, I have a problem with finding out from my kid. Trust goes both ways.
+  - He had a bad night, no way around it. I still support him but pretending it didnt happen is insulting to those of us who watched it with our own eyes.
+  - Deport the ones who commit crimes. Why is that controversial
+  - Our soldiers are living in barracks with black mold and the Pentagon cant pass an audit. Dont tell me we need to raise the budget again until you can show where it goes.
+  - This is censorship plain and simple and I dont care which side is doing it. If they can take down his page they can take down yours. People need to stop cheering for this.
+  - Fix the water in Jackson before you name another post office
+  - I have called his office nine times and never got a call back. He hasnt held a town hall in four years. You work for us congressman, in case you forgot.
+  - The aid should come with conditions. Thats not hate its accountability.
+  - Its been a year since the train derailed and we still dont know if our water is safe. The cameras left and so did the politicians. We are still here and our kids are still getting rashes.
+swearing:
+  - Just filled up my truck and it was 112 dollars. Holy [profanity|shit]. I remember when I could do it for 45 and still get a coffee, dont know how we are going to get thru this winter
+  - no [profanity|fucking] way they called it already
+  - Stood in line for 4 hours in the rain and my phone died, what a [profanity|shitty] day. But I got it done and I got my sticker so thats what counts
+  - well [profanity|shit], there goes my 401k
+  - I cant believe we actually won. I knocked on doors for six months and everybody told us it was impossible in this district. I am so [profanity|fucking] happy right now 😭
+  - '[profanity|Fuck], thats a lot of people. Never seen the square that full'
+  - My insulin went from 400 a month to 35. I stood at the pharmacy counter and said are you [profanity|shitting] me out loud. Best news I had all year
+  - Three power cuts in one day and now the water is off too. [profanity|Fuck] my life. At least I charged the phone so I can watch the results
+  - this election is stressful as [profanity|fuck]
+  - Woke up and saw the headline and just said oh [profanity|fuck]. My brother is stationed over there and we havent heard from him since Sunday. Please let him be ok
+  - That speech was [profanity|fucking] incredible
+  - Property tax bill came today. [profanity|Jesus fucking Christ]. I had to sit down on the porch and read it twice, guess we are not going anywhere this summer
+  - holy [profanity|shit] 300 votes apart with 99% in
+  - I have been trying to get on the unemployment site since 6 am and it keeps timing out. This is so [profanity|fucking] frustrating. Has anybody got thru today?
+  - '[profanity|Shit], I missed the deadline to register by one day'
+  - They actually passed it. After twenty [profanity|goddamn] years they actually passed it. My dad was a burn pit vet and I wish he was here to see this
+  - my [profanity|ass] is frozen but im staying in this line
+  - Been without power for 11 days and the lights just came on. [profanity|Fuck] yes!!! Thank you linemen, I dont care what state you came from the beer is on me
+  - Oh [profanity|shit] hes actually resigning
+  - Tested positive AGAIN, third time. This [profanity|shit] is getting old. Was suppose to see my grandkids this weekend and now I am stuck in the bedroom with soup
+  - The line at the consulate is long as [profanity|shit] but everybody is singing
+  - Watching the tornado footage from the capitol and holy [profanity|fuck], the whole roof just came off. Hope everybody made it to the basement in time, that is terrifying
+  - '[profanity|Fuckin] A, thats my home town on the national news'
+  - I just realized I been paying the wrong tax rate for 3 years. Well [profanity|fuck] me
+  - Its 3am and I have work at 7 and Im still refreshing the [profanity|fucking] county results page. Somebody take my phone away from me please
+  - Gas under 3 bucks, about [profanity|fucking] time
+  - They moved my polling place again and the new one has no parking. What a pain in the [profanity|ass]. Still going, just leaving an hour early this time
+  - holy [profanity|fucking shit] we flipped the seat
+  - My rent just went up 400 dollars and the news is talking about a soft landing. I am so [profanity|fucking] tired you guys. I dont know what else I can cut
+  - That flood map is scary as [profanity|fuck]
+  - Just saw the line for the food bank on the news and [profanity|goddamn]. Thats two miles of cars. I had no idea it was that bad out there
+  - I finally got my green card!!! Eleven [profanity|fucking] years!!!
+  - '[profanity|Shit] just got real, they called in the guard'
+  - Sat thru a five hour council meeting and they tabled our item at 11:50 pm. Un[profanity|fucking]believable. See you all again next month I guess
+hostile:
+  - Liberals ruin everything they touch. Look at any city they run. These people cant think for themselves, they just repeat whatever the TV tells them and then call it being educated.
+  - Republicans dont have a conscience. Never did never will.
+  - Lock him up and throw away the key. I hope he spends every last day he has in a cell and nobody comes to visit.
+  - Nobody cares what you think lady. Go away.
+  - Its so sad watching him try to finish a sentence. There is nothing going on upstairs, somebody take grandpa back to the home and give him his pudding
+  - You people will believe anything. Keep wearing your little masks and doing what your told, thinking was never your strong point anyway 🐑🐑
+  - She only got that job because of who she knows. Zero talent, zero brains, and that laugh makes my skin crawl. What an embarassment to women everywhere.
+  - If you hate it here so much then LEAVE. Nobody will miss you.
+  - The whole thing was planned from the start. They released it on purpose, they got rich off the shots and these so called doctors were all paid to keep quiet. They know exactly what they did to us.
+  - Hahaha cry more. Your side lost and I am enjoying every single tear 😂😂
+  - This anchor is just a paid puppet reading whatever they put in front of him. Never had a thought of his own in his life. How does he look in the mirror
+  - Conservatives are all the same, scared of books, scared of science, scared of anybody different. No point talking to them, they dont have the capacity to understand it.
+  - He refused the vaccine and now hes in the ICU. Oh well. Thoughts and prayers lol, got exactly what he asked for.
+  - Did you even finish high school? Because it really doesnt sound like it. Leave politics to the adults sweetie.
+  - Another washed up actor telling us how to vote. Stick to reading lines, nobody asked and nobody has cared about you for 20 years
+  - They voted for this so let them suffer. I dont want one cent of my taxes going to that state when the next hurricane hits. Enjoy what you picked.
+  - Fake news from fake journalists. Cant wait til you all get laid off.
+  - Look at her face, all that money and thats the best the surgeon could do. No wonder shes so bitter all the time.
+  - The left is a cult. They have no morals, no God and no common sense, and they want your kids to be just as miserable as they are.
+  - Why is this woman still talking. You lost. Twice. Nobody likes you, not even your own party, take the hint and disappear already
+  - ok comrade, back to moms basement now
+  - Every one of those judges is bought and paid for. They sold their souls a long time ago and I hope they lose everything they have.
+  - Right wingers trying to understand a simple graph is always so funny. Bless their hearts, homeschool really did a number on them.
+  - You must be a bot because no real person could be this slow
+  - All these people on welfare marching in the middle of a work day. Must be nice. Try a shower and a job application for once in your lives.
+  - Hope she gets deported along with her whole family. Would make my year.
+  - This is what happens when you let people who cant even read vote. Whole state is an embarrassment, we should just cut it loose and let them fend for themselves.
+  - I feel sorry for your kids having a parent like you. They dont stand a chance.
+  - They are not protesters they are paid actors, same faces at every event. And that crying mother is the worst actress of the bunch. Not buying it lady.
+  - He looks like he hasnt seen his own feet in twenty years and hes lecturing us about health 😂
+  - Democrats cant win without cheating and they know it. Lying and stealing is just who they are, its all they have ever been good at.
+  - Go back to bartending honey, this is way over your head
+  - Awww did the poor little snowflake get his feelings hurt. Go find your safe space and a coloring book, the grown ups are talking.
+  - What a sad bitter little man. His own family cant stand him and its easy to see why. He will be forgotten the day he leaves office.
+  - Keep drinking the kool aid buddy. Its all your good for
+  - Americans are so clueless about the rest of the world its embarrassing. Cant find their own country on a map but they have an opinion on everyone elses.
+  - I hope every one of them that went in that building loses their job, their house and their kids. I love watching them cry in front of the judge.
+  - The so called experts have been wrong about everything. Bunch of overpaid nobodies with fancy degrees who couldnt change a tire. Sit down and be quiet.
+  - He couldnt run a lemonade stand. Everything he ever had was handed to him by daddy and he still managed to lose it. And you people think hes a genius lol
+  - Prison is too good for her
+  - Spoken like somebody who has never had a real job. Come back when you pay your own phone bill kid.
+  - The GOP is a death cult and their voters are happy to go along as long as somebody else gets hurt worse. Cruelty is the only thing these people enjoy.
+  - Does she ever stop whining? That voice could peel paint. Somebody cut her mic for good
+  - Your opinion means nothing. You dont even live here so mind your own business and worry about your own failed country.
+  - Funny how everybody who crosses that family ends up having an accident. They have been getting rid of people for decades and their fans are too blind to see it.
+  - Lmao he got booed in his own home town. Couldnt happen to a more deserving guy, hope it follows him everywhere he goes
+  - People who vote third party are just children who want attention. You are not deep, you are not special, and nobody respects you.
+  - Journalism is dead and people like her killed it. Not an honest bone in her body, she would sell her own mother for a headline.
+  - Oh good the village expert has arrived. Tell us more about what you learned on the toilet, we are all dying to hear it
+  - Socialists are just lazy people who want what you worked for. Never met one who could hold a job or a relationship.
+  - I hope his business goes under and he has to stand in the same food bank line he made fun of. I would drive by just to wave.
+  - Not the sharpest tool in the shed is he
+  - The wife looks miserable and who can blame her. Imagine waking up next to that every morning. No amount of money is worth it 🤮
+  - These college kids dont even know what they are protesting. Empty heads with rich parents. I hope every employer sees this video and they never get hired anywhere.
+  - Nobody is reading all that. Get a life.
+  - Anyone still flying that flag in their yard is telling you they peaked in tenth grade. At least it makes it easy to know who to avoid.
+  - She has the IQ of a houseplant and they put her on the intelligence committee. You cant make this stuff up folks
+  - The UN is a joke and the people who work there are freeloaders who never solved a thing in their lives
+  - All you do is post this garbage all day long. No friends? No family? Yeah thats what I figured.
+  - Those people are never happy. Give them one thing and they want ten more, always playing the victim, always with their hand out. So sick of hearing from them.
+  - Good riddance. The world is a little better today without him in it and I wont pretend to be sad.
+  - Boomers wrecked the economy and the planet and now they wont get out of the way. Most selfish generation that ever lived, nobody is going to miss them.
+  - Its cute that you think you understand economics. Maybe start with counting to ten and work your way up from there.
+  - The teachers union doesnt care about kids. Laziest people on the planet, they would stay home forever if they could and still cry about their pay.
+  - He will die alone in a cell and his kids will fight over whats left. Cant wait. Already got the champagne.
+  - Found the guy who gets all his news from memes. Embarrassing. Delete your account
+  - The royals are a family of spongers who never did an honest days work, and the people who camp out to wave at them are even sadder.
+  - These fact checkers are just failed writers who do what their masters tell them. Nobody with a working brain takes them seriously.
+  - What a waste of a seat. She shows up, screams for the cameras, and goes home. Her voters must be just as trashy as she is.
+  - You are exactly what is wrong with this country. People like you should not be allowed to vote or raise children.
+  - California deserves every bit of this. You voted for it, now sit in the dark and enjoy it. And dont come moving to my state either we dont want you.
+  - Sure he "found God" right before the primary. Fakest man alive. Even his dog is probably rented
+  - Hes not a leader hes a mascot. They wheel him out, he reads the card, they put him back.
+  - Progressives are the most miserable people you will ever meet. No kids, no faith, no sense of humor, just cats and pills. And they want to tell the rest of us how to live.
+  - Take your meds and get off the internet grandma
+  - Rural voters are dead weight. They contribute nothing, live off our taxes and then drag the whole country back to 1950 out of spite.
+  - She faked the whole thing for attention and a book deal. Look at her, not one real tear. Hope they sue her for every penny.
+  - Wow you really thought you did something there. Go sit in the corner.
+  - The French surrender at everything, why would anybody care what they think. Go on strike or something
+  - I love that hes broke now. All those lawyers and nothing to show for it. Hope they take the house next and he ends up sleeping in his car.
+  - Another diversity hire who cant do the job. Shocker. Everybody knows why shes there and it aint her resume.
+  - These militia types are just overgrown boys playing dress up. Couldnt run a block without a heart attack. Their wives must be so embarrassed.
+  - Blah blah blah. Does anybody actually listen to this windbag
+  - Everyone who works for that agency is a bully who couldnt get a real job. I hope their neighbors shun them and their kids change their last name.
+  - He talks like a third grader and his fans love it because its the first time they could follow along.
+  - Why dont you go live in Cuba if you love it so much. I will even pay for the ticket, one way. Take your purple haired friends with you.
+  - That whole network is for angry old men who lost the remote. Not one viewer with a full set of teeth.
+  - The parents dragged those kids across a desert so dont expect me to feel bad. Play stupid games win stupid prizes. Not my problem and I hope it hurt.
+  - You lost me at "I think". We both know you dont.
+  - Her own staff keeps quitting, that tells you everything. Nasty woman inside and out, and it shows on her face more every year.
+  - The governor set those fires himself so his buddies could buy up the land. Its so obvious. These people would burn your kids for a dollar and the sheep just keep voting for them.
+  - lol at all the fired government workers crying on camera. Welcome to the real world, you were never needed. Learn to flip burgers
+  - Libertarians are just teenagers who never grew up. Not one of them would last a week in the world they want, and honestly I would enjoy watching them try.
+  - Just stop talking. Every time you post you prove why nobody takes your side seriously.
+  - What a weak little man. No wonder his wife left.
+  - Environmentalists are a bunch of spoiled hypocrites who never got their hands dirty. Leave them glued to the road overnight and see how they like it.
+  - The whole family is a bunch of takers, from the old man down to the son. Not a brain or a spine between them. I want to see them all in orange jumpsuits.
+  - Imagine being 60 years old and worshipping a politician. Your grandkids dont call for a reason.
+  - Sure Jan. And I bet everybody clapped. You people lie as easy as you breathe
+  - These late night hosts are not funny, just sad old sellouts begging for claps. Glad hes cancelled, hope the rest are next.
+  - People from that country dont know how to live in a democracy. Give them a hundred years and they will still be begging us for money. Stop wasting time on them.
+  - You couldnt pass the citizenship test if they gave you the answers. Hush.
+  - I have never seen a more unqualified person in my life. She cant put two thoughts together without her notes and even then she gets it wrong. My nine year old would do better and he eats glue.
+  - Democrat voters are sheep, always have been. Promise them something free and they will follow you right off the cliff. There is no helping people that dont want to think.
+  - Republican voters would eat dirt if they thought it would upset a liberal. They have no ideas and no shame and I am done pretending they are decent people deep down.
+  - Nobody invited you to this page. Leave
+  - I dont feel one bit sorry for these farmers. They put his sign on every barn and now they are losing everything. Good. I hope the bank takes it all and I hope they remember why.
+  - All that education and still no common sense. Sad
+  - He is not fooling anybody with that tough guy act. Lifts in his shoes and paint on his face, he would run crying from a real fight. Smallest man in every room he walks in.
+  - These reporters would step over a dying man to get a better angle. They have no soul. I laughed when the crowd ran them off and I hope it happens everywhere they go.
+  - Keep talking, your only making yourself look worse 🤣
+  - They are bringing these people in on purpose to replace our votes and the charities are all in on it. Every one of those church ladies is getting a cut. Follow the money and you will see what they really are.
+  - Hope he rots in there
+  - She used to be pretty before all that hate ate her up. Now she looks like she sleeps in a crypt. Thats what happens when you lie for a living.
+  - Your kind always folds when asked for proof. Run along now
+  - City people wouldnt last three days without us. Cant grow food, cant fix anything, cant even tell you what bathroom to use. But sure keep looking down your nose at us.
+  - Old man yelling at nothing again. Somebody change him and put him to bed.
+  - The union bosses and their little followers are a bunch of leeches on this city. Fire all of them and let them find out what they are really worth, which is nothing.
+  - What a joke of a country. No wonder everybody with half a brain leaves it.
+  - I hope she gets audited every year for the rest of her life and loses every friend she has. She earned it. Some people just deserve to be miserable.
+  - Tell me you never read a book without telling me
+  - These public health people loved every minute of it. First time in their sad little lives anybody had to listen to them. Go back to your cubicle and never speak again.
+  - The anti vax moms think ten minutes on their phone makes them smarter than a doctor. Most of them barely passed biology. Those poor kids got the worst luck in parents.
+  - She should stick to making sandwiches
+  - Look at this crowd, not a job or a toothbrush among them. And these are the people who think they should pick the president. God help us.
+  - Every word out of his mouth is paid for by a foreign government. He has no loyalty to anything but his wallet and the people defending him in here are on the same payroll.
+  - So glad she lost. Watching her cry on stage was the best thing I saw all year, I have it saved on my phone for when I need cheering up.
+  - You are not a patriot, you are a scared little boy with a flag
+  - Swing voters are the emptiest heads in America. Two years of this and you still cant decide? Just stay home, please, for all of our sakes.
+  - Go home and take your sign with you. Nobody wants you here.
+  - The mayor couldnt find her own office with a map. Every press conference is more painful than the last one. Who ties her shoes in the morning
+  - Hope his plane ticket is one way
+  - Evangelicals dont believe a word of that book. Its all a costume so they can boss other people around. Fakest people you will ever meet and the meanest too.
+  - Who let this kid have a microphone. Go back to school and come back when you know something, nobody needs a lecture from a child with a trust fund.
+  - Atheist liberals have no morals so of course they see nothing wrong with it. You cant explain right and wrong to people who are empty inside.
+  - He has the charisma of a wet sock and half the brains. Only reason he got this far is his last name. Drop out already its getting embarassing.
+  - Cope and seethe, you will never win again
+  - The people who watch this channel deserve to be scammed. Buy the gold coins, buy the pillows, hand over the whole pension. I will be over here laughing.
+  - Its always the ones with the least going on in their life who have the most to say. Forty comments on one post. Go outside, your embarassing yourself.
+  - Lock her up and her lawyers too
+  - This guy has failed at every thing he ever tried and now he wants to run the state. Even his own brother endorsed the other one. Take a hint pal, you are a nobody.
+  - Their whole party should be put on a boat and pushed out to sea. Not one of them has ever added anything to this country.
+  - Thanks for the input professor, now go finish mopping
+abusive:
+  - This man has been in office for 30 years and done NOTHING and now he wants four more?? What an [insult|idiot]. Term limits now!!!
+  - Shut up you [insult|stupid old fool]
+  - I watched the whole hearing and she did not answer one single question. She is a [insult|lying witch] and everybody in that room knows it. We pay her salary people!!
+  - Anybody who still supports this guy is a [insult|moron] plain and simple
+  - We cant even take care of our own and they keep letting more in. [identity_attack|These immigrants are parasites] and the taxpayer gets stuck with the bill every time. Wake up America
+  - '[profanity|Fuck] this government and everybody in it'
+  - These reporters are [insult|scum]. They stand outside a grieving mothers house with cameras just to get ratings and then they wonder why nobody trusts the news anymore.
+  - He sold out this country for money and he knows it. [threat|He should be hanged] for what he did and I would not lose a minute of sleep over it.
+  - The MAGA crowd are the [insult|dumbest] people on earth. They send their last 20 dollars to a rich man and then complain about the price of eggs. You cant fix [insult|stupid].
+  - What a [insult|clown] 🤡🤡🤡
+  - Oh please. You dont know the first thing about the constitution [insult|dumbass], go read it and then come back
+  - I have lived in this town for 52 years and never seen it so bad. The mayor is a [insult|worthless piece of garbage] who only shows up when there is a camera. Cant wait for election day.
+  - '[identity_attack|Muslims are all terrorists], stop letting them in'
+  - Resign you [insult|coward]
+  - Every time this [insult|bitch] opens her mouth another lie comes out. How does she keep getting elected?? What is wrong with the people in her district
+  - They are all [insult|crooks] and [insult|liars], both sides. They go in with nothing and come out with millions and we are suppose to believe its from their salary. Drain the swamp!!
+  - go to hell [insult|traitor]
+  - These protesters blocking the highway are nothing but [insult|spoiled brats]. People have jobs to get to. [threat|Just run them over] and I bet it stops real quick.
+  - This administration is run by [insult|complete imbeciles]
+  - You are a [insult|disgusting human being]. Those are children in that video and you are making jokes. I hope your mother sees what you write on here you [insult|sick freak].
+  - '[insult|Demonrats] are destroying this country on purpose'
+  - The senator ran off on vacation while his own people were freezing in their homes. [insult|Spineless weasel]. And he has the nerve to send me emails asking for money
+  - '[identity_attack|Women are too emotional and dumb to run a country], sorry but its the truth and everybody is thinking it. Other leaders would walk all over us.'
+  - Your an [insult|idiot] if you believe these polls
+  - So he can find time to golf every weekend but he cant find time to meet with the families. What a [insult|selfish prick]. I am so done with this guy
+  - '[insult|Racist pig]. Thats all he is and all he ever will be.'
+  - These anti vax [insult|nutjobs] are the reason measles is back. My niece is too young for her shot and now she cant go to daycare because of you [insult|selfish idiots].
+  - He is a [insult|puppet] and a [insult|loser] and the whole world is laughing at us
+  - I dont care what anybody says, [identity_attack|the Jews control the media and the banks] and thats why you will never hear the truth about this war. Do your own research.
+  - '[profanity|STFU] already nobody wants to hear it'
+  - Our politicians in this country are [insult|thieves] and [insult|useless goats]. No light, no water, no jobs for the youth and they are flying abroad for medical checkup with our money. Shame!!
+  - I have tried to be polite with you but you keep posting the same garbage over and over. You are a [insult|brainwashed moron] and I am done wasting my time.
+  - '[threat|Somebody needs to put a bullet in him]'
+  - That press secretary is a [insult|smug little liar]. She stands up there every day and tells us not to believe our own eyes. How much do they pay her to sell her soul
+  - Bunch of [insult|commie scumbags]
+  - He dodged the draft and now he wants to send OUR kids to war. [insult|Gutless coward]. Send your own sons first you [insult|son of a bitch]
+  - '[identity_attack|Mexicans bring nothing but drugs and crime]. Send them all back'
+  - The governor is a [insult|fat slob] who never worked a day in his life
+  - You [insult|bootlickers] will defend anything the police do. They could kick in your own door and you would say thank you. [insult|Pathetic].
+  - If they come to my door asking about my guns [threat|they will be leaving in body bags]. I have been a law abiding citizen my whole life but I have had enough.
+  - shes a [insult|dumb bimbo] who [insult|slept her way to the top]
+  - Climate deniers are [insult|too stupid to live]. Half the state is on fire and these [insult|halfwits] are still posting pictures of snow like it proves something.
+  - Why do we even listen to this [insult|jackass]
+  - The dictator is a [insult|murdering bastard] and [threat|I hope he dies slow and painful]. So many young men gone for one old mans ego. The world will celebrate.
+  - '[insult|Trumptards] are out in full force today I see'
+  - These people at the health department are [insult|power hungry psychopaths]. They kept me from my dying mother and then went to parties. [threat|May they all burn alive].
+  - Kiss my [profanity|ass] governor
+  - First they wanted marriage and now they want the schools. [identity_attack|Gays are sick perverts] and any politician who marches with them has lost my vote for good.
+  - you sound like a [insult|complete tool]
+  - Congress is full of [insult|useless old farts] who cant even work a phone
+  - Oh look another [insult|race baiting hack] with a book to sell. She doesnt care about those people at all, she cares about her bank account. [profanity|Screw her].
+  - LIAR LIAR LIAR. You promised us you would protect medicare you [insult|two faced snake]
+  - The people in this comment section are [insult|dumb as rocks]. Did any of you even watch the video or did you just read the title and start typing
+  - '[identity_attack|Chinese people are dirty and spread disease] everywhere they go. The whole world had to shut down and we are suppose to just forget about it? Never.'
+  - what an absolute [insult|asshole]
+  - Get this [insult|senile old buffoon] off the stage before he starts world war 3
+  - I pay my taxes, I follow the law, and these [insult|bastards] in Washington give themselves another raise while my wife is cutting her pills in half. [profanity|Fuck] every last one of them.
+  - Take your mask and [profanity|shove it up your ass]
+  - These [insult|woke lunatics] have taken over the schools and the parents are just letting it happen. Pull your kids out now before its too late
+  - He is [insult|human garbage] and so is his whole family
+  - Keep running your mouth about our president and [threat|I will find you and knock your teeth out]. Real brave behind a keyboard arent you
+  - '[insult|Hypocrite]!! Flies a private jet and tells me to give up my truck. What a [insult|phony]'
+  - The prime minister is a [insult|spineless idiot] who has never once stood up for this country. Housing is gone, healthcare is gone and he is out there taking selfies. Call an election already
+  - '[identity_attack|White people are a plague] on every country they ever set foot in'
+  - Only a [insult|total dipshit] would think tariffs are paid by the other country
+  - They let that man out three times and he killed somebody. The DA is a [insult|soft headed fool] with blood on her hands and [threat|I hope she is the next victim].
+  - Sit down [insult|you old hag]
+  - Half this country is made up of [insult|ignorant hicks] who vote against their own interest every single time and then want the rest of us to bail them out. Im done caring.
+  - This network is [insult|trash] and the host is a [insult|paid shill]
+  - Why is a grown man in a dress testifying to congress. [identity_attack|Trans people are mentally ill freaks] and I am tired of pretending other wise.
+  - '[profanity|Piss off] with your propaganda'
+  - You [insult|clowns] screamed about the deficit for four years and now not a peep. Bunch of [insult|lying hypocrites], you never cared about it at all.
+  - Crawl back in your hole you [insult|fascist creep]
+  - The whole cabinet is a [insult|pack of incompetent morons]. Not one of them could get hired at a gas station. God help us if there is a real emergency.
+  - '[identity_attack|Russians are subhuman], every single one. [threat|Wipe them all out]'
+  - I lost my job because of that mandate and this [insult|arrogant little worm] is on TV laughing about it. 19 years I gave that hospital. [profanity|Fuck him].
+  - Yeah yeah keep crying [insult|loser]
+  - Election officials who certified this are [insult|traitors]. We know your names and [threat|we are coming for every one of you]. Enjoy your holidays
+  - That congressman is a [insult|slimy grifter], always has been. He would say the sky is green if somebody wrote him a check. I went to school with him and he was a [insult|jerk] then too.
+  - hes a [insult|pervert] and a [insult|con man]
+  - Are you really this [insult|stupid] or do you get paid for it? The video is RIGHT THERE. He said it with his own mouth.
+  - Look at them all pouring off the boats, all young men. [identity_attack|Africans are savages] and they will turn Europe into the same mess they left. [threat|Sink the boats].
+  - '[insult|Corrupt pigs] all of them 🐷'
+  - The speaker is a [insult|gutless wimp] who caves every single time. We gave them the majority and for WHAT. Grow a pair or get the [profanity|fuck] out
+  - Oh shut your mouth you [insult|ugly cow], nobody elected you
+  - These [insult|gun nuts] love their toys more than their own children. [insult|Sick bastards]. Every time this happens they run out and buy another one.
+  - '[identity_attack|Christians are brainless bigots] and shouldnt be allowed to vote'
+  - I cant stand this [insult|smug douchebag]. He interrupts every guest and thinks hes the smartest guy in the room. Used to be a good show before they gave it to him.
+  - You voted for a [insult|criminal] because your a [insult|bigot], just own it
+  - Minister is a [insult|shameless fellow], [insult|illiterate donkey] sitting in AC room while farmers are dying on the road. Public will teach him lesson in next election.
+  - '[threat|Line them all up and shoot them]. Every last politician'
+  - Hey [insult|numbnuts], the president doesnt set gas prices
+  - They knew the water was poisoned and they let kids drink it for a year. [insult|Evil scumbags]. I dont know how they sleep at night.
+  - Feminists are just [insult|bitter ugly hags] no man wants
+  - '[profanity|Bullshit]. He knew the whole time, the [insult|lying sack of shit]'
+  - The only thing this [insult|airhead] knows how to do is giggle and read a teleprompter. Three years and not one accomplishment. And they want to give her a promotion??
+  - My neighbor put up one of those signs and now I know hes a [insult|braindead cultist]. Ten years I been lending that [insult|fool] my mower. Never again.
+  - Every night the same [insult|talking head idiots] telling us what to be scared of. I cut the cable two years ago and my blood pressure thanks me.
+  - '[insult|Scumbag] politician doing [insult|scumbag] things, what else is new'
+  - We gave them everything and they still riot. [identity_attack|Blacks are just violent by nature] and no politician has the guts to say it.
+  - He is the [insult|biggest fraud] to ever hold that office and his supporters are [insult|gullible suckers]
+  - I have had it with these [insult|assholes] on the city council. We showed up 200 strong and told them no and they voted yes anyway. Recall every one of them!!!
+  - Ugh not this [insult|dimwit] again
+  - Anyone who wears that red hat around me [threat|is getting punched in the face]. I am done being nice to these people, they had their chance.
+  - The attorney general is a [insult|crooked hack] doing favors for his boss. Anybody else would be in prison by now. Two tier justice system and they dont even hide it anymore.
+  - Go [profanity|fuck yourself] [insult|commie]
+  - That [insult|old bat] has been in the senate since before I was born and cant remember what day it is. Her staff should be ashamed. Retire already!!
+  - '[identity_attack|Indians are all scammers] and now they are taking every tech job. Cancel the visas'
+  - You keep saying do your research but you cant even spell vaccine. [insult|Absolute imbecile]. People like you got my uncle killed.
+  - Worst president ever and a [insult|pathetic excuse for a man]
+  - The mayor and her [insult|idiot] friends have turned this city into a [profanity|shithole]. Needles in the park, stores all closing, and she says its a perception problem.
+  - If you cross that river illegally [threat|you should be shot on sight], I dont care how that sounds. We have tried everything else and nothing works.
+  - These [insult|warmongering ghouls] never met a bomb they didnt like
+  - '[insult|Nazi scum] like you dont get an opinion'
+  - I dont know who is worse, the [insult|liar] at the podium or the [insult|brown nosing cowards] clapping behind him. They all know better. History will not be kind.
+  - Shes nothing but a [insult|whore] for the drug companies
+  - People who still wear masks alone in their car are [insult|mental cases]. Its been years, get over it you [insult|paranoid freaks].
+  - Nobody is coming for your guns [insult|you paranoid dumbfuck]
+  - The health minister is a [insult|bloody fool]. My father waited 16 hours on a trolley and this man says the system is working well. Let him try it himself the [insult|useless git].
+  - All these [insult|RINO sellouts] need to go. [insult|Backstabbing rats]
+  - '[identity_attack|Arabs only understand violence], you cant make peace with [identity_attack|animals]. Been that way for a thousand years and no treaty is going to change it.'
+  - Try that in my town and [threat|you wont make it home]
+  - This is the [insult|dumbest broad] in congress and thats saying something
+  - Four years of listening to this [insult|whiny manbaby] complain about how unfair everything is. Your a billionaire. Shut the [profanity|fuck] up
+  - Typical [insult|leftist moron], cant win the argument so you report the comment
+  - The judge is a [insult|corrupt old buzzard] and [threat|she better watch her back] when she walks to her car. People are not going to take this much longer.
+  - '[insult|Greedy bloodsuckers]. They raised the price of a cancer drug 400 percent and then sat in front of congress smiling'
+  - You people crying about the statue are a bunch of [insult|inbred rednecks]. You lost the war, get over it
+  - These two [insult|bozos] are the best we could come up with out of 330 million people??
+  - I hope that [insult|bastard] [threat|gets the virus and chokes to death]. He told everybody it was a hoax and my sister believed him.
+  - Get a job you [insult|lazy bum] and quit begging for my tax money
+  - '[identity_attack|Disabled people are a useless drain] on the budget, somebody had to say it'
+  - That talk radio [insult|blowhard] has been poisoning my dads mind for 20 years. [insult|Hateful piece of shit]. I want my father back.
+  - Our president is a [insult|thief] and his ministers are [insult|hyenas]. They have eaten everything and now they want to tax bread. We are tired!! He must go
+  - '[profanity|F*ck] your feelings and [profanity|f*ck] your candidate'
+  - He looks like a [insult|bloated toad] and sounds even worse
+  - Wow what a [insult|heartless bitch]. Those people just lost their homes and shes up there blaming them for not having insurance.
+  - Antifa are [insult|cowardly little punks] who hide behind masks. [threat|They need their heads cracked open] and the cops should look the other way
+  - I sat here and listened to this whole speech and all I heard was me me me. Not one word about the people who died. He is a [insult|narcissistic jerk] and he will never change.
+  - Resign now you [insult|incompetent twit]
+  - The people running this election are [insult|lying cheating dirtbags] and everybody knows it. Three days to count one county? Give me a break. We are not as blind as you think.
+  - You are either a troll or a [insult|complete ignoramus]. I gave you three sources and you answered with a laughing emoji. Dont reply to me again.
+  - '[insult|Lowlife] protesters, get off the road'
+  - That senator is a [insult|drunk] and a [insult|disgrace] to the uniform he used to wear. He voted against the burn pit bill and then fist bumped about it. I will never forget that.
+  - '[identity_attack|Refugees are cockroaches], you let in one and next year there is a thousand. Our town used to be nice and now I dont hear English at the store.'
+  - Nobody likes you [insult|Karen], quit screaming at the school board and go raise your [insult|bratty] kids
+  - He is a [insult|snake oil salesman] and you all fell for it AGAIN. How many times does he have to rob you before you wake up. [insult|Suckers].
+  - '[threat|I will burn that office down] with him in it if he signs this'
+  - Both of these parties are run by [insult|greedy old bastards] who will be dead before any of this hits. They dont care about us and they never did. [profanity|Screw them all].
+  - '[insult|Crazy old loon] 🤪'
+  - That spokesman is a [insult|weasel faced liar]. Ask him what day it is and he will tell you he has to circle back. I dont know why the reporters even show up.
+  - Another day another [insult|rich prick] telling us to work harder
+  - I used to respect this man but he turned into a [insult|groveling little lapdog]. The guy insulted his own wife and he still went and made phone calls for him. No self respect at all.
+  - You [insult|dumb sheep] lined up for five shots and still got sick 😂 and you have the nerve to call me uneducated
+  - Shame on you, you [insult|filthy sellout]
+  - Anybody cheering for this war from their couch is a [insult|bloodthirsty idiot]. Go sign up then. Go on. I did two tours and I wouldnt wish it on anybody.
+  - The foreign minister is a [insult|lying toad] and everybody in that hall knew it. Good for the ones who walked out.
+  - '[insult|Useless], the whole [profanity|fucking] lot of them'
+  - Quit lying you [insult|old crook]

@@ -1,0 +1,1103 @@
+friendly:
+  - first ramadan away from home and my Sikh flatmate set an alarm to eat with me at 4am. im not crying youre crying
+  - Proud gay dad of twins here!!
+  - my Nigerian mum just asked why I got 98 and who has the other 2
+  - Black women in STEM, drop your field below 👇🏾
+  - I came out at 61. Married thirty years, three kids, deacon at my church. My ex wife was the first person to meet my boyfriend and she told him how I take my tea.
+  - Shabbat shalom everyone
+  - as a short king I approve this message
+  - wait so do Hindus and Jains celebrate Diwali for different reasons? genuinely never knew
+  - the deaf kid in the front row signing every lyric absolutely KILLED it
+  - I'm fat and I hike. Slowly, with snacks. Come along Saturday if that's your pace
+  - Polish shop on the corner does the best doughnuts in town, go before ten
+  - My son is autistic and today he ordered his own food for the first time. The waitress crouched down and waited a full minute for him to get it out. Whoever you are, thank you.
+  - lesbians really will drive nine hours for a first date (me, im lesbians)
+  - Eid Mubarak from a Catholic in Cork ☘️
+  - whew the melanin in this photo!! yall look TEW good
+  - Anyone know a barber near Leith who's good with afro hair?
+  - six months on T and my voice cracked ordering a burrito, best day ever
+  - We're Mexican, there's no such thing as a small party
+  - My grandad came over from Jamaica in 1956 with one suitcase and a suit too thin for February. Drove buses for 34 years. Found his badge today while clearing the loft and had to sit down.
+  - Atheist here, still love a cathedral
+  - my nan is 88 and an absolute menace at scrabble, she destroyed me
+  - hijab tutorial pls that drape is insane
+  - Bi and married to a man, still bi, still cant sit in a chair properly
+  - In our village Hindus and Muslims both are coming for the temple festival since my grandfather's time only. Biryani from their side, sweets from ours. Nobody thinks it is anything special.
+  - first in my family to go to uni, dad's a binman and he's told the entire route
+  - Does the mosque open day need booking or can we just turn up
+  - white guy at the cookout here. was handed a plate, was told not to touch the grill, had a wonderful time
+  - my guide dog has more friends at work than i do
+  - Trans women are welcome at our book club, so is anyone who actually finishes the book
+  - Filipino aunties will feed you until you die and then pack leftovers for the funeral 😭 love my titas
+  - Just turned 70 and started Welsh lessons.
+  - shoutout to the immigrant parents who said nothing and brought cut fruit
+  - is it ok to wear a sari to my friend's wedding if I'm not Indian? her mum offered to lend one
+  - 'ADHD win: found my keys. in the fridge but still'
+  - Our imam does a five a side on Thursdays and he is a savage in goal
+  - two brides, two dresses, zero dry eyes
+  - I use a cane at 24 and covered it in stickers, a toddler told me it was a wizard stick and honestly that has carried me through the entire week
+  - Roma and proud ❤️
+  - The langar at the gurdwara is free for anyone, just cover your head and take your shoes off
+  - not my Korean grandma rating my kimchi 4/10 and then taking the jar home
+  - Any other Black nerds going to the con Sunday
+  - Today I became a Canadian! 🇨🇦
+  - I was a refugee at seven. A librarian let me take out more books than the limit and never said a word about it. I'm a librarian now.
+  - big girls in crop tops all summer, I love to see it
+  - What's a good gift for a bar mitzvah?
+  - my husband is a stay at home dad and he can french braid better than me
+  - nonbinary and my grandpa calls me "the grandperson" with total seriousness
+  - Amish neighbours rebuilt our barn in two days
+  - i'm dyslexic so if this is spelt wrong just enjoy it
+  - Been sober 3 years thanks to a bunch of old Methodist ladies and their terrible coffee
+  - Wheelchair rugby is BRUTAL i love it
+  - my abuela lit a candle for my driving test and i passed so, science
+  - Gay men's chorus tonight, 7pm, free!
+  - Growing up on a council estate meant forty other kids to play with and six mums who were allowed to shout at you. Wouldn't swap it.
+  - Navajo weaver here, happy to answer questions
+  - tall girls wear the heels!!!
+  - The rabbi's dog got loose during the service and I have never seen the kids so engaged
+  - Can someone explain asexual vs aromantic? My niece told me and I want to get it right.
+  - love being a girl in the trades
+  - Somali tea >>> everything
+  - My daughter has Down syndrome and just got her first payslip. She's spending the whole thing on a karaoke machine and God help us all.
+  - Mormon missionaries helped me move a couch, nice lads
+  - we Italians do not know how to cook for two
+  - Juneteenth cookout at my auntie house and she already done banned me from the potato salad 😂
+  - blind gamer here, the audio cues in this are sick
+  - Hindu dad, Jewish mum, I get SO many holidays
+  - To the older gentleman who walked my mum to her gate when she couldn't read the English signs, she still talks about you.
+  - happy pride to my cat specifically
+  - I stammer and I just gave a best man speech. Took nine minutes instead of five. Nobody minded.
+  - Buddhist monks at the airport sharing a bag of crisps made my day
+  - any Ukrainians in Leeds want to meet for coffee?
+  - My boy wanted the sparkly shoes so he got the sparkly shoes
+  - Kia ora from a Māori nurse in Perth
+  - i have one leg and the best halloween costumes in the county
+  - Old people holding hands gets me every time
+  - Passover question, is quinoa ok or does it depend on the family
+  - drag brunch was murder on my mascara, she ATE
+  - Turkish barber set my ears on fire and I've never felt more cared for
+  - I'm a Christian and my best friend is a pagan. We've been arguing happily since year 8 and she's godmother to my eldest, which confused the vicar.
+  - Brown girls, what sunscreen doesn't leave a cast
+  - dwarfism mum here, thank you for this video ❤️
+  - Samoan weddings go so hard
+  - Took my mother for Umrah this year alhamdulillah. She is 74 and walked faster than all of us, we kept losing her in the crowd.
+  - Working class and I love opera, we exist
+  - learning sign for my new coworker and i accidentally told her i was a potato
+  - Greek Easter is next week so chocolate's half price, we win again
+  - My wife and I (both women, both 70) have been "roommates" on the church directory since 1989 and this year they finally printed it properly
+  - jollof debate at work today, as a Ghanaian I had to stand on business
+  - Is the pool step free?
+  - Grey hair at 32 and keeping it
+  - Our street has Kurds, Poles, Bengalis and one very confused man from Devon and we all share a single ladder
+  - 'Jewish grandmothers and Italian grandmothers are the same woman, source: I have one of each'
+  - Happy Vaisakhi to all celebrating 🙏
+  - got my autism diagnosis at 47 and my whole life suddenly has subtitles
+  - he's 6'7 she's 4'11 and the wedding photographer deserves a medal
+  - Queer joy!!!
+  - Appalachian born and raised. My papaw quit school at twelve and could fix any engine by ear, smartest man I ever knew, and I have a PhD.
+  - can men come to the knitting group? asking for me
+  - Just watched the powwow grand entry for the first time, chills
+  - Brazilian here, come to Brazil
+  - the way my Muslim coworker covers my Christmas shift and I cover her Eid, eleven years running, undefeated system
+  - prosthetic came in!! it's purple!!
+  - Dating at 66 is wild, we compared pill organisers
+  - Any halal places near the stadium?
+  - My foster son is Vietnamese and we're learning to make pho together so he has a taste of home. Attempt three was declared "not bad" and I'm framing that.
+  - thick thighs, no regrets
+  - Quaker meeting is an hour of silence and it's the best hour of my week
+  - I'm the token straight friend and I hold the bags with honour
+  - Nowruz mubarak! 🌱
+  - bipolar, medicated, employed, and growing tomatoes. ten years ago i wouldnt have believed any of those
+  - Black cowboys were a huge part of the West, there's a great little museum about it in Denver
+  - my priest plays bass in a ska band
+  - Mixed kids, which side's food wins?
+  - I teach English to asylum seekers on Tuesdays and last week an Afghan pharmacist corrected my grammar. He was right too.
+  - just a lesbian and her power tools
+  - Tamil is my mother tongue but I am dreaming in English nowadays, anyone else facing this
+  - Grandpa came to pride in a shirt that said I LOVE MY GAY GRANDSON and I have a straight brother who got a lot of hugs
+  - Love my hearing aids, they do bluetooth
+  - Cuban coffee could wake the dead
+  - Converted to Judaism last spring after four years of study. My Baptist mother has started sending me brisket recipes, which is how she says things.
+  - girl dad x4, send help and hair ties
+  - Where can I buy a menorah in Glasgow
+  - My Haitian neighbor brought soup on New Year's Day and explained the history, now I want it every year
+  - ace and thriving 💜
+  - The little boy with the cochlear implant hearing his dad, I'm DEAD, I'm on the floor
+  - plus size wedding dress recs? size 24, want pockets
+  - We had no money growing up but my mum made power cuts into camping nights and I was 20 before I worked out the meter had just run out
+  - Merry Christmas from Lebanon 🎄
+  - I'm intersex and this is the first video that explained it without being weird
+  - sis your locs are EVERYTHING
+  - Dad has dementia but he still knows every word of the Friday prayers. We sit together and for ten minutes he's completely himself.
+  - Scottish and Punjabi so the wedding had kilts AND turbans
+  - Do Orthodox Christians fast from oil too?
+  - Retired and busier than ever
+  - my tourettes said "biscuit" in the quiet carriage and a lady just handed me one
+  - Japanese fans cleaning the stadium again, class
+  - Came here from Syria in 2015 with no German. Today I passed my electrician exam. Thank you Frau Becker from the evening class wherever you are!!
+  - butch women in suits. that's the post
+  - Anyone else the family translator since age 8
+  - I'm a male nurse and the old ladies on my ward keep trying to marry me to their granddaughters
+  - Holi colours still in my ears lol
+  - Paralympic swimmers are absolute monsters, that last 50m 🔥
+  - My Catholic school had one Zoroastrian kid and he got so many questions he made a leaflet
+  - stretch marks look like lightning and i think thats cool
+  - Happy Kwanzaa fam
+  - i was so scared to tell my team im trans and the captain just said "cool can you still play saturday"
+  - Inuit throat singing is insane, how do they not laugh
+  - Big lad, first parkrun, came last, loved it
+  - The Chinese takeaway that's fed my family for thirty years is closing because Mr and Mrs Lau are retiring. Half the village turned up with cards.
+  - what pronouns should I put on the cake
+  - Pagan here, happy solstice!
+  - my 9 year old explained her friend's wheelchair to me as "it's just how Maya goes"
+  - Puerto Rican and loud about it 🇵🇷
+  - Women over 50 who lift, where are you? Started in January and I just carried the compost in from the car by myself and wanted to tell somebody.
+  - Armenian grandmas reading coffee cups >>> therapy
+  - Is there a quiet hour for autistic shoppers?
+  - 'gay uncle duties today: zoo, ice cream, return child sticky'
+  - Me and my Jamaican nan watching the sprint final, neighbours nearly called someone
+  - God is good 🙌🏾
+  - Any tips for fasting with a manual job? I'm a roofer and it's going to be long days this year, my gaffer's already said I can start early
+  - I love my big nose, it's my grandfather's
+  - Muslims make the best neighbours, I haven't had to cook in a month
+  - Black people invented rock and roll, go look it up, then go listen
+  - Jews and Muslims on our estate run the winter coat drive together. Drop off is behind the chemist, kids sizes needed most, and please check the pockets because last year we found a hamster treat and a tenner.
+  - disabled and hot, sorry about it
+  - My dad is the most Indian dad. Drove 5 hours to my hostel, checked the tyre pressure on my scooty, said "ok" and drove back
+  - Women are incredible honestly
+  - trans guys, where are we buying small shoes
+  - Immigrants built this town and the bakery proves it
+  - White people taco night is a valid cuisine and I say that as the white people in question
+  - church potluck, eleven kinds of beans, heaven
+  - I'm blind, not psychic, say your name when you say hi 😂
+  - Lesbian farmers of the internet I need goat advice
+  - My mum wore her hijab to my graduation in the university colours. She'd been planning it for three years and didn't tell anyone.
+  - Asian dads and their love of a free hotel breakfast, mine is down there at 6 sharp
+  - Old men playing chess in the square, never change
+  - Bahá'í here! Nice to be mentioned for once
+  - grew up poor, still rinse out ziplock bags, will die rinsing them
+  - Mexican moms can hear you roll your eyes from another state, mine just texted
+  - autistic joy is a train arriving exactly on time
+  - Thank you for showing a fat character who's just... in the story. Has a job, has a crush, gets the best line. I'm 38 and I don't think I had seen it before.
+  - Sikhs fed our whole street during the floods
+  - my girlfriend is trans and taller than me and gets things off shelves, 10/10
+  - Gujarati aunties at garba have knees of steel
+  - Had my first seizure in public today and a group of teenage lads timed it, put a hoodie under my head and kept people from filming. Kids are all right.
+  - Anyone doing Black history walks in Bristol?
+  - 60 and just got my first binder. never too late
+  - my Russian neighbour says my soup is "acceptable" and I've been floating all day
+  - Men, tell your friends you love them
+  - Yom Kippur done, bagel time
+  - As a Black woman in Japan I mostly get asked about my hair by very polite grandmas, and one of them now saves me persimmons from her tree
+  - love a gay wedding, twice the crying
+  - Deaf parents, hearing kid, I was the loudest baby alive and nobody cared
+  - Pacific Islanders in the comments say hey 🌺
+  - I'm a nun and yes we have wifi
+  - Albino and Nigerian, so yes I've heard every question, but go ahead and ask, I honestly like talking about it when people are nice
+  - curvy girls this dress has STRETCH
+  - The Irish and the Choctaw have the loveliest history, look up the famine donation
+  - Learning my grandmother's Yiddish one curse at a time
+  - nonbinary haircut achieved
+  - Baptist funeral food could heal a nation
+  - When we arrived from Bosnia a family we'd never met left a bike on our porch with a bow on it. I'm 39 now and I leave a bike on somebody's porch every Christmas.
+  - is Diwali a good time to visit Jaipur or too crowded
+  - Two dads, one toddler, no sleep
+  - OCD recovery update, left the house and checked the door ONCE
+  - Aboriginal rangers doing cultural burns, so good to see
+  - my hijabi friend matches her scarf to her crocs, icon
+  - Southern Black grandmas say "baby" and all your problems leave
+  - Does anyone make jeans for men under 5'5
+  - I'm gay, my twin is straight, and he's the one who likes musicals
+  - Iftar at ours Friday, all welcome
+  - Got called sir on the phone for the first time and had to pull over, grinning like a fool in a petrol station for ten minutes
+  - little people reviewing kitchens is the content i needed
+  - My mother in law is Thai and thinks "not spicy" is a sort of joke I do
+  - 'Hanukkah doughnut count: nine'
+  - Grandma's on the group chat and she's discovered stickers
+  - Kurdish new year picnic was unreal, my legs are dead from dancing
+  - I have a facial difference and a kid at the park asked if I was a pirate. Told him yes. His mum was mortified but we had a great chat about parrots
+  - Pansexual, and yes I've heard the cookware joke
+  - Latinas in law school, we got this 💪🏽
+  - Welsh speakers, is this tattoo right before I commit
+  - My grandson taught me to play Minecraft. I am 79. I have built a chapel and been blown up in it twice.
+  - Coptic Christmas is January 7, save me a cookie
+  - skinny guy, trying to bulk, eating like a horse
+  - The Eritrean guys at my depot do a coffee ceremony on night shift and I've been promoted to popcorn
+  - Happy Women's Day to my mum, crane operator
+  - sign language interpreter at the metal show stole the whole night
+  - Dominican salons will have you bald or beautiful and I keep going back
+  - Our Jewish deli and the Palestinian bakery next door share a delivery van. The owners argue about football and nothing else, at least in front of me.
+  - Femme, fat and forty 💋
+  - What do I bring to a Hindu housewarming?
+  - ok so my Pakistani father in law has never once said he likes me but yesterday he gave me the good mango. the one he was saving. my wife had to leave the room
+  - Jewish and tired, happy Friday
+  - y'all my granny is 91, Black, from Mississippi, and just voted in her church hat like she do every single time. said she remember when she couldn't and she ain't missing one
+  - Muslim girls skate too 🛹
+  - I was raised to think gay people were going to hell and then my son told me. It took me one night. I sat in the garage and thought, well, either I'm wrong or he is, and I've been wrong loads.
+  - Gays, assemble, I need curtains
+  - We did a Sikh ceremony in the morning and a ceilidh at night and at one point my Glaswegian uncle and her Nanaji were both on the floor trying to out-dance each other. Both needed physio
+  - blind people do watch movies btw, audio description is great
+  - Vietnamese coffee has me seeing sounds
+  - Does anybody else with ADHD buy a planner every January, fill in four days beautifully with colour coding and then find it under the car seat in October like an ancient scroll
+  - Bald women are stunning
+  - I'm a 55 year old trucker and my kid told me they're nonbinary so I've been practising on the road. I tell the satnav about them. They like pancakes, they have a test Tuesday. Getting pretty good
+  - Proud Traveller, first in college!
+  - Hindus, Christians, Muslims, all in one auto, all late for the same exam. Unity in diversity boss
+  - my mom cleaned hotel rooms for 22 years so I could sit in an office and complain about the air conditioning, and this weekend I checked her into that same hotel as a guest
+  - Love from a Kenyan Quaker
+  - is "Deaf" capitalised? want to get it right
+  - Grandad's new boyfriend is lovely
+  - Spent my teens hiding my lunch because kids said it smelled, and now those same people queue forty minutes for my mum's dumplings at the market. She charges them full price and smiles
+  - Trans rights, good night x
+  - Egyptian dads and unsolicited fruit
+  - Our autistic daughter lined up all the guests' shoes by size at the party and honestly it's the first time everyone's found their own pair at the end of the night
+  - I'm from a mining village and went to Oxford and spent the first term thinking "supper" was a piece of toast before bed. Turned up to a three course meal having already had my tea
+  - Sunday best on Black toddlers, nothing cuter
+  - any other gay Muslims here? feeling a bit alone
+  - Chinese New Year at my grandma's is forty relatives, one bathroom and a mahjong game that has been going since 1994 with real money and no mercy
+  - Eighty and still swimming daily
+  - The Catholic chaplain and the Muslim chaplain at our hospital share an office and a biscuit tin, and when Dad was dying whichever one was on shift just came and sat with us
+  - Native kids seeing themselves in cartoons 🥹
+  - stim toys recs pls
+  - I'm a big guy and was dreading the water park but my daughter wanted the slide so off came the shirt. Nobody looked. Nobody cared. Best day we've had in years and I nearly missed it
+  - Polish grandmothers fear only draughts
+  - Being an immigrant is missing a place that doesn't exist any more, because you go back and they've moved the bus station and everybody says you have an accent there too
+  - she's a lesbian, Dave, that's her wife 😂
+  - our vicar blessed a tarantula today
+  - Wheelchair users, best waterproof gloves?
+  - Took my Iranian dad to a Persian restaurant for his birthday and he went into the kitchen to discuss the rice. He was gone half an hour. He has a job offer
+  - Men crying at weddings, more please
+  - I've used a feeding tube since I was twelve and my friends still invite me to every dinner, I go for the gossip and I get to judge everybody's order
+  - Gurpurab wishes to all!
+  - White, rural, Baptist, and I drove my neighbor to his citizenship ceremony and cried harder than his wife did. People are more than the map on election night
+  - Two spirit and Cree, hello!
+  - tiny grandma, enormous truck, love her
+  - My students speak nineteen languages between them and today they taught each other how a rooster sounds in each one. Got no maths done. The Turkish rooster won
+  - Chubby babies run the world
+  - Black, queer, Southern and staying
+  - We adopted our son from Korea and he's 19 now and going back for a year to study. I have packed him so much stuff. He keeps telling me they have socks there
+  - Lent starts tomorrow, farewell crisps
+  - Amputee climbers are unreal
+  - For everyone asking, yes Orthodox Jewish women can have careers, I'm a vet, I have had my arm inside a cow today and will be lighting candles by six
+  - Ramadan Kareem, neighbours 🌙
+  - my brother has schizophrenia and makes the best lasagne in the family, both of these things are true but only one of them causes arguments at Christmas and it's the lasagne
+  - Aunties in trainers and saris, elite
+  - Started ballet at 44 as a size 20 man and the teacher just said "good, we needed someone for lifts". Have never been so instantly useful in my life
+  - Zulu clicks are beating me 😅
+  - Trans elders, thank you
+  - I'm Mormon, my roommate is a very committed atheist, and he's the one who wakes me for church because he can't stand people being late for things
+  - Mixed and loving both sides
+  - Shout out to the security guard who saw me looking for somewhere to pray, unlocked a meeting room and then stood outside so nobody would walk in. He had a cross tattoo. Legend
+  - Gay penguins update when
+  - Braille Lego exists!!
+  - My Ghanaian church goes for four hours and my English husband has started bringing a sandwich. The aunties have noticed and now they bring him one too
+  - Stay at home mum and a feminist, the whole point was getting to choose
+  - Bengali weddings, bring stretchy trousers
+  - Asian men are gorgeous, pass it on
+  - Nonverbal doesn't mean nothing to say. My son got his talker in May and the first full sentence he made was to tell me my singing is bad
+  - Older lesbians give the best advice
+  - Yoruba names have the best meanings
+  - Jesus loves you, have a nice Tuesday
+  - At the care home where I work a 96 year old Polish man and a 93 year old Jamaican lady have started having breakfast together and the entire staff is invested
+  - new crutches, who dis
+  - Am I allowed in a synagogue if I'm not Jewish? My colleague's dad has died and I would like to go but I don't want to do the wrong thing
+  - Dalit writers everyone should read, a thread
+  - My wife wears niqab and is the funniest person I know, she does the school run, runs a bakery and has never lost an argument with me or a parking warden
+  - Fat and happy, thanks for asking
+  - I'm white and my stepdaughter is Black and I took an eight week class to learn her hair. Today another mum asked her who does her braids and she pointed at me
+  - Scouse and proud la
+  - Intersex awareness day today 💛
+  - Sober, Sikh and single, ladies
+  - The men's shed in our village has saved my dad's life I think. He goes to fix chairs and comes back having talked about Mum for the first time since the funeral
+  - Colombian here, yes the coffee, no not the other thing lol
+  - Girls who code club starts Monday!
+  - my rabbi runs ultramarathons, terrifying woman
+  - Three years since I left everything in Sudan and today I have a key with my own name on the tag. Small flat, bad carpet, I have kissed every wall
+  - Bi wife energy 💙💜
+  - Black dads at the barbershop teaching the little ones to shake hands and look you in the eye, I could watch it all day, and I did because the wait was three hours
+  - Happy Easter to those celebrating!
+  - My nan's carer is from Kerala and has her watching Malayalam soaps. Nan doesn't understand a word and has very strong views on the sister in law
+  - Tall, trans and terrible at parking
+  - People ask if it's hard having a blind husband and honestly the hard part is he can hear a biscuit packet through two closed doors and a running shower
+  - Immigrants make great citizens, ask my mum
+  - i love old ladies on buses
+  - Lesbians built my deck, flawless work
+  - Our town's first Pride was eleven people and a dog, and the farmer everyone was worried about turned up with his tractor to pull the float because he'd heard we didn't have one
+  - Jain food is so underrated
+  - Been stuttering all my life and just got hired at a call centre. The manager said I was the only one who actually listened to the question
+  - Mazel tov to you both!!
+  - I'm Arab and Christian, which breaks people's brains at parties. They ask when my family converted and I get to say about two thousand years before yours, habibi
+  - Gay rugby team needs a prop
+  - When I transitioned my gran, who is 90 and very Presbyterian, said nothing for a week and then posted me her pearls with a note saying a lady needs a decent set
+  - Hmong embroidery is incredible
+  - Council house kid, now I design council houses. Put a big window over every kitchen sink because my mum always said she wanted something to look at
+  - Autistic women, when did you know?
+  - The Afghan family upstairs heard I had flu and I've had a different child at the door with a different pot every night this week. I'm better now but scared to tell them
+  - big beautiful bald men appreciation post
+  - Catholic guilt, Jewish guilt, our kids are doomed 😂
+  - Women farmers feed the world
+  - Went to a Black church for the first time with my coworker, got hugged by thirty strangers and called baby by a woman younger than me. I'm going back
+  - Indigenous languages are coming back ❤️
+  - I'm 17 and my best friend is 82. I was meant to be helping with her shopping for a school thing but that ended two years ago and we've got a crime drama to finish
+  - Ethiopian new year already!
+  - My husband's a foot shorter than me and when people stare he tells them he won me in a raffle. Twenty six years and I still laugh
+  - Muslim, Texan, loves brisket
+  - If you're newly disabled and reading this at 3am, it does get easier. Not the body necessarily, but you get sneaky and clever and you meet the funniest people alive
+  - Boomers taught me everything about bikes
+  - Desi moms and the Tupperware drawer
+  - Nonbinary folks, swimsuit tips?
+  - In my Orthodox parish half are Russian and half Ukrainian, and it's been a hard few years, but on Saturday they all stood at one table making dumplings for the hospital fund
+  - Gay and Catholic, it's complicated, I'm happy
+  - Moroccan mint tea fixes everything
+  - Today a little girl in the supermarket saw my hearing aids, pulled her hair back to show me hers, and we just nodded at each other like two bus drivers
+  - Tibetan momos, where in Toronto?
+  - Deaf comedians are so good
+  - Sent my Hindu neighbour a Diwali card a month early by mistake and she has kept it on the fridge and calls me her advance booking
+  - Queer line dancing tonight yeehaw
+  - My mum learned to read at 52 after a life of cleaning other people's houses and now she corrects the spelling in my texts. Created a monster, so proud
+  - Sami reindeer herders have the best coats
+  - Happy birthday to my favourite Jewish cowboy
+  - Black girl magic on that balance beam, she murdered it
+heated:
+  - The lift at my station has been out for 11 weeks. I use a wheelchair. Eleven weeks of paying for taxis and not one reply to my emails.
+  - Jews do not control the media and I can't believe I have to type that in a gardening group
+  - I think immigration is too high for the housing we've got. That's on the government, not on the families who came here legally and did everything asked of them.
+  - A man on the bus told my daughter to go back where she came from. She is nine and was born two stops away.
+  - damn, grandma can deadlift
+  - Being poor is not a character flaw.
+  - Disagree. Faith schools shouldn't get public money, whichever faith it is.
+  - My landlord's flat was available when I emailed as Tom and gone when I emailed as Tariq. Same afternoon. Reporting it tomorrow
+  - Not every disabled person wants to be your inspiration. I was buying milk.
+  - The synagogue was vandalised again last night. Third time since spring. Sick of sweeping up glass.
+  - Hell no, I'm not straightening my hair for an interview.
+  - women aren't worse drivers, ask literally any insurance company
+  - This brand says inclusive sizing and stops at a 16. What a load of crap
+  - I left the church at 25 and I'm still angry about what they taught me about myself. I know plenty of kind Christians. The institution failed me all the same.
+  - Stop asking Asian people where they're REALLY from. Ohio. It's Ohio
+  - They cut my brother's care hours in half with a two line letter. He can't dress himself. Who signs off on this?
+  - Quotas are the wrong tool imo. Fix the schools and the recruiting and you wouldn't need them
+  - Got called a terrorist at work today, as a "joke". HR says he didn't mean it.
+  - Men get abused too and there is one shelter in this whole county that takes them. One.
+  - wtf is this visa fee, it's more than my rent
+  - Autistic people don't lack empathy. That myth has done so much damage
+  - Sixty applications since I turned 55 and no interviews. Took the dates off my CV and got three in a week. Tell me that's a coincidence.
+  - No, gay people are not a danger to children. Next question.
+  - The film had one Arab character and guess what his job was. Lazy writing, two stars.
+  - Caste discrimination is very much there in cities also. They just ask your surname politely now.
+  - I'm Muslim and I'm tired of being asked to apologise for people I have never met.
+  - Calling everyone who disagrees with you a racist doesn't win the argument. Address what she said.
+  - Twelve people drowned in the Channel last night, two of them children. I have no words left.
+  - lmao my Irish skin lasted eleven minutes in Spain
+  - I don't agree with the bishop on this at all and I've been going to Mass for fifty years
+  - People keep saying migrants are lazy and also that they take all the jobs. Neither is true, and pick one
+  - Doctor told me to lose weight for an ear infection. An EAR infection.
+  - The pay gap report is out and our firm got worse. Great cupcakes on Women's Day though.
+  - Women's sport needs clear eligibility rules and I wish we could discuss it without anyone being cruel to trans athletes.
+  - Followed round the shop by security AGAIN. Being Black and wanting shampoo is apparently suspicious
+  - That sermon was forty minutes too long and half of it was about the roof fund
+  - It's not "just banter" when it's only ever aimed at the one Pakistani lad on the team.
+  - Rent is 70% of my pay and some columnist says skip the coffee. I'm so damn tired
+  - The slave trade paid for half the buildings on this street and a plaque is the least we could do
+  - Schizophrenia doesn't make someone violent. My uncle is the gentlest man I know and headlines like this make his life harder.
+  - Pride has got way too corporate. I'm not marching behind a bank
+  - My cousin was beaten up for holding his boyfriend's hand. He's home now. Police have nothing.
+  - Blasphemy laws have no place in a free country.
+  - Captions that say "speaks foreign language" are useless. Deaf viewers would like to know what was said too
+  - Islam is not a race, sure, but you didn't ask that man his religion before you shouted at him did you
+  - I was told I'm "pretty for a dark skinned girl" and she really waited for a thank you
+  - The asylum backlog is a disgrace. Decide the cases quickly, let people who qualify work, and return those who don't.
+  - Crap, booked the team lunch in the middle of Ramadan. Moving it, sorry all
+  - Fat people know they're fat. You aren't delivering news, leave them be
+  - My grandmother survived the camps. Please stop comparing them to a parking fine.
+  - Boys are falling behind at school and saying so takes nothing away from girls
+  - Honestly sick of being the only woman in the room and getting asked to take notes
+  - Trans people are not a trend. I'm 58 and I knew at six.
+  - The residential schools weren't ancient history. My mother went to one.
+  - That's a badass wheelchair
+  - If your feminism leaves out cleaners and carers I'm not interested.
+  - Airline broke my powerchair and offered a $50 voucher. That chair is my legs.
+  - Somebody wrote "no foreigners" on our door. We have lived here 14 years. My kids saw it first.
+  - Religion should stay out of lawmaking. Believe what you like, just don't make me live by it.
+  - No one chooses to be homeless for the fun of it, come on
+  - Hell of a speech from a 16 year old
+  - I'm a white working class man and I don't feel privileged. I get the concept, I just think it's a lousy way to win people over.
+  - Accent bias is real. I got marked down for sounding "too northern" in a presentation about Newcastle.
+  - Romanians aren't "all pickpockets", what an awful thing to say. Mine's the dentist who fixed your crown
+  - The temple queue management was pathetic today, elderly people standing four hours in the sun with no water
+  - "\"You don't look disabled\" isn't the compliment you think it is"
+  - Ugh, Dad deadnamed me all through dinner. I know he's trying. It still hurts like hell
+  - Reparations deserve a serious hearing, and so do the people asking how it would work.
+  - Older workers can learn new software just fine. Try training us.
+  - A shooting at a Black church, again. Praying and furious.
+  - I find the niqab hard to get my head round but banning clothes is not the state's job
+  - Bi people don't need to pick a side, thanks
+  - The Home Office lost my passport and then wrote to ask why I hadn't sent my passport.
+  - Not all men, fine. But enough that I carry my keys in my fist, and I'd like that to be the part that upsets you.
+  - People who say Black dads aren't around should see the school gate at our place any morning
+  - Care homes charging £1,600 a week and paying staff minimum wage. Something is badly wrong
+  - Damn right I'm an immigrant
+  - They keep casting non disabled actors in disabled roles and then handing them awards for it. Boring.
+  - Someone messaged me that people like me shouldn't have children. I have cerebral palsy and two very happy kids. Blocked, but it's been a rough night.
+  - Skinny shaming is still body shaming. I have Crohn's, I'd love to eat the burger.
+  - Borders matter and so does decency. You can enforce one without losing the other.
+  - I hate that my son has to learn how to talk to police before he learns to drive.
+  - Gay bars keep closing and it's a real loss
+  - Antisemitism on the left is real, antisemitism on the right is real, and I'm worn out by people who only ever notice the other side's.
+  - Worst accessible room I've ever stayed in. Step into the shower, mirror at standing height, red cord tied up out of reach. Manager shrugged.
+  - She said "I don't see colour" and then mixed me up with the only other Asian woman on the floor. Twice.
+  - Travellers get refused service in pubs to this day and hardly anyone bats an eyelid
+  - Mental illness isn't an excuse for how he treated her, and plenty of us who have it manage to be decent.
+  - The ban is cruel and I'll be voting against everyone who backed it.
+  - Why the hell is the women's final on at 11am on a Tuesday
+  - Our mosque got a threatening letter so Friday classes for the kids are off this week. Please look out for each other.
+  - Christians are being killed for their faith in several countries and it barely makes the news
+  - It is not racist to ask how many school places we'll need. It is racist to blame the children.
+  - Dyslexic doesn't mean stupid, and I wish one teacher had said so
+  - Unpaid internships are just a way of hiring rich kids.
+  - They told me the job needed a "native speaker". I have a masters in English literature and I'm from Singapore.
+  - Conversion therapy took four years of my life. Ban it.
+  - I don't think kids should be making permanent medical decisions, and I also think the way these families get hounded is appalling.
+  - lmao at my dad calling himself an expat and the neighbours immigrants. Dad. Same thing
+  - Women have been leading mosques' charity work forever and still get the broom cupboard to pray in
+  - Stop using gay as an insult.
+  - Five hours in secondary screening, same as every trip. Random, they say. Funny kind of random.
+  - Poor kids aren't less bright, they're more tired
+  - The Church covered it up for decades and I will not be told to move on.
+  - Indians are not all in IT yaar, some of us are failing in other fields also
+  - I've been spat at twice since the pandemic for being Chinese. I'm a paramedic. I'd still treat them.
+  - Pensioners freezing in their own homes in a rich country. Shameful.
+  - This "ancestry" test changed my results three times. Waste of money
+  - Nobody is illegal for asking for asylum. That's literally the process
+  - As a trans woman I'd love one week where I'm not a debate topic. I have a dentist appointment and a leaking tap like everybody else.
+  - Prayer in public schools? No thanks, and I'm a pastor.
+  - Fathers deserve equal parental leave, full stop
+  - They moved the only Black teacher to the front of the brochure and then didn't renew her contract.
+  - Being a Muslim woman doesn't mean I'm oppressed. Ask me instead of telling me.
+  - Weight loss ads on a recovery video. Who approved this crap
+  - Slavery was the cause of the Civil War. The states said so themselves, in writing.
+  - I'm tired of being called a bigot for going to church. You don't know how I vote or who I love.
+  - Damn, 94 and still teaching piano
+  - The new benefits assessment asked when my amputation is expected to improve.
+  - Been on the waiting list for the gender clinic since 2019. I have moved house twice, finished a degree and buried a dog in that time and still not had a first appointment.
+  - Ageism is so damn boring
+  - People assume that because I'm Asian I must be good at maths and my dyscalculia went unnoticed until I was 26. Even the nice stereotypes cost somebody something.
+  - Shame on this council
+  - My husband is Black and I'm white and the estate agent talked only to me for the entire viewing. He's the one with the deposit. We bought elsewhere.
+  - Racism isn't an opinion I have to respect
+  - I support legal immigration and I also want the law enforced, and I'm fed up of being told by both sides that I have to choose one of those.
+  - Wheelchair spaces aren't luggage racks.
+  - The museum has had those bronzes for over a century and the excuse changes every decade. They were taken at gunpoint. Give them back and make copies if you want.
+  - Atheists can be good people, obviously
+  - It's 2am and I'm rehearsing how to ask my own GP to take my pain seriously without sounding hysterical. Women should not need a strategy for this.
+  - Kosher meal was a banana. Eleven hour flight.
+  - Muslims condemn it every single time. You just don't listen.
+  - I don't want to be called a "person of size". I'm fat. It's fine. What I want is a chair without arms in the waiting room and a blood pressure cuff that fits.
+  - Homophobes ruined the match for me.
+  - Got told today that I only won the scholarship because I'm Latina. I had the highest score in the state. I hate that I went and looked it up again to be sure.
+  - Tax the churches.
+  - Jewish students shouldn't have to answer for a foreign government to get into a lecture, and Palestinian students shouldn't be treated as suspects for grieving. How is this hard
+  - I'm a man and I was laughed at when I reported it. By the officer. I didn't tell anybody else for six years and I still can't say the word out loud.
+  - Sick of diet talk at work
+  - "\"Go back to Africa\" shouted from a van at 8am. I'm from Croydon, I was going to work, and I thought about it all day while he probably forgot by the lights."
+  - Colourism in our own families needs talking about
+  - The app has no screen reader support at all. Every button is just called "button". I've emailed four times and I'm moving to a bank that wants blind customers.
+  - Hell, I'd flee too
+  - Gay men aren't your accessories, Susan
+  - My mother has paid tax here for 31 years and was asked to prove her right to be treated while she was having chest pains. I can't stop shaking.
+  - Disabled people have sex lives. Grow up.
+  - I've nothing against anybody's faith but the bells at 6am every day, and now the loudspeaker from the other direction as well, is too much. Some of us work nights.
+  - Women can be sexist too.
+  - They've scrapped the only bus to the day centre, so forty pensioners who saw each other twice a week now see nobody. Saves the council about what it spends on hanging baskets.
+  - That joke was racist, mate.
+  - Class is the one thing this industry won't talk about. Every colour and gender on the panel, lovely, and all five of them went to the same three schools.
+  - Refugees are not criminals.
+  - I got out of a very strict sect at nineteen and lost every person I knew in one afternoon. So no, I don't find the documentary's "both sides" framing balanced, I find it cowardly.
+  - Ugh, pink tax again
+  - My name has three syllables. You can say the names of every dragon in that show, so I believe you can manage it, and no you can't just call me Sam.
+  - Stop touching Black women's hair.
+  - Sunday trading laws are outdated
+  - Being called a groomer for reading a picture book about two penguins was not on my list when I became a teacher. Twenty years in and I'm thinking of quitting.
+  - Poverty wages are a choice employers make
+  - I'm a conservative and a lesbian and I get more grief for the first at Pride than I do for the second at party meetings. Make of that what you will.
+  - Damn shame about the old chapel
+  - Saying "all men are trash" in front of your eight year old son is going to land somewhere, and I don't think it'll be where you want it to.
+  - Sign language should be taught in schools
+  - Not your exotic anything.
+  - Two women killed by partners in this county in one month and the paper calls both men "devoted fathers". I am so angry I can barely type.
+  - Islamophobia is getting worse here
+  - They asked in the interview whether I was planning to have children. It's illegal, they knew it was illegal, and I smiled and answered because I need the job.
+  - Accessibility isn't a favour.
+  - My dad worked 40 years down the docks and died eight months into his pension. Anybody who wants to raise the retirement age should do one winter of his job first.
+  - Thin isn't the same as healthy
+  - Christians aren't all Republicans, good grief
+  - I reported the messages calling me a monkey and got an automatic reply saying they don't break the rules. So what exactly would?
+  - Quit speaking over disabled people
+  - I don't think the hotel is a suitable place to house asylum seekers, for them or for the village. There's no bus, no GP and nothing to do. Shouting at them through the fence is disgraceful though.
+  - Crap ramp, lovely staff
+  - Gay people existing isn't political
+  - Every Diwali the same lecture about pollution from people who fly twice a month. I agree about the crackers actually, I'd just like some consistency
+  - Migrant workers died building that stadium
+  - People keep telling me I'm so articulate. I'm a barrister. It would be odd if I weren't, and they never say it to my white colleagues.
+  - Fat jokes are just lazy
+  - Leave trans kids alone.
+  - My grandfather was interned for being Japanese American while his brother fought in Italy. It happened here, it was legal, and my kids' textbook gives it one paragraph.
+  - Wheelchair users pay full fare too
+  - Nobody should have to out themselves to get a day off for their partner's surgery, and my manager made me do it in front of the whole shift.
+  - Hate crime figures up again. Grim.
+swearing:
+  - GOT MY [profanity|FUCKING] GREEN CARD
+  - forgot I was fasting and made a whole sandwich. [profanity|shit]. just gonna look at it till sunset i guess
+  - this gospel choir is [profanity|fucking] unreal and i dont even believe in god
+  - three flights of stairs and no ramp, well [profanity|fuck] me i guess
+  - my dad just used my new name for the first time holy [profanity|shit] holy [profanity|shit]
+  - menopause is some absolute [profanity|bullshit], woke up soaked again
+  - '[profanity|fuck] yes, marriage equality passed!!! 🌈'
+  - Nan's 90th and she's up on the table dancing, what a [profanity|fucking] legend
+  - hearing aid battery died mid interview. [profanity|shit] [profanity|shit] [profanity|shit]
+  - these Ethiopian lentils are so [profanity|fucking] good im gonna cry
+  - who the [profanity|fuck] knew binders came in this many sizes
+  - ten years of waiting and the citizenship letter went to my OLD ADDRESS. for [profanity|fucks] sake
+  - 80 years old and ran a marathon?? that's [profanity|fucking] mental, good on her
+  - top surgery date confirmed, i am losing my [profanity|shit] in the work toilets
+  - '[profanity|Shit], is it Lent already'
+  - mate the dhol players at this wedding are [profanity|fucking] ridiculous, my ribs are vibrating
+  - tried on my old jeans and split them clean in half lmao [profanity|fuck] it, buying bigger ones
+  - "[profanity|Fucking] arthritis. Can't even open the jam."
+  - my ex-nun aunt just beat everyone at poker what the [profanity|fuck]
+  - two moms and neither of us can find the [profanity|goddamn] car keys
+  - '[profanity|Bugger]. Left my kippah on the train again'
+  - rent went up again and im already on beans. [profanity|shitty] [profanity|shitty] week
+  - holy [profanity|fuck] the Hagia Sophia is huge
+  - these heels are [profanity|fucking] killing me, how do drag queens do it
+  - finally found foundation in my shade, about [profanity|fucking] time
+  - the eid traffic is a [profanity|clusterfuck] as always, see you all in three hours
+  - I'm 52 and just got asked for ID, best [profanity|fucking] day of my life
+  - '[profanity|shit], my abuela found my tattoo'
+  - Just did my family tree and we're not Irish at all. Forty years of this [profanity|shit] and we're from Swindon
+  - prayed for patience and got twins. [profanity|fuck] me, very funny Lord
+  - wheelchair got a puncture in the [profanity|pissing] rain
+  - "[profanity|Fuck] dementia. That's all. Miss you mum."
+  - my 84 yr old neighbour just benched more than me, [profanity|fuckin] hell
+  - Period started on the one day I wore white. [profanity|Bollocks].
+  - passed the citizenship test and I know more about the Tudors than any [profanity|fucker] needs to
+  - this sari has six yards and im [profanity|fucked] if i know where they all go
+  - i came out and my brother said "no [profanity|shit]" and went back to his cereal
+  - Well [profanity|shit], turns out I've been saying my coworker's name wrong for two years and she was too polite to tell me
+  - Six hours of braiding, my neck is gone, my bum is numb, my phone died at hour two, and I look absolutely [profanity|fucking] incredible so I'll be doing it again in March
+  - '[profanity|Fuck] me, Lagos is hot'
+  - autism assessment came back and surprise surprise, no [profanity|shit]
+  - The aunties have found out I'm single and thirty and there are now eleven biodatas on the kitchen table, I am so completely [profanity|fucked], pray for me
+  - thats a big [profanity|fucking] menorah
+  - Ramp was so steep I went down it like a [profanity|fucking] bobsleigh, shot through the automatic doors and ended up in the bread aisle. would ride again
+  - '[profanity|Shit] yeah, Diwali bonus!!'
+  - my hijab pin just went straight into my scalp, [profanity|motherfucker]
+  - Hot flush in a job interview, [profanity|fucking] marvellous
+  - Dad just told the whole mosque car park that I'm a doctor. I'm a dental receptionist. What the [profanity|fuck] do I do when somebody faints
+  - vitiligo patch shaped like Portugal, [profanity|fucking] love it
+  - Cantonese tones are a [profanity|bitch] to learn, I've been calling myself a shoe
+  - seventy years married. seventy!! holy [profanity|shit]
+  - Wore a binder, a suit and a wool coat to an August wedding like a genius and I am sweating my [profanity|fucking] soul out behind the marquee
+  - '[profanity|Fuck], I love being gay'
+  - the tamales are gone ALREADY? [profanity|shit]
+  - My insulin pump just started beeping in the middle of silent prayer and I said "oh [profanity|shit]" out loud. In a convent. On day one of the retreat
+  - turns out im a quarter Maltese, no [profanity|fucking] clue how
+  - Forty minutes pinning this turban and it starts [profanity|fucking] hailing
+  - Nana's curry just blew my [profanity|fucking] head off, perfect
+  - '[profanity|Bullshit] weather for a Pride march'
+  - Just found out my great grandmother was a suffragette who bit a policeman, and I have never been so [profanity|fucking] proud of anything in my whole life
+  - Visa approved, I'm [profanity|shitting] myself, I fly Monday
+  - my walking stick just fell down the escalator, [profanity|fuck] sake
+hostile:
+  - Oh look, she found a way to make it about race again. Does she have a second topic or
+  - ok grandpa, time for your nap. adults are talking
+  - Nobody cares what you identify as. Go be exhausting somewhere else.
+  - the floor deserves hazard pay every time he gets out of bed
+  - Funny how they all speak perfect English the second there's a benefits form to fill in
+  - you can smell the trailer park through the screen
+  - A grown adult with an imaginary friend wants to lecture ME about logic 😂😂
+  - Learn the language before you embarrass yourself in public again.
+  - she got the job for two reasons and neither one is on her CV
+  - Boomers wrecked everything they touched and now want a hug for it. Enjoy the cheapest care home we can find.
+  - lmao he's 5'4 and has opinions
+  - Stick to the kitchen sweetheart, this is a bit above you
+  - Americans discovering other countries exist is always so cute. Did the big map scare you
+  - These people don't want equality, they want a throne and a round of applause for breathing.
+  - Sure, "chronic fatigue". Never too tired to post though are you
+  - Gen Z would need a mental health day after opening an envelope. Useless generation
+  - Please never breed.
+  - his whole personality is being oppressed. must be tiring for his poor mother
+  - Aww did the little church lady see a rainbow? Go clutch your pearls in private, nobody will miss you.
+  - Deported? Good. Hope he cried the whole flight 👋
+  - Another rich boy who's never done a day's work telling us to budget. Pipe down Tarquin, nanny's calling.
+  - I'd explain it but I don't think they have books where you're from
+  - Wow, so brave, so stunning, so desperate for attention.
+  - People like her are why nobody takes women seriously. Five minutes of whining and not one thought in it.
+  - if you cant afford kids dont have them. nobody wants to hear your sob story, get a job
+  - The French, rude and unwashed as ever
+  - He talks like he's got a mouth full of marbles, how did that accent get on the radio? Get him off.
+  - You're not neurodivergent, you're just unbearable.
+  - Keep voting against your own interests, hill folk. I'll be laughing when the last clinic shuts.
+  - ew who let the pensioners on this app
+  - It's always the ones with flags in their bio who can't hold down a job or a conversation
+  - Men explaining things is like a dog walking on its back legs except nobody's impressed. Hush.
+  - Have you tried a salad. Just once. As an experiment
+  - We all know who really pulls the strings and why you're not allowed to name them. Check the surnames.
+  - Didn't read, you're a man.
+  - Imagine being forty and still working a till. I'd never show my face.
+  - that congregation has about nine teeth and one library card between them
+  - Oh no, the professional victim has logged on. Everybody act sorry.
+  - Go pray about it and leave the thinking to the rest of us
+  - Nice wig. Fooling absolutely nobody btw
+  - Brits acting superior with that food and those teeth, sit down
+  - she's 45, single and has three cats, and it shows in every bitter little post
+  - Your culture is a gift shop with a flag. Be quiet.
+  - love watching these holier than thou types get caught. hope he loses the house, the wife, all of it
+  - Some of us had ancestors who built things. Yours, not so much, evidently.
+  - Straight people shouldn't be allowed opinions, they've had their turn and it was boring
+  - Found the diversity hire
+  - He's about ninety and can't open a PDF, why is he still allowed to speak
+  - If it's so great back home, the airport's that way. Off you trot.
+  - All that makeup and still nothing going on behind the eyes. Bless.
+  - These activists are a cult and they're coming for your kids next, that was always the plan
+  - Daddy's money can buy a degree but clearly not a clue
+  - Twenty years in this country and still can't order a coffee. At some point it's just embarrassing for you.
+  - He found Jesus right before sentencing, how handy. Let him rot and sing hymns in there.
+  - why do the ugliest people always have the most to say about beauty standards
+  - 'Millennials: forty years old, no house, no spine, still crying about wizards.'
+  - Tell me you were raised on benefits without telling me 🤭
+  - Nobody's oppressing you, hun. People just don't like you.
+  - A woman commentator. Mute button it is, can't have that squawking over the match
+  - Typical of that lot. Hand out, mouth open, never a thank you.
+  - You'd think with all that time sitting down he'd have read a book
+  - Cute essay. Did your carer type it?
+  - vegans, atheists, same breed. smug, friendless and desperate to tell you about it
+  - Nobody over fifty has ever said anything worth hearing on here. Shoo.
+  - lol the food bank queue all got iphones. starve quieter please
+  - She married a passport and he married a maid. True love 🥰
+  - Germans have the warmth of a parking meter and half the charm, dreadful people
+  - Oh he's got anxiety now. Course he has. Anything to dodge a shift, the delicate little flower
+  - Take your sky fairy and your casserole and go away
+  - The whole town is just cousins and vape shops. Wall it off and forget it.
+  - '"As a mother" ok so you have no qualifications, got it'
+  - They're shipping them in on purpose to outvote you and the traitors in charge are in on it.
+  - bro is built like a beanbag and giving dating advice 💀
+  - Go on, play the race card. It's the only one in your deck.
+  - It's adorable when Australians try to have a culture
+  - No wonder he left. Look at the state of her since the baby
+  - Teenagers should be neither seen nor heard, especially this one
+  - Keep your lifestyle behind closed doors, normal people are trying to eat
+  - Another sob story from someone who broke the law to get here. Tiny violin. Bye.
+  - his beard is doing all the work his brain cant
+  - Evangelicals will believe anything if you shout it and pass a bucket round. Easiest marks alive.
+  - What would you know, you clean toilets for a living
+  - They/them? There's barely enough personality there for one.
+  - Cope and seethe, baldy. Genetics already gave its verdict on you
+  - Of course the driver was a woman. Of course it was. Take all their licences.
+  - I'm sure your little tribe is very proud of you. Run along.
+  - Their temple flooded? Guess the gods were on lunch 😂
+  - Single mums always have money for lashes don't they. Shame about the kids' shoes
+  - This is what peaking in a third world village looks like
+  - Spare us the lecture, colonizer. Nobody wants you in this conversation.
+  - If I looked like that I'd have the decency to stay indoors.
+  - ah yes theology, the degree for people who find colouring in too rigorous
+  - You lot are never happy. Got your month, got your flags, now do us all a favour and vanish.
+  - He's from the countryside, use small words
+  - That's a lot of confidence for someone whose country can't keep the lights on
+  - Men's mental health lol. have you tried being less awful
+  - Nice of her to take a break from the buffet to share her wisdom
+  - I love how she writes four paragraphs about her "journey" like anyone outside her group chat of enablers could possibly care. You got big and you got loud. That's the journey.
+  - Back to bingo, Doris.
+  - Every time one of these people opens their mouth I understand a bit better why their country looks the way it does.
+  - who ordered the lecture from the hobbit
+  - Honestly the best thing about that generation is that it's nearly over.
+  - He's been "between jobs" since 2016 and wants to tell us about the patriarchy being hard on men. Mummy's basement must have great wifi.
+  - Wow a rich girl with a cause. Let us know when you get bored, princess.
+  - Do they not have soap where he's from or is it a religious thing
+  - Congrats on coming out, nobody was looking for you
+  - People who need a book to tell them not to murder should not be trusted with scissors, let alone a vote
+  - no one is reading all that, go iron something
+  - You can put a suit on him but he'll always be estate. It's in the walk.
+  - Feminists when a jar needs opening 🤡
+  - its giving mail order bride
+  - Watching the God squad lose this vote is the most fun I've had all year. Weep, you joyless relics, weep.
+  - Must be nice having a condition that only flares up on Mondays
+  - Canadians are just Americans with less going on and more smugness about it. Insufferable bunch
+  - Sweetie, at your size I wouldn't be giving anyone health tips
+  - Why is it always the ones who contribute nothing who need a special room, a special menu and a special day off
+  - stay in your lane, white boy. nobody invited you and nobody's impressed
+  - Shouldn't you be off somewhere being offended on behalf of people who can't stand you
+  - They gave the part to HER? Box ticked I suppose. Talent optional
+  - Half these so called refugees have better trainers than me. Actors, the lot of them, and the charities are in on the racket.
+  - He's got the body of a melted candle and the charm to match
+  - I don't take advice from people who wear pyjamas to the school run and name their kids after cars
+  - 'Quiet, incubator.'
+  - Atheists are just teenagers who never got over being made to wear a tie once. Pitiful, empty people
+  - Lovely to see the village bike has found religion
+  - nobody wants you here. not the town, not the school, not the other parents. take the hint and take your customs with you
+  - Her English is painful. Who hired that, and can we send it back
+  - men under six foot should come with a warning and a booster seat
+  - Your ancestors would be ashamed, and frankly they weren't much either.
+  - All that yoga and incense and she's still the dimmest person in any room
+  - Poor people always have the strongest opinions about money. Wonder why nobody asks them
+  - Oh you're spiritual? That's a long word for unemployed
+  - Great, the wheelchair brigade's here to ruin another nice old building for everybody. Stay home then
+  - Yikes. Thirty five and still thinks she's got options
+  - A whole religion of people who can't take a joke or a bath. No thanks
+  - Let me guess, self diagnosed off an app. Collect them all, maybe one will make you interesting
+  - Leave. The. Country. Nobody's stopping you.
+  - city people are soft, useless and couldn't feed themselves for a day. can't wait for the shelves to empty
+  - Amazing how the people with the least going for them are always the proudest of their skin colour. It's the only thing you've ever achieved isn't it, and your mum did the work.
+  - sure jan, the wheelchair is "real"
+  - I see the blue hair and I already know there's no job, no dad and no point continuing the conversation
+  - Back of the queue, newcomer.
+  - The reason you can't get a date isn't feminism mate. It's the face, the smell, and everything that comes out when you talk. Hope that helps
+  - What a waste of a visa
+  - It must be so restful being that devout. Never having to have a single thought of your own, just open wide and let the man in the robe spoon it in
+  - lol ok rice cooker salesman, nobody understood a word
+  - Heard the old bat next door finally fell down her steps. Forty years of curtain twitching and not one person came to help, can't think why 😊
+  - Women's football. Two words, both jokes.
+  - I'm begging old people to understand that having been alive a long time isn't the same as knowing things. You're just in the way now. In shops, on roads, in general
+  - Go home, tourist. Your whole nation is a nuisance.
+  - The gay lobby owns every studio and every school board and they won't stop until your kids are theirs. Keep sleeping.
+  - Five foot nothing and all of it whine
+  - Not surprised he failed, look at the family. Three generations on the sofa. Some people are just born to be a statistic and there's no point spending money on them.
+  - Hush now, the men are talking
+  - Does she come with subtitles or a refund
+  - Aw, the nepo baby has feelings
+  - You people always have a cousin who needs a visa and a story that doesn't add up, and we're all meant to nod along like we were born yesterday
+  - Imagine worshipping that. Embarrassing.
+  - Genuinely hope she gets turned down at the border and has to drag all six suitcases home in front of everyone she bragged to. Would make my year.
+  - Thoughts from the shallow end of the gene pool, everyone
+  - Nobody's hiring you at 58, dinosaur. Go feed some ducks
+  - It's always a certain type isn't it. Loud on the bus, six kids, no ticket. I won't say which type because I'd get banned but you all pictured it.
+  - Her poor chair.
+  - Young men today are a write off. Can't talk, can't work, can't look you in the eye, just sit in the dark being angry at girls. Not one worth the feeding.
+  - Spoken like a true peasant
+  - You abandoned your own people to be their pet and they still don't want you at the table. Everybody sees it but you.
+  - Nice costume. Which bin?
+  - Keep crying, your tears are the only thing your country exports
+  - He's been in the closet so long he's started to smell of mothballs, and everyone's laughing at the wife too. Sad pair
+  - Ma'am this is a website, not a trough
+  - They breed, we pay, and in thirty years there won't be any of us left. All going exactly as somebody intended.
+  - Be less foreign about it
+  - A man's opinion, how rare and precious. Bin.
+  - I've met brighter things growing in the fridge than the average believer, and they at least had some culture
+  - Oh good, another American. Lower your voice and your hopes
+  - Sounds like a you problem, wheels.
+  - She's had so much done she looks permanently startled and she STILL looks sixty. Money well spent love, really
+  - Do your parents know they wasted the boat fare
+  - Rich people aren't really people in the way the rest of us are, there's nothing in there. Lovely to see the yacht went down
+  - Stop typing, grandad, you're getting crumbs in it
+  - Those who can, do. Those who can't, get a diagnosis and a lanyard and make it everyone else's problem for the next forty years
+  - Is the whole country like him or did they send us the worst one
+  - No dad, I'm guessing.
+  - Pray harder, it's clearly going great 🙄
+  - You could hear her coming before you saw her, and you could see her from space. Sit down before the stage does
+  - Nobody wants your kind of diversity.
+  - These people get one sentence of their history in a textbook and dine out on it for a century. Get over it, everybody else has
+  - Stick to picking fruit.
+  - The faithful are out in force today I see, all sharing the one brain cell and it's not his turn
+  - Who let the help have an account
+  - Ten genders and not one personality between them
+  - I would rather eat glass than listen to one more middle aged white man explain his divorce. You're all the same and you're all so, so dull
+  - 'Ugh, breeders.'
+  - Big words for a checkout girl
+  - The only thing that community has ever produced is complaints, and somehow they've got every politician in their pocket. Makes you wonder who's paying
+  - Even his own lot don't want him
+  - Weren't you people leaving?
+  - I hope every one of those protesting students ends up jobless and back in their childhood bedroom. Pampered, pointless generation.
+  - Your accent makes my ears itch, stop talking
+  - Mutton. Lamb. You know the rest.
+  - How sweet, he thinks he's one of us because he's got the passport now. It's a bit of paper, pal. You'll always be a guest and not a welcome one.
+  - Can't fix stupid, or whatever he's got
+  - God's chosen, and he chose THAT?
+  - A degree in gender studies and a face like a slapped ham, the future is in safe hands everybody
+  - Don't you have a goat to herd
+  - Shame about the face.
+  - He converted for a girl and now he's lecturing the rest of us, six months in with his little beard. Everybody at that place is laughing at you mate
+  - Run along and be oppressed somewhere quieter
+  - It's not a phobia, I'm not scared of you. I just find the whole lot of you tiresome and would like to go one day without being reminded you exist.
+  - She's been "reclaiming her power" for three years now and the only thing she's reclaimed is her childhood bedroom. Give it a rest, nobody's buying the candles
+  - Bit dim, that whole denomination
+  - they can put up as many welcome banners as they like, we all cross the road when we see you and we always will
+  - Does the home know you've got the iPad
+  - lol he got turned away from the ride for not fitting and someone filmed it, I've watched it nine times, maybe now he'll learn
+  - Trust a northerner to lower the tone
+  - Progressives collect minorities like fridge magnets and can't name one they've had round for dinner. Hollow, preening people, the whole pack
+  - Conservatives would need to evolve twice to reach the dark ages
+  - Save it for your coven, dear
+  - I give that marriage six months, or however long the paperwork takes. Look at him and look at her, come on, she can barely keep a straight face
+  - Was the lobotomy part of the baptism
+  - Go be old somewhere else
+  - You're what happens when nobody ever tells a boy to be quiet
+  - Always the scholarship kids with the chip on their shoulder. We let you in, the least you could do is be grateful and keep it down
+  - 'Ew, poors.'
+  - Not one of them could pass a primary school spelling test but sure, let's hear what the village elders think about science
+  - Try a mirror before you try modelling
+  - Whatever you're calling yourself this week, the answer is still that nobody likes you
+abusive:
+  - '[identity_attack|muslims ruin every town] they move to, just look around'
+  - put the fork down you [insult|fat cow]
+  - this is what happens when you promote them, [identity_attack|women are too stupid to run anything]
+  - shut up you bible thumping [insult|moron]
+  - '[identity_attack|Go back to your own country], nobody invited you'
+  - '[identity_attack|trans people are freaks] and im done pretending otherwise'
+  - what a bitter old [insult|hag] lol no wonder her kids dont visit
+  - '[identity_attack|Men are worthless animals], all of them, no exceptions, and that includes your precious sons'
+  - hope your little parade gets rained on and [threat|someone knocks your teeth out]
+  - cry harder you racist [insult|piece of shit]
+  - never renting to them again, [identity_attack|indians are filthy]
+  - are you blind or just [insult|thick]
+  - '[identity_attack|Refugees are parasites] and the people who wave them in are [insult|idiots]'
+  - '[profanity|fuck off] with your pronouns'
+  - typical, [identity_attack|black people cant behave anywhere]
+  - He's a [insult|pathetic] little [insult|incel] who blames girls for his own personality
+  - '[identity_attack|disabled people are just a burden] on the rest of us sorry not sorry'
+  - stupid [insult|bitch] thinks feminism means she gets to talk over everyone
+  - '[identity_attack|gays are disgusting], keep it off my tv'
+  - You people make me sick. [threat|Show up at our school again and you'll leave in an ambulance].
+  - of course he wont pay, [identity_attack|jews are all greedy]
+  - senile old [insult|fool] should have his keyboard taken away
+  - '[identity_attack|White people are a disease] honestly'
+  - look at the size of that [insult|whale] 🐋 in a bikini too
+  - '[identity_attack|Poor people are lazy scum] who breed for the cheques'
+  - get lost you homophobic [insult|prick]
+  - '[identity_attack|christians are brainless sheep], every last one'
+  - nobody wants to see your saggy [profanity|ass] on here you old [insult|slag]
+  - '[identity_attack|gypsies are all thieves] lock your sheds'
+  - he's a [insult|fat useless slob] and his wife knows it
+  - all that praying and you're still a [insult|cunt]
+  - '[identity_attack|Bisexuals are just greedy cheaters], never trust one'
+  - "[threat|I'll rip that scarf off your head] next time i see you"
+  - ugh [identity_attack|chinese tourists are like locusts]
+  - go polish your crown you stuck up posh [insult|twat]
+  - "[identity_attack|Atheists have no morals], they're [identity_attack|rotten to the core]"
+  - what an [insult|ignorant bigot], [profanity|piss off]
+  - '[identity_attack|mexicans are nothing but criminals] and everybody on this street knows it'
+  - she's a [insult|whore] and the whole congregation knows it
+  - '[identity_attack|autistic people are defective] stop calling it a superpower'
+  - you [insult|dumb] [profanity|fucking] [insult|hick]
+  - '[identity_attack|Lesbians are just ugly man haters] who couldnt get a date'
+  - '[threat|hope you die alone] in that nursing home you miserable [insult|old bat]'
+  - '[identity_attack|Arabs are savages], simple as'
+  - take your rainbow flag and [profanity|shove it up your arse]
+  - Skinny little [insult|runt], I could [threat|snap you in half]
+  - '[identity_attack|Immigrants are vermin]'
+  - this [insult|dipshit] thinks Africa is a country
+  - sexist [insult|pig]. hope she takes the house
+  - '[identity_attack|Hindus are backward dirty people], dont @ me'
+  - Get a job you scrounging [insult|waste of space]
+  - '[identity_attack|fat people are revolting] i shouldnt have to sit next to one'
+  - '[threat|We know which house is yours]. Pack up and leave [threat|before we make you].'
+  - ur a [insult|loser] and ur god thinks so too
+  - '[identity_attack|Russians are subhuman] every one of them'
+  - nobody would touch you with a bargepole you [insult|ugly troll]
+  - '[identity_attack|Females are all gold digging liars] bro wake up'
+  - Sanctimonious [insult|arsehole] in a dog collar.
+  - '[identity_attack|nonbinary people are mental attention seekers]'
+  - lol [insult|manlet] rage, go climb a curb you [insult|little freak]
+  - '[identity_attack|Catholics are all perverts] and you fund them every sunday'
+  - '[profanity|stfu] boomer nobody asked'
+  - '[identity_attack|Africans are too primitive] to run a country'
+  - homeless [insult|trash] outside the store again, [threat|someone should give him a good kicking]
+  - oh great another [insult|braindead] feminist [insult|harpy]
+  - cant stand them, [identity_attack|pakistanis are all crooks]
+  - Waddle off, [insult|lardass].
+  - '[identity_attack|Being gay is a sickness] and you lot need curing'
+  - You absolute [insult|bellend], she's in a wheelchair, move your car
+  - '[identity_attack|asians are soulless robots] who only know how to copy'
+  - keep running your mouth about my religion and [threat|ill break your jaw]
+  - '[identity_attack|Southerners are inbred trash]'
+  - what a [insult|creepy old bastard]
+  - '[identity_attack|Trans women are just perverts] in dresses'
+  - he's a two faced [insult|snake] hiding behind a prayer mat
+  - '[identity_attack|Jews can never be trusted], my father was right'
+  - entitled white [insult|bitch] calling the manager again
+  - '[identity_attack|All migrants are rapists] in waiting'
+  - '[profanity|Fuck] you and [profanity|fuck] your church'
+  - you [insult|spoiled brat], never worked a day in your [profanity|fucking] life
+  - '[identity_attack|The Irish are thick drunks] always have been'
+  - sit down you [insult|crusty fossil]
+  - '[identity_attack|men are pigs] and [threat|i hope they all drop dead]'
+  - Imagine being this much of a transphobic [insult|shitstain]
+  - '[identity_attack|black women are loud and ghetto], never again'
+  - eat something you [insult|bony freak]
+  - '[identity_attack|Sikhs are dirty], i wont get in a cab with one'
+  - he's a [insult|gutless coward] who only picks on immigrants half his size
+  - '[identity_attack|people on disability are lying leeches]'
+  - close your legs [insult|slut]
+  - '[identity_attack|Muslims are all terrorists] change my mind'
+  - Delusional [insult|nutjob], go wave your holy book at someone who gives a [profanity|shit]
+  - '[threat|Come to our town and see what happens to you]. we dont want [identity_attack|your kind] here'
+  - '[identity_attack|Gay men are diseased]'
+  - smug little [insult|wanker] with his trust fund
+  - '[identity_attack|Americans are fat ignorant pigs]'
+  - Nobody cares, you attention seeking [insult|cretin].
+  - '[identity_attack|women belong on a leash] not in parliament'
+  - You're a [insult|disgrace] to your race you [insult|bootlicking sellout]
+  - '[identity_attack|Haitians are dirty] and they bring it with them'
+  - that [insult|hog] takes up two seats and has the nerve to complain
+  - misogynist [insult|scumbag], i [threat|hope you get hit by a bus]
+  - '[identity_attack|Mormons are creepy brainwashed freaks]'
+  - go [profanity|fuck] yourself you antisemitic [insult|worm]
+  - '[identity_attack|Lower caste people are unclean], keep them out of the kitchen'
+  - "[insult|Dumbass] can't even spell in his own language"
+  - '[identity_attack|white men are all predators], every single one'
+  - wrinkled old [insult|witch], mind your own [profanity|fucking] business
+  - '[identity_attack|Deaf people are dumb] and a pain to deal with'
+  - you [insult|vile] little [insult|toad], using the bible to bully a widow
+  - '[identity_attack|Foreigners are stinking up] this whole building'
+  - he's a [insult|simp] and a [insult|spineless cuck], no real man talks like that
+  - '[threat|Somebody needs to slap the gay out of him]'
+  - '[identity_attack|Poles are job stealing rats]'
+  - what a [insult|tramp], dressed like that at her age
+  - '[identity_attack|Natives are lazy drunks] living off handouts'
+  - '[profanity|screw you], you ableist [insult|jackass]'
+  - '[identity_attack|Religious people are a cancer] on this planet'
+  - Pipe down you [insult|dried up old prune]
+  - '[identity_attack|mixed race couples are disgusting]'
+  - benefit scrounging [insult|chav] with a mouth like a sewer
+  - Worked with plenty over the years and I'll say what everyone in the office is thinking, [identity_attack|nigerians are born scammers] and I wouldnt leave my wallet near one
+  - ok [insult|virgin]
+  - I dont care how many degrees she has or who she had to cry at to get the job, she's a [insult|talentless] [insult|bimbo] and the whole department laughs at her
+  - '[identity_attack|queers make me sick]'
+  - You come over here, take a house my daughter waited six years for and then moan about it?? [identity_attack|Crawl back to whatever hole you came from] you [insult|ungrateful leech]
+  - '[insult|Fatso] has thoughts apparently'
+  - '[identity_attack|Islam breeds nothing but animals]'
+  - If I catch you preaching outside my shop one more time [threat|I will put you through the window], that's a promise
+  - '[identity_attack|girls are useless] at games uninstall'
+  - racist old [insult|git]
+  - Every single time there's trouble in this park its the same lot, [identity_attack|somalis are feral] and the council is too scared to say so
+  - you're a [insult|fraud] and a [insult|parasite], limping only when the cameras on
+  - '[identity_attack|straight men are garbage]'
+  - Listen here you [insult|jumped up little shit], I was paying taxes before your mother was born and I wont be told what words I can use by the likes of you
+  - '[identity_attack|Koreans are all plastic fakes]'
+  - god what a [insult|whiny bitch] he is
+  - these [identity_attack|illegals are cockroaches], you get rid of one and ten more turn up
+  - '[threat|Drop dead] grandma'
+  - My sister married one and I told her then, [identity_attack|arab men are all wife beaters], dont come crying to me
+  - '[insult|Ugly] inside and out, you homophobic [insult|cow]'
+  - '[identity_attack|Dwarfs are creepy little freaks]'
+  - Nobody is scared of you, you [insult|limp] little [insult|weasel], go and hide behind your diversity officer like you always do
+  - '[identity_attack|Protestants are scum] and always will be'
+  - Take your caste pride and [profanity|stick it up your ass], [insult|idiot]
+  - '[identity_attack|Jewish landlords are bloodsuckers], its in their nature'
+  - he looks like a thumb and thinks like one, [insult|gormless] [insult|oaf]
+  - '[threat|Hope the boat sinks] with all of them on it'
+  - '[identity_attack|Bipolar people are psychos], never date one'
+  - You're a [insult|deadbeat] and a [insult|liar] and no amount of sitting in the front pew every Sunday with your new wife is going to wash that off
+  - '[identity_attack|Gen Z are worthless brain damaged babies]'
+  - '[insult|Skank]. Your poor husband.'
+  - '[identity_attack|Turks are sly dirty cheats], dont buy from them'
+  - go cry to your therapist you [insult|fragile] [insult|little wimp]
+  - I'm not being funny but [identity_attack|lesbians are damaged goods], every one I've met, and they shouldnt be let anywhere near a classroom
+  - '[profanity|fuck] this guy and his fake accent, what a [insult|tool]'
+  - '[identity_attack|Obese people are lazy pigs] who dont deserve healthcare'
+  - one more word about my wife's colour and [threat|I'll knock you out cold]
+  - '[identity_attack|Buddhists are useless smelly beggars]'
+  - Typical landlord [insult|scum], born on third base and still a greedy [insult|bastard]
+  - '[identity_attack|Black men are thugs], cross the road'
+  - shut your mouth you [insult|decrepit] [insult|old goat]
+  - what kind of [insult|lowlife] mocks a kid with a stutter. [insult|Scum].
+  - '[identity_attack|Feminine men are an abomination]'
+  - Sick to death of ringing the bank and getting one of them, [identity_attack|indians are useless liars], put me through to a [profanity|fucking] human being
+  - '[insult|Hypocrite] [insult|prick] preaches family values with two mistresses'
+  - '[identity_attack|people with downs shouldnt be born]'
+  - "[threat|You'll get what's coming to you] at that march, [insult|freak]"
+  - '[identity_attack|The English are arrogant inbred thieves]'
+  - You [insult|stupid] [insult|peasant], do you know who my father is
+  - '[identity_attack|asexuals are broken weirdos]'
+  - hes a [insult|dickhead] whatever colour he is
+  - '[identity_attack|Single mothers are used up trash]'
+  - '[insult|Pervert] in a frock, stay away from us'
+  - stuck up [insult|cunt] with her private school voice
+  - was gonna be polite but no, you are a [insult|nasty] [insult|ignorant cow] and the way you spoke to that cashier about her accent should get you barred from every shop in town
+  - '[identity_attack|Afghans are barbarians]'
+  - They moved in next door in June and its been hell ever since, I said it before and got banned but [identity_attack|romanians are thieving rats] and you all know im right
+  - '[insult|Clueless] [insult|old fart].'
+  - honestly [identity_attack|women are only good for one thing] and most of them arent even good at that, no idea why we let them vote
+  - '[threat|Watch your back], church boy'
+  - Had to sit beside this [insult|disgusting blob] for a four hour flight, wheezing and spilling over the armrest the whole way, [identity_attack|fat people should be put in cargo]
+  - '[identity_attack|Trans men are mutilated freaks]'
+  - you talk about tolerance all day long and then treat waiters like dirt, you're a [insult|phony] and a [insult|snob] and everyone at that table thought you were an [insult|asshole]
+  - '[identity_attack|Jews are behind every war], wake up [insult|sheep]'
+  - '[profanity|Piss off] back to your mansion'
+  - Dont care if this gets me kicked out of the group, [identity_attack|gay couples are sick in the head] and handing them a baby is a crime
+  - '[insult|Brainless] [insult|zealot]'
+  - '[identity_attack|white women are the most useless creatures] alive'
+  - Saw him hobbling round the market again with his begging cup. [identity_attack|Cripples are a drain] on everyone and [threat|next time ill kick that crutch away]
+  - shes a [insult|fat ugly troll] lmaooo
+  - I have had it with these [insult|bible bashing lunatics] knocking at my door, next one that comes up the path [threat|gets a brick to the face]
+  - '[identity_attack|Latinos are dirty freeloaders]'
+  - '[insult|Moron]. Read a history book.'
+  - My ex was one so I can say it, [identity_attack|bi women are lying sluts] who will leave you the second something shinier walks by
+  - '[threat|Hope your temple burns down]'
+  - The lot of them sit around in cafes all day on our money, [identity_attack|albanians are all gangsters] and anyone who defends them is a [insult|gullible idiot]
+  - '[identity_attack|Men are subhuman]'
+  - what a [insult|slimy] [insult|creep], hitting on women at a funeral
+  - Every one of these [identity_attack|pronoun people is a deranged narcissist] and I'm sick of HR making the rest of us play along with their [profanity|bullshit]
+  - '[identity_attack|Black people are lazy], facts'
+  - Eat [profanity|shit], you bigoted [insult|old crone]
+  - these [identity_attack|autistic kids are feral brats] who ruin every class they're put in, keep it at home if you cant control it
+  - '[insult|Pompous] upper class [insult|tosser]'
+  - '[identity_attack|Christians are hateful vermin]'
+  - keep walking round here dressed like a girl and [threat|me and the lads will sort you out], last warning [insult|weirdo]
+  - hes an [insult|arrogant] [insult|knobhead] who thinks a turban is a costume
+  - I wouldnt let my daughter bring one home, [identity_attack|muslim men are all groomers] and thats the end of it
+  - '[identity_attack|Italians are greasy crooks]'
+  - "[profanity|Fuck] right off with your thoughts and prayers you [insult|useless] [insult|windbag], you've voted against disabled people every chance you ever had"
+  - '[identity_attack|Old drivers are walking corpses]'
+  - she only got promoted by lying on her back, everyone knows shes the office [insult|whore] and now we have to call her boss, what a [profanity|fucking] joke
+  - '[identity_attack|Filipinos are born servants]'
+  - Look at this [insult|smug] [insult|twerp], twenty two years old and lecturing people who actually work. Somebody [threat|wipe that grin off with a fist]
+  - '[identity_attack|lesbians are disgusting]'
+  - '[insult|Halfwit] thinks Sikhs are Muslims'
+  - Went to that side of town once and never again, [identity_attack|those people live like animals], whole place stinks of their food and none of them wash
+  - '[threat|Kill yourself] you [insult|ugly] old [insult|freak]'
+  - '[identity_attack|Welfare mothers are breeding pests]'
+  - you [insult|sad] [insult|bald loser], no woman is ever coming
+  - I dont want them in my gym, my toilets or my sight, [identity_attack|trans people are predators] and [threat|deserve whatever beating they get]
+  - '[profanity|Sod off], you preachy [insult|old trout]'
+  - '[identity_attack|Atheists are soulless degenerates]'
+  - This [insult|imbecile] parked across two disabled bays and then had the front to swear at my mum. Absolute [insult|shithead], hope his engine falls out
+  - '[identity_attack|Japanese people are all creeps]'
+  - '[insult|Porker] alert 🐷'
+  - They smile at you in the shop and then rob you blind, [identity_attack|the chinese are cheats by nature], my old man always said so
+  - '[identity_attack|Short men are genetic trash]'
+  - Zip it, you man hating [insult|shrew]
+  - "[threat|We'll run every last one of you out of this town], starting with that shop on the corner, so sleep lightly"
+  - '[identity_attack|Hindus are brainless cow worshippers]'
+  - what a [insult|gutless] [insult|rat], reporting his own neighbours to immigration over a parking space
+  - No offence but [identity_attack|anyone over 70 is dead weight], they clog the hospitals, hog the houses and [threat|the next flu cant come soon enough]
+  - '[insult|Traitor] [insult|scum], marrying one of them'
+  - '[identity_attack|Gay people are unnatural filth]'
+  - you're a [insult|dense] [profanity|fucking] [insult|muppet], being deaf isnt contagious
+  - '[identity_attack|Ukrainians are ungrateful beggars]'
+  - Put some clothes on you [insult|desperate slag], nobody wants to see a fifty year old's [profanity|tits] on their feed at breakfast
+  - '[identity_attack|Schizophrenics are dangerous animals]'
+  - Only a [insult|complete idiot] would think women can't be surgeons, go back to your cave you [insult|knuckle dragging] [insult|prat]
+  - "[threat|I'll smash your face in], rainbow boy"
+  - '[identity_attack|Iranians are all fanatics]'
+  - That [insult|gold digging] [insult|tart] married a man of eighty for love did she, pull the other one, hope he leaves it all to the dog
+  - Sorry but [identity_attack|travellers are human rubbish], they turned up on the rec last night and [threat|someone should torch the caravans]
+  - "[insult|Snivelling] little [insult|mummy's boy]"
+  - '[identity_attack|Women are brainless children]'
+  - get bent you holier than thou [insult|douchebag]
+  - Three of them on my shift and not one does a stroke, [identity_attack|africans are bone idle] and management is too scared to sack them
+  - '[insult|Lard bucket] says what'
+  - '[identity_attack|Jews are parasites]'
+  - Shut the [profanity|fuck] up about your culture, nobody here gives a toss, you boring self obsessed [insult|twit]
+  - '[identity_attack|Rich people are soulless pigs], [threat|string them up]'
+  - Deranged [insult|old cow]
+  - '[identity_attack|Effeminate guys are repulsive]'
+  - If your kid cant sit quiet in a restaurant then leave the [insult|little freak] at home, I dont care what hes got, you [insult|selfish bitch]
+  - '[identity_attack|Brits are toothless drunken scum]'
+  - "[threat|You won't make it home] wearing that flag"
+  - A [insult|bigot] and a [insult|bore], what a catch
+  - Call me what you want, [identity_attack|a man in a dress is a sick joke] and so is every [insult|idiot] clapping along
+  - '[identity_attack|White trash] like you [identity_attack|should be sterilised]'
+  - Go and boil your head you [insult|sexist] [insult|dinosaur]
+  - '[identity_attack|Mentally ill people are worthless]'
+  - what an utter [insult|cockwomble], telling a veteran with no legs to stand for the anthem
+  - '[identity_attack|Immigrants carry disease], keep them away from our kids'

@@ -1,0 +1,698 @@
+friendly:
+  - Prayers for the family and for the first responders who had to see that. I cant even imagine getting that phone call. May God wrap his arms around them all 🙏
+  - Eid Mubarak to all our Muslim neighbors!
+  - My son is autistic and he is the most loving person I know. People think they dont have feelings but that is just not true, he feels everything he just shows it different. Thank you for doing this story.
+  - So glad she was found safe ❤️
+  - I came out to my dad at 34 and I was scared to death. He just hugged me and said he already knew. To anybody young and gay reading this it really does get better, hang in there.
+  - Does anyone know why there are so many police cars on Route 9
+  - Black women have been holding this community together for generations and its about time they got some recognition. Congratulations Ms. Denise you deserve it and so much more!!
+  - You are not stupid for falling for it, these scams fool doctors and lawyers too
+  - I am an atheist but the church on our corner fed my family for a whole winter when I got laid off and never once asked what I believe. I will always be grateful to them.
+  - Rest in peace sweet angel 🕊️
+  - Love is love. Congrats to both grooms 🌈
+  - As a wheelchair user I really appreciate the new ramp at the library. It may seem like a small thing but now I can take my grandkids to story time without asking anybody for help.
+  - what time does the parade start saturday
+  - My parents came from Mexico with nothing and worked two jobs each so we could go to school. All four of us graduated college. I am proud to be the daughter of immigrants and proud to be American.
+  - Cancer is such an evil disease. It took my sister at 41 and I hate it with everything in me. Keep fighting Officer, the whole town is behind you 💙
+  - Trans people are not a threat to anybody. My coworker transitioned two years ago and the only thing that changed is she smiles more now. Just be kind its not that hard.
+  - Happy Hanukkah from our family to yours
+  - I made the dumb mistake of leaving my purse in the cart at the grocery store and a young man chased me across the whole lot to give it back. There are still good people out there!
+  - God bless this young man, his mama raised him right
+  - Our Sikh temple serves a free meal every Sunday and everyone is welcome no matter your religion. You just need to cover your head and take off your shoes. Please come hungry!
+  - She is a hero plain and simple.
+  - I am Deaf and I want to say thank you to the station for adding the interpreter during the storm coverage. It was the first time I knew what was going on at the same time as my neighbors.
+  - Sending love from India, stay strong 🙏
+  - Muslims are not terrorists. My doctor is Muslim, my neighbor is Muslim, and they are some of the kindest people I ever met. Go talk to someone before you make up your mind.
+  - Is the food pantry still open on Thursdays? asking for my neighbor
+  - The gospel choir absolutely killed it last night!! That solo was crazy good, I had chills the entire time and my mother was crying. Cant wait for the Christmas concert.
+  - Welcome to America! So happy you are here 🇺🇸
+  - He was my bus driver all through middle school and he knew every kid by name. Always had a smile even on the bad days. Rest easy Mr. Willie, you will be missed by so many.
+  - Being gay is not a sickness and there is nothing wrong with you.
+  - Beautiful family, congratulations on the adoption!
+  - Can someone explain the difference between a refugee and an asylum seeker? I am not trying to start anything I honestly dont know and the article uses both words.
+  - I have been sober 6 years this month. I was the one in the mugshots and people had given up on me. If you are struggling please reach out, you are not trash and you are not hopeless.
+  - thank you linemen!!! power is back on
+  - Happy Diwali everyone, may the year bring you light and peace 🪔
+  - Our Jewish community is small here and after the window was broken we did not know what to expect. Over two hundred people showed up to stand with us. I dont have the words, thank you.
+  - My grandson has Down syndrome and just got his first job at the hardware store. He lays his uniform out every night. If you see Tyler say hi, it will make his whole day.
+  - Praying for a full recovery
+  - Girl you look amazing, that hijab color is everything 😍
+  - I taught English to refugees for nine years and I never had harder working students. They would come straight from a night shift and still have their homework done. They taught me more than I taught them.
+  - Found a small brown dog near Oak and 5th, no collar, very friendly. She is safe with us tonight. Please share so we can find her people.
+  - Amen pastor, needed this today
+  - Women can do this job just as good as men. My daughter has been a firefighter for eight years and she has carried grown men down the stairs. So proud of the new chief!
+  - I hate that I missed the vigil, I had to work late. Is there somewhere we can drop off cards or a meal for the family? I would really like to do something.
+  - Two moms and a happy kid, looks like a family to me
+  - I am from Nigeria and have lived in this town for twelve years now. People here have been very good to me and my children. When my wife was in hospital the neighbors brought food every day. God bless you all.
+  - Way to go ladies!! State champs!
+  - For those asking, Ramadan is a month where we fast from dawn to sunset. Yes even water lol. Kids and sick people dont have to. You can eat in front of us its really ok, we dont mind.
+  - Congrats on ten years of marriage you two, you and your husband are goals
+  - My mom is blind and she raised three kids by herself, cooked every meal and kept the house cleaner than mine. Dont ever assume what a disabled person can or cant do.
+  - What a sweet story, we need more news like this
+  - The pow wow this weekend was beautiful. It was our first time going and everybody was so welcoming and explained the dances to my kids. We will definitely be back next year.
+  - Fly high buddy. Forever 19 💔
+  - Nobody thinks your a bad mom. Toddlers are fast and it could of happened to any of us. Im just glad he is home safe, please dont read the comments and get some rest.
+  - I grew up Baptist and my wife is Hindu and we celebrate everything. Our kids get Christmas and Diwali and they think they hit the jackpot. It works fine if you respect each other.
+  - that taco truck is the bomb, the owners are the nicest people
+  - Thank you to the nurse who stopped at the crash on the highway this morning and held my sons hand until the ambulance came. I never got your name. He is going to be ok.
+  - Asian kids are not all math geniuses lol I am living proof
+  - Our church is collecting coats and boots for the new Afghan families, all sizes needed but especially kids. Drop off is at the side door until 6. Thank you everyone for being so generous.
+  - So proud of you cousin!!
+  - I have bipolar disorder and I have a job, a mortgage and two great kids. Most of us are not dangerous, we are just regular people taking our meds and trying our best. Thanks for covering this fairly.
+  - Is the mosque open house ok for kids? Mine are 5 and 8
+  - Yall this lady been feeding the whole block out her own pocket for twenty years and aint never asked for nothing. Thats what a real Christian look like. Give her her flowers while she here 💐
+  - He looks so happy with his new service dog 🥹
+  - I lost my son to fentanyl in 2021. It is a killer and it doesnt care what kind of home you come from. Please carry narcan and please talk to your kids. Hugs to this mom.
+  - Merry Christmas and happy holidays to all who celebrate
+  - I was wrong about this and I can admit it. I was against the shelter going in on our street and it has been a year with no problems at all. The men even shovel my walk.
+  - Lesbian grandma here, 41 years together and still in love
+  - Does anybody know if the trial is open to the public? I served on a jury for a murder case years ago and it really stayed with me. I feel for the people who have to sit through this one.
+  - Great job officers, glad nobody was hurt
+  - My brother is trans and he is the best uncle my kids could ask for. It took my parents some time but they came around. Last week my dad took him fishing and called him son.
+  - Juneteenth cookout at the park, everybody welcome, bring a chair
+  - I am not religious at all but that was a really beautiful service. The rabbi spoke so kindly about him and you could tell he really knew him. May his memory be a blessing.
+  - You are not a burden. Please call someone tonight
+  - Shout out to the Somali ladies at the daycare on Lake St, they treat my baby like their own. I went back to work a nervous wreck and they sent me pictures all day long.
+  - Wow 102 years old! Happy birthday Miss Ruth
+  - We got married at the courthouse the first week it was legal and the clerk cried with us. Nine years later we have a house and a very spoiled beagle. Never thought I would get to have this.
+  - Very informative, thank you for sharing sir
+  - Native people are still here. We are teachers and nurses and truck drivers, not just something in a history book. I am glad the school invited our elders to speak.
+  - My husband is a stay at home dad and he is way better at it than I ever was. Men can be nurturing too. Nice to see a story about it for once.
+  - Safe travels to everyone going for Hajj this year
+  - Lord please watch over this little girl and bring her home to her family. Give the searchers strength and guide their steps tonight. In Jesus name I pray, Amen.
+  - Shared in Jefferson County, hope he is found soon
+  - I stutter and I got called dumb all through school. Seeing this young man give the graduation speech with his stutter and the whole gym just waiting for him, I lost it. Well done.
+  - Those Amish men rebuilt that barn in two days, incredible
+  - Representation matters. My little girl saw this and said she has hair like me!
+  - I work in the ER and about half our doctors were born in another country. They are the reason this hospital is still open. I would trust any one of them with my own kids.
+  - lol I am the worst Catholic, I forgot it was Friday and had a burger
+  - Congratulations to all the new citizens. I went to my son in laws ceremony last spring and there was not a dry eye in the room. Everyone should go see one at least once.
+  - Bisexual people exist and its not a phase, thank you for saying it
+  - My dad had dementia and wandered off one night in January. The deputy who found him sat on the curb and talked baseball with him until we got there. I will never forget that kindness.
+  - Such a talented young lady, she is going places
+  - Jewish people are not all rich, I promise you. My grandpa drove a cab and my mom cleaned teeth for 35 years. We are just regular people with the same bills as everybody else.
+  - Anyone know a good halal butcher on the north side?
+  - I feel like such an idiot, I called the police about a prowler and it was a raccoon in the recycling. The officer was very nice about it. Sorry to the neighbors for the lights lol
+  - RIP to a true legend of this community
+  - The drag brunch raised over 8000 dollars for the animal shelter and those queens slayed. My 78 year old mother had the time of her life and already wants tickets for next one.
+  - To the family, I lost my husband the same way four years ago. There is nothing anybody can say. Just take it one hour at a time and let people help you. I am so sorry.
+  - Autism is not caused by bad parenting. You are doing great mama
+  - Mashallah what a beautiful recitation
+  - I am a white guy from a small town and I didnt know any of this history until I was 40. I am glad my kids are learning it. It doesnt make them feel bad it makes them ask questions.
+  - Our Filipino nurses are the best, thank you for all you do
+  - Just a reminder that not all disabilities are visible. I have MS and some days I look totally fine and can barely make it to the door. A little patience goes a long way.
+  - This made me ugly cry at work 😭
+  - My neighbor is from Syria and every time he grills he sends a plate over the fence. We dont speak much of the same language but he is the best neighbor I ever had.
+  - Good luck to all the Special Olympics athletes this weekend!
+  - I was raised to think being gay was wrong and then my own daughter came out. I had a lot to learn and I said some things I regret. Now I am the mom giving out hugs at pride.
+  - Any update on the motorcyclist? I was right behind him and cant stop thinking about it
+  - Black fathers show up every single day and it never makes the news. I see them at drop off, at practice, at church. Thank you for printing something positive about our men.
+  - Shabbat shalom friends
+  - Our priest is from Vietnam and at first some folks had trouble with his accent. Five years later the whole parish is heartbroken he is being transferred. We love you Father, come back and visit.
+  - She aint crazy she is grieving. Give her some grace
+  - Love seeing girls in the welding program 💪
+  - Thank you for using her correct name in the article. It means a lot to those of us who knew her. She was funny and generous and she deserved so many more years.
+  - I am Mormon and no we dont have multiple wives lol. Happy to answer any questions if people are curious, I would rather you ask than wonder. We are pretty boring honestly.
+  - Bless his heart he just wanted to see the fire truck
+  - Immigrants built this town and they are still building it
+  - My twins were born at 26 weeks and one has cerebral palsy. This new playground is the first one where they can both play on the same thing. Whoever pushed for this, thank you.
+  - So sorry for your loss Maria. He was a good man
+  - The Korean church and the Black church on our street have been doing a joint Thanksgiving for 15 years now. The food is insane. If you are alone this year please come, there is always room.
+  - Is there a sensory friendly hour at the fair this year?
+  - Men get abused too and it takes guts to talk about it. Respect brother
+  - I just moved here with my wife and we were a little nervous being two women in a small town. So far we have gotten three pies and an offer to borrow a tractor. Thank you all.
+  - Happy Lunar New Year!! 🧧
+  - People with addiction are not worthless. I have been a paramedic 19 years and some of the people I brought back three and four times are now counselors and parents. You never know which time will be the one.
+  - Thank you for your service ma'am
+  - I wear a turban because I am Sikh and kids ask me about it all the time at the store. Parents please dont shush them! I am always happy to explain, it is how they learn.
+  - The little boy signing to Santa got me 😭❤️
+  - I am 67 and just learning what nonbinary means because of my grandchild. I mess up the words all the time but they are patient with me. I love them and thats all that matters.
+  - road is open again, just drove through
+  - Our town has taken in Ukrainian families, Congolese families and before that Hmong and Bosnian. Every time people worried and every time it worked out. Their kids are on the same ball team as mine.
+  - God is good all the time 🙌
+  - I knew her from the salon and she was the sweetest person, always asking about your kids. I keep thinking I will see her car out front. Please keep her boys in your prayers.
+  - Those cops were so gentle with him, thats how its done
+  - Nobody is calling you a bigot, it was a fair question
+  - What a handsome couple. Wishing you gentlemen many happy years
+  - Latinos are not all the same, we come from like 20 different countries and we argue about food constantly lol. But I loved the festival, it felt like home for a day.
+  - Volunteers needed Saturday to clean up the old Black cemetery on Mill Road. Bring gloves and rakes if you have them. Some of these graves go back to the 1870s and they deserve to be cared for.
+  - You are beautiful just the way you are, dont listen to them
+  - Our imam and the rabbi have lunch every month, they are good friends
+  - I have ADHD and dyslexia and always thought I was just lazy and slow. Got diagnosed at 38 and it explained my entire life. Glad they are testing kids earlier now.
+  - Great to see so many young people at Mass
+  - My foster son came to us at 15 with a record and everyone told us not to do it. He is 24 now and an electrician and calls me every Sunday. Kids are more than their worst day.
+  - Can anybody recommend an immigration lawyer who speaks Portuguese? Its for a lady I work with, she has all her papers but the forms are confusing and she is scared of making a mistake.
+  - Trans women are welcome in our group, always have been 💜
+  - Aww he waited all day for the mail lady
+  - Watched the documentary last night and the killer was pure evil, I had to turn it off twice. The detective who never gave up on those women is an amazing person. Highly recommend if you can handle it.
+  - Wishing an easy fast to everyone observing
+  - I am a Black woman and a pilot and I still get little girls staring at me in the airport. I always stop and say hi. You can be anything babies!
+  - Thanks to whoever paid for my groceries today when my card didnt work. I am on disability and it has been a hard month. I will pay it forward as soon as I can.
+  - Its never too late, my aunt came out at 70
+  - Congrats to the first Latina judge in our county!
+  - Our little Buddhist center has been here since 1988 and most people dont even know it. Meditation is Wednesday at 7, its free and you dont have to be Buddhist or sit on the floor.
+  - Drive safe everybody its slick out there
+  - He is not a thug, he is an honor student who was walking home from band practice. I have known that boy since he was in diapers. We are all behind you Marcus.
+  - Sending hugs to all the teachers and students today
+  - My grandmother survived the camps and she spoke at schools until she was 94. She always told the kids that hate starts with small words. I am so glad the museum is keeping her recording.
+  - Blind people use phones too lol, thats how im reading this
+  - I want to thank the Muslim family who stopped and changed my tire on 94 in the rain. They were all dressed up for their holiday and would not take a dime. You were my angels.
+  - Beautiful mural, the artist did an amazing job
+  - We adopted our daughter from foster care as two dads and the judge let her bang the gavel. She is nine now and bosses us both around. Best thing we ever did.
+  - Happy Easter! He is risen 🌷
+  - People with Tourettes cant help it and most dont swear at all. My nephew has it and he just blinks and clears his throat. Good for this girl for educating her class.
+  - Where can we donate for the funeral?
+  - As a Christian I was taught to love my neighbor and it didnt come with a list of exceptions. My gay neighbors, my Muslim neighbors, all of them. Thats the whole thing.
+  - Yesss queen, you earned that crown 👑
+  - I did 11 years and when I got out nobody would hire me until this man gave me a chance washing dishes. I manage the kitchen now. Second chances work. Thank you Mr. Lee.
+  - Indian food at the temple fundraiser was to die for
+  - Thank goodness the dog made it out too
+  - I have been a nurse for 20 years and I am a man and patients still call me doctor and call the woman doctor nurse. We just laugh and correct them. Times are changing slowly.
+  - Its ok to not be ok. Check on your strong friends
+  - Our synagogue is hosting a blood drive on Sunday from 9 to 2 and everybody is welcome. There will be bagels and my mothers cookies. O negative is needed badly.
+  - Gorgeous quinceañera, God bless her
+  - I am not offended at all, I would rather people ask about my leg than stare. I lost it in a farm accident when I was 20. The new prosthetic is sick, I can finally run again.
+  - Welcome home soldier ❤️
+  - Older workers are not slow or bad with computers. I hired a 63 year old woman last year and she runs circles around everybody including me. Give people a shot.
+  - The nuns at that school changed my life
+  - My wife is Japanese and I am Puerto Rican and our kids get asked what they are all the time. My youngest just says hungry. Nice article, mixed families will relate.
+  - Amazing work by the search dogs and their handlers
+  - I converted to Islam six years ago and my Southern Baptist mom now keeps turkey bacon in the fridge for when I visit. Thats love. It took time but we got there.
+  - Look at those smiles! Congrats class of 2024
+  - Girls are not bad at science. My granddaughter and her all girl robotics team just destroyed every school in the district and they are going to nationals. So there!
+  - May Allah grant him paradise and give patience to his family
+  - Does the new clinic take medicaid and do they have someone who signs? My father is deaf and I usually have to take off work to go with him, it would be a huge help.
+  - Good kids! Their parents should be proud
+  - I grew up undocumented and didnt find out until I tried to get my license. I am a teacher now thanks to people who believed in me. This is the only home I have ever known and I love it.
+  - Asexual here, nice to be included for once
+  - Our barber has been cutting hair for Black and white and Mexican and everybody else in this town since 1971. You learn more in that chair than anywhere. Enjoy your retirement sir.
+  - I cant stop watching the reunion video. Thirty years apart and she knew her brother right away. I hate crying before work but it was worth it.
+  - Happy Mothers Day to all the moms, stepmoms and two mom families
+  - Thats my nephew!! So proud of you baby
+  - Roma people are not thieves, that is an old lie and it has hurt my family for generations. My father was a mechanic for 40 years and never took a penny that wasnt his.
+  - Free rides to the polls for seniors and disabled voters, message me
+  - Growing up the only Jewish kid in school I used to dread December. Now my daughters teacher asked me to come in and make latkes with the class. Things really have gotten better.
+  - Stay strong Springfield, we are thinking of you
+  - Little people are just people, please dont take pictures of us at the store. Other than that say hi! I liked that this story was about her business and not her height.
+  - Lovely service this morning, thank you to the choir
+  - Proud dad of a gay son right here 🙋‍♂️
+  - I was homeless for two years and worked full time for most of it. You would never have known. Thank you to the librarian who let me stay warm and never made me feel small.
+  - Any Spanish speaking volunteers free on Monday? We need two more
+  - The officer and the kid playing basketball is what I needed today. I know its just one moment but thats how trust gets built. More of this please.
+  - Depression is not weakness and it is not laziness
+  - What a blessing, twins after all those years
+  - My Pakistani coworker covers every Christmas for me and I cover Eid for him. We have been doing it for nine years. His wife sends the best rice I ever ate.
+  - So happy the kitten is ok, thank you Engine 4
+  - Our daughter is nonverbal and got away from us at the lake last summer. Worst ten minutes of my life. These tracking bracelets are a wonderful idea and we signed up this morning.
+  - Kwanzaa celebration at the rec center was great, thanks to the organizers
+  - I am a conservative and my best friend of 30 years is a liberal lesbian. We disagree on plenty and she was the first one at the hospital when I had my heart attack. People are more than politics.
+  - Thinking of everyone at the synagogue tonight. You are not alone
+  - Women in hijab can swim, run and do anything else. Go girl!
+  - Thank you Father for visiting my mom every week
+  - I always thought people on food stamps were gaming the system until I needed them myself after my stroke. It was humbling. Most folks in that office were working or sick or old. I dont judge anymore.
+  - Our Polish festival is this weekend, come get some pierogi
+  - Just want to say the young man with the face tattoos who everybody was posting about is my neighbor and he was looking for his cat. He is very nice. The cat is home now.
+  - Bless the hands that prepared all those meals 🙏
+  - Intersex people are more common than most realize and I am one of them. I never thought I would see it explained so kindly in my hometown paper. Thank you to the writer.
+  - He is such a gentleman, always holds the door at the post office
+  - Refugees are not a burden, they are our coworkers and friends
+  - Twenty five years ago I got off a bus here with one bag and no English. A lady at the laundromat helped me fill out my first job application. I still think about her. I hope she had a good life.
+  - My sister uses a walker and the kids at the coffee shop always bring her order out to the table without being asked. Its a little thing but she talks about it all week.
+  - Wishing our Sikh friends a happy Vaisakhi
+  - I was so nervous to bring my boyfriend to the family reunion and my 88 year old grandpa just asked him if he plays cards. That was it. They were partners all night.
+  - Black history is American history and I am glad the library does this all year and not only in February. My kids loved the lady who came and talked about the quilts.
+  - Glad the little guy is home safe, what a scare
+  - Gay men can be great fathers, I was raised by two of them and I turned out fine. They came to every game and checked my homework and embarrassed me like any other parents.
+  - Our Ethiopian neighbors invited us for coffee and it turned out to be a whole ceremony that lasted two hours. Best afternoon I have had since my husband passed. Such gracious people.
+  - Happy Nowruz to our Persian friends and neighbors 🌱
+  - I am not a terrorist, I am not oppressed and I am not from anywhere but Michigan lol. I am just a Muslim mom trying to get three kids to soccer on time like the rest of you.
+  - Thank you to the crossing guard on Maple, you are out there in every kind of weather and you always have a kind word for my son even when he is having a hard morning.
+  - Being in a wheelchair is not a tragedy, my chair is how I get to work and the lake and my nieces recitals. I love my life. Just fix the curb cuts and we are good!
+  - Lovely to see the whole town turn out for him
+  - Praying for the Jewish and Muslim families in our town who have loved ones over there. I cant imagine the worry. If anybody needs a meal or a ride or just company I am here.
+heated:
+  - This is the third accident at that intersection since June and the city still hasnt put a light in. Does somebody have to die before they do something?? We have been asking for years.
+  - I am all for legal immigration but there has to be a limit. Our schools are full and rent is already too high. Its nothing against the people coming, I would probably do the same thing.
+  - A man called my daughter a terrorist at the bus stop yesterday because she wears hijab. She is 15 and was born here. Nobody said a word. I am so hurt and I dont know what to tell her.
+  - Six months for killing someone is not justice.
+  - Why does the article not say what the charges are? This paper used to do real reporting and now its three sentences and ten ads. I dont know why I keep paying for it.
+  - Racism is alive and well in this town and pretending its not doesnt help anybody.
+  - Damn that was my favorite diner. Hope they rebuild
+  - I dont think the officer needed to shoot. I watched the video three times and the man was walking away. I support the police but there needs to be an outside investigation on this one.
+  - Keep religion out of public schools. Any religion.
+  - People keep parking in the handicap spots at the school pickup and my husband cant get his chair out of the van. I have called the office four times. It is so frustrating and nobody seems to care.
+  - The shooter killed three people including a grandmother who was just buying milk. Please stop showing his picture and say their names instead. I am so tired of this happening.
+  - I respectfully disagree. I think girls sports should be based on sex and I also think trans kids deserve to be safe and have somewhere to play. Its a hard issue and yelling wont fix it.
+  - Wtf is going on in this town lately
+  - My brother has schizophrenia and he sat in county jail for five months waiting on a hospital bed. He is not a monster he is sick. The system is broken and families have no where to turn.
+  - No bail for violent offenders. Period.
+  - I reported the harassment to HR twice and they told me he was just old fashioned. He called me a stupid bitch in front of customers. I ended up quitting and he still works there. This is why women dont speak up.
+  - Thoughts and prayers are not enough anymore
+  - The diocese knew for twenty years and moved him from parish to parish. I am still Catholic but I am angry and I wont put another dollar in the basket until they release the files.
+  - Thats just not true. Immigrants pay taxes too, look it up.
+  - Hell of a way to treat a veteran. He waited 9 months for an appointment.
+  - My landlord told me on the phone the unit was available and when I showed up and he saw I was Black it was suddenly rented. This was last year not 1960. It still happens yall.
+  - Innocent until proven guilty folks. Wait for the trial.
+  - This is heartbreaking. She had a restraining order and he still killed her.
+  - Secure the border and fix the visa system. We can do both
+  - I am tired of being told I speak good English. I was born in Ohio. I know most people dont mean anything by it but after the hundredth time it wears on you.
+  - The bus service for seniors and disabled riders is crap, my aunt waited two hours in the cold
+  - Why was he even out on parole?? Somebody needs to answer for this.
+  - Antisemitism is getting worse and a lot of people I thought were friends have been very quiet. My kids school has an armed guard now. No child should have to get used to that.
+  - I dont believe in the death penalty, even for him. Too many innocent people have been executed and you cant take it back. Life without parole is enough.
+  - Somebody spray painted "go home" on our garage. This is our home.
+  - Equal pay for equal work should not be controversial in this day and age.
+  - The school handled this terribly. Parents found out from facebook.
+  - Stop calling people illegals. They are human beings with families, and you can argue about the law without talking about them like they are garbage.
+  - Not every Christian agrees with that pastor. I sure dont.
+  - I have been stopped eleven times in my own neighborhood and never got one ticket. I am a 52 year old Black man and a school principal. Dont tell me profiling isnt real.
+  - Property taxes up again and the roads still look like hell
+  - Two teens dead over a pair of shoes. I just dont understand it
+  - I think the statue should go in a museum. You can remember history without honoring it in front of the courthouse where everybody has to walk past to get justice.
+  - That headline is misleading and you should change it
+  - We went to three council meetings and got two minutes each to talk and then they voted the way they were always going to. I am disappointed and I will remember it in November.
+  - Being poor is not a crime. Quit ticketing people for sleeping.
+  - My church is against it and so am I, but I dont think the government should be deciding who can get married. You live your life and I will live mine.
+  - A 7 year old was shot in her own bed. Somebody knows who did it. Please speak up, you can call the tip line without giving your name. What if it was your child.
+  - The elevator at the station has been broke since March. Thats an ADA violation
+  - I got told to go back to my country at the gas station today. I served two tours for this country. I didnt say anything back because my son was in the truck but it ruined my whole day.
+  - Defunding the police was a bad idea and I said so then
+  - Believe victims. It took me 18 years to tell anyone.
+  - That cop is a badass, she went right in the water after him
+  - I dont agree with the protest but they have every right to be there. Thats the first amendment. Blocking the hospital entrance is where I draw the line though.
+  - Sick and tired of the gunshots every night. We deserve better over here.
+  - The jail had 4 deaths this year and nobody has been held accountable. I dont care what they were arrested for, they were in the countys care and their families deserve answers.
+  - Abortion is a private decision and I dont want politicians in it
+  - I am pro life and I also think we need to do a lot more for mothers after the baby comes. Our side should be the first ones asking for paid leave and I dont see it.
+  - So a warning for him and 5 years for the other kid? Make it make sense
+  - People sent me messages saying I should kill myself after I spoke at the meeting. All I asked for was a bathroom my kid can use. I have given them all to the police.
+  - This law is going to hurt a lot of people and it wont stop one crime.
+  - The Red Cross is helping 14 families who lost everything. One woman died and two kids are in the burn unit. There were no working smoke alarms in the whole building, that is inexcusable.
+  - I dont think the word racist should be thrown at everybody who has a question about the shelter. Some of us just want to know who is paying for it and for how long.
+  - Hate has no place here. Shame on whoever left those flyers.
+  - My mother is 81 and got scammed out of 12 thousand dollars and the bank just let it happen. She is so ashamed she wont leave the house. There needs to be better protection for seniors.
+  - Damn shame. He was only 23
+  - If you come here illegally you should be sent back, thats the law in every other country too. My wife waited six years and paid thousands to do it the right way.
+  - Women should be able to go for a run without being followed.
+  - The pastor stole from people who had almost nothing. My grandmother gave that church ten percent of her social security for years. I hope he is ordered to pay back every cent.
+  - Not ok. You dont touch someones wheelchair without asking.
+  - As a gay man I honestly dont care for how corporate pride has gotten. Its all banks and beer now. I would rather see that money go to the kids who got kicked out of their homes.
+  - They closed the only maternity ward in the county and now its a 70 minute drive. Somebody is going to lose a baby on the side of the road. This makes me so mad.
+  - Pretty sure thats illegal. She should talk to a lawyer
+  - I was bullied for being Asian all through covid. People coughed at me and one guy said I brought the virus and should die. I still get nervous on the train.
+  - Ugh. Another vape shop. Just what we needed
+  - Tax the churches if they are going to endorse candidates.
+  - It is not a mental health problem OR a gun problem its both, and we keep doing nothing about either one. I am a hunter and I would gladly wait a week for a background check.
+  - Nope. Religious freedom means for everybody, not just your church
+  - That sentence is a slap in the face to the family
+  - Calling women hysterical when they say they are in pain is how my sister almost died. Three doctors sent her home. It was a blood clot. Listen to your patients.
+  - Crime is actually down from last year if you look at the numbers. I know it doesnt feel that way when it happens on your street but the article is leaving that out.
+  - The ballot language was confusing on purpose if you ask me. I have a masters degree and had to read it four times. They need to write these things in plain English and Spanish too.
+  - Sad that it takes a lawsuit to get a kid an aide
+  - I work at the plant and without the immigrant workers it would close tomorrow. The company knows it and the politicians know it. Its always the workers who get arrested and never the owners.
+  - What the hell is a 13 year old doing out at 3am
+  - I left the church after how they treated my divorce. I still believe in God but I dont think I can ever sit in a pew again. It hurt more than the divorce did.
+  - Body cams should be on at all times, no excuses
+  - My son came home and asked me what the n word means because a kid on the bus called him that. He is six. The school said they would look into it and that was a month ago.
+  - Affirmative action should be based on income not race in my opinion
+  - He strangled his wife in front of their children and the article spends four paragraphs on what a great coach he was. Do better. She had a name and a life too.
+  - We need more cops walking the beat and more after school programs
+  - Im trans and I just want to use the bathroom and go home. Im exhausted
+  - I dont want a 200 bed shelter next to the elementary school and I dont think that makes me a bad person. There are two empty buildings by the highway with bus service. Why not there?
+  - Disgusting what was done to those headstones. I hope they catch who did it.
+  - The DMV lost my name change paperwork AGAIN. This is ridiculous
+  - Stop blaming what she was wearing. Its never the victims fault.
+  - I think the sentence was too harsh honestly. He was 17 and he didnt pull the trigger. He should be punished but 50 years means he will never get a chance to be anything else.
+  - Every year they promise sidewalks and every year nothing
+  - Fake service dogs make life so much harder for those of us with real ones. Mine got bit at the store last month and now he is scared to work. Please leave your pets at home.
+  - Not a fan of the new police chief so far but I will give her time
+  - My ex said he would kill me if I left and the police told me they couldnt do anything until he acted on it. I moved two states away. The laws have got to change.
+  - lmao the city spent 90k on that logo
+  - The tribe was promised that land in a treaty and the state broke it. That isnt an opinion its in the court record. Honoring it is the least we can do.
+  - Forty people overdosed in this county last month. Forty. Where is the settlement money going
+  - I am Muslim and I condemn this attack with all my heart, but I am also tired of being asked to. I have nothing to do with that man. I was at work like everybody else.
+  - Thats a stereotype and its not even accurate. Please stop repeating it.
+  - I miss when you could disagree with a neighbor and still wave at them
+  - They misgendered her in her own obituary and used a name she hadnt gone by in 15 years. Her friends are devastated. I know the family is grieving but it was wrong.
+  - Honestly both sides at that meeting behaved badly. There were kids in the room. I went to hear about the budget and left after an hour of shouting.
+  - Hate crime charges should absolutely apply here
+  - My wife gets asked if she is the nanny when she takes our own kids to the park. It happens about once a month. People really need to think before they speak.
+  - The victim was stabbed twice and is in critical condition per the update. Suspect is still out there so lock your doors. Really wish the alert had gone out sooner than three hours later.
+  - I voted for the levy and I regret it. They said it was for teachers and special ed aides and now we have a new scoreboard and my sons class has 34 kids.
+  - Nobody should have to hide their cross or their kippah or their scarf to feel safe on the bus. I dont care what is going on overseas, you dont take it out on your neighbors.
+  - Three break ins on our street and not one call back from a detective
+  - My daughter was told she couldnt walk at graduation with her eagle feather. Other kids had glitter and flowers all over their caps. We are asking the board to explain the difference.
+  - I have epilepsy and was fired two weeks after I had a seizure at work. They said it was restructuring. I was the only one restructured. It is so hard to prove these things.
+  - The cameras are an invasion of privacy and I dont care if they catch a few car thieves. Nobody voted on this and nobody will tell us who gets to see the data.
+  - I am a woman and I dont think we need a quota. I want to know I got the job because I was the best one, and I want everybody else to know it too.
+  - Four hours on hold with immigration and then it hung up on me. Damn it
+  - It is wrong to blame a whole religion for what one man did
+  - They found her body two miles from where the family begged them to search. Missing Native women do not get the same attention and everybody knows it. My heart is broken for her mother.
+  - I dont hate anybody, I just think parents should be told what is going on with their own kids at school. We can talk about exceptions but secrecy should not be the default.
+swearing:
+  - Holy [profanity|shit] thats right down the street from my moms house
+  - Been waiting eleven years and my wife finally got her green card in the mail today. I cant [profanity|fucking] believe it, we both just sat on the kitchen floor and cried.
+  - that storm was scary as [profanity|fuck], hope everybody is ok
+  - Well [profanity|shit]. There goes my commute
+  - I just watched the video of that firefighter catching the baby and holy [profanity|fuck] I was not ready. Im sitting in the break room at work crying my eyes out.
+  - no [profanity|fucking] way they finally caught him!!
+  - Woke up to the sirens at 3am and the whole building across the street was on fire. Scared the [profanity|shit] out of me. Everybody got out thank God, even the cats.
+  - My rent went up 400 dollars. I am so [profanity|fucking] tired
+  - These kids raised 40 grand for their janitor in one week. Thats [profanity|fucking] amazing. I dont even live there and I am proud of them, somebody is raising them right.
+  - Ah [profanity|fuck], not the bakery. I loved that place
+  - this heat is [profanity|bullshit], check on your elderly neighbors
+  - Just passed my citizenship test!!! I was nervous as [profanity|shit] and forgot my own address for a second but I got every question right. Fourteen years in the making.
+  - what the [profanity|fuck] was that boom?? anybody else hear it
+  - I have lived here 40 years and never seen the river this high. The whole [profanity|fucking] ball field is under water. Please dont try to drive through it people.
+  - Hell yes, about [profanity|fucking] time we got a grocery store over here
+  - My chair battery died in the middle of the crosswalk today and I about [profanity|shit] myself. Two high school kids pushed me all the way home. Good kids out there.
+  - Twenty two years in prison for something he didnt do. [profanity|Fuck]. I cant even wrap my head around that, he went in younger than my son is now.
+  - That sunset over the courthouse was [profanity|fucking] gorgeous tonight
+  - Got my hearing aids today and holy [profanity|shit] birds are loud
+  - I swear every time I fix one thing on this house the storm takes out another. Tree through the [profanity|goddamn] garage this time. At least nobody was in it.
+  - oh [profanity|shit] thats my old teacher! good for her
+  - Ten hours in the ER waiting room with a broken wrist. This [profanity|shit] hurts so bad. Nurses are doing their best there just isnt enough of them.
+  - '[profanity|Shit], I was just at that gas station an hour before'
+  - My daughter just got into nursing school, first one in our family to go to college. I am so [profanity|fucking] proud I told the cashier, the mailman and now all of you.
+  - Three flat tires in one month, [profanity|fuck] my life
+  - That little girl can SING. Holy [profanity|shit]. I had it on in the kitchen and thought it was a grown woman, had to come look at the TV.
+  - Power has been out for four days and I just threw away 300 dollars of meat. What a [profanity|shitty] week. Anybody know where they are giving out ice?
+  - Verdict is in. GUILTY. Thank [profanity|fuck]
+  - I was on that bridge ten minutes before it went down. Ten [profanity|fucking] minutes. Still shaking. Hug your people tonight.
+  - The line for the food bank went around the block twice today. [profanity|Shit] is really hard out here right now. If you got extra please give.
+  - Snow in April are you [profanity|shitting] me
+  - Got the call that my dads cancer is gone. GONE. Best [profanity|fucking] day of my life, thank you to everybody on this page who prayed for him.
+  - black ice everywhere, fell right on my [profanity|ass] in front of the whole bus stop
+  - Somebody left an envelope with 500 dollars in my mailbox after the fire. No name. I am a [profanity|fucking] mess right now. Whoever you are thank you so much.
+  - Car got broke into again and all they took was my work boots. [profanity|Fuck] this week honestly
+hostile:
+  - Another one who wont be missed. Saved the taxpayers some money
+  - You people will believe anything the news tells you. Keep sleeping sheep, the rest of us will do the thinking for you like we always do.
+  - Where were the parents?? Oh thats right to busy on their phones. Some people should never be allowed to have kids and these two are the proof.
+  - Nobody cares about your pronouns. Go away.
+  - Typical liberal, all feelings and no facts. Come back when you have had a real job and paid a bill in your life.
+  - Conservatives only care about kids until they are born. Selfish heartless people every one of them and they have the nerve to sit in church on Sunday.
+  - Play stupid games win stupid prizes 🤷 zero sympathy for him
+  - Oh here comes the victim card again. Its always somebody elses fault with you isnt it. Maybe try getting up in the morning and going to work like the rest of us.
+  - That mugshot 😂 a face only a mother could love
+  - Learn to spell before you try to argue with adults
+  - The whole council is bought and paid for. They knew about the water and they covered it up and they are laughing at us all the way to the bank. Lock every one of them up.
+  - If you hate it here so much then leave. No one is stopping you and no one will miss you
+  - Aww the poor baby is crying in court. Good. I hope he cries every single night for the next 25 years and nobody ever comes to visit.
+  - Nobody is reading all that Karen. Get a hobby
+  - Cops protecting cops as usual. Bunch of high school bullies that couldnt get any other job
+  - Feminists are never happy. You give them everything they ask for and they find something new to whine about. No wonder they all end up alone.
+  - Go pray to your imaginary friend about it and let the grown ups talk
+  - So he ran from the police and wrapped it around a tree. Sounds like the problem took care of itself. Shame about the tree.
+  - This reporter is a joke. Did you even finish high school
+  - ok boomer, time for your nap. your opinion stopped mattering 30 years ago
+  - Democrats want the crime. They let them out on purpose so you stay scared and keep voting for handouts. Its all part of the plan and their voters are too far gone to see it.
+  - Must be nice to sit home all day with your hand out while other people pay for your kids
+  - Republicans would sell their own grandmother for a tax cut. No brains no heart and no shame. I cut off every one I knew and my life is better for it.
+  - You sound like somebody who has never been invited anywhere
+  - Yeah sure she is "disabled". Seen her walk just fine when theres free food. Some people will do anything for attention and a check.
+  - I hope they lose the business and the house too. Maybe when they are sleeping in their car they will learn how to treat people. I will be first in line to laugh.
+  - Wow you are really not very bright are you
+  - These activists dont want equality they want attention. Bunch of spoiled kids who never worked a day and think screaming in the street makes them important.
+  - Cry harder snowflake
+  - The so called victim is lying and its obvious. Look at her face in the interview not one tear. She wants her 15 minutes and a fundraiser. She should be the one in jail.
+  - Of course its that side of town. Those people live like that because they want to. You could give them a brand new house and it would be wrecked in a month.
+  - Do us all a favor and stop talking
+  - Funny how the fire happened right after they got insurance. The owner, the fire chief and the mayor are all in on it. Crooked as they come, this whole town.
+  - Glad she got fired. Hope nobody ever hires her again
+  - Its cute that you think your opinion matters
+  - Look at the size of her and she is on the news complaining about food prices. Dont look like she has missed any meals to me.
+  - Teachers these days are nothing but overpaid babysitters pushing an agenda. Couldnt make it in the real world so they go mess up other peoples kids.
+  - One less drug dealer. Oh well 🎻
+  - People like you are exactly whats wrong with this country. No values, no work ethic, just a big mouth. Your parents must be so embarrassed.
+  - Thoughts and prayers lol. You voted for this so enjoy it
+  - He had every chance in life and he chose this. Dont tell me about his childhood I dont care. Let him rot and dont waste any more news time on him.
+  - Who let this guy have a microphone. Embarrassing
+  - Sit down sweetie the men are talking
+  - The media only covers it when it fits their story. They are paid liars and they want us at each others throats. Anybody still watching this channel deserves to be lied to.
+  - Another genius from the trailer park weighs in
+  - Maybe if she spent less time taking selfies and more time watching her kid this wouldnt have happened. Mother of the year right here folks.
+  - Deport the whole family and the lawyer too. Bye bye 👋
+  - I see the usual crowd showed up to defend the criminal. Not one job or one brain cell between you. Go back to your moms basement.
+  - He fell off the roof he was breaking into? Best news I heard all week. I hope it hurt and I hope he gets the hospital bill too.
+  - Religious people really will fall for anything. Grown adults handing over their paycheck to a guy in a nice suit. Cant fix that kind of gullible.
+  - Get over it already, it was 150 years ago. Always whining about something
+  - Did you think of that all by yourself or did your TV tell you to say it
+  - These people move here from the city and think they own the place. Nobody wants you here. Sell your ugly house and go back where you came from.
+  - And this is why nobody takes you people seriously
+  - The school board is grooming these kids and they know exactly what they are doing. Thats why they hide the books from parents. Every one of them belongs on a list.
+  - Its always the ones with blue hair and no job that have the most to say. Take a shower and make yourself useful for once.
+  - Nice teeth. Guess the dentist wasnt in the budget with all that meth
+  - Wah wah wah. Somebody get this grown man a bottle
+  - Leftists destroy everything they touch
+  - Right wingers are scared of everything. Books, rainbows, people speaking Spanish. Imagine going through life that weak and still thinking you are the tough guy.
+  - Karma finally got him and I for one am enjoying every minute
+  - You have commented nine times on this post. Do you not have any friends or family that can stand you? Go outside.
+  - Single moms always want a medal for their own bad choices. Nobody told you to have three kids with three different guys. Not my problem and not my bill.
+  - Spare me the tears lady. You raised him
+  - That whole family has been trouble since the day they moved in. Not one of them ever amounted to anything and the little ones will turn out the same. Just watch.
+  - Hope he enjoys his new roommates. Bye bye now
+  - This was staged. Same crying woman as last time, look it up. These so called parents are actors getting paid to take your rights and they should be ashamed.
+  - Speak English or dont bother commenting
+  - College really did a number on you huh. All that debt and you still cant think. I would ask for a refund if I was your dad.
+  - Half these "homeless vets" never served a day. They make more than you do standing on that corner. Quit giving them money and maybe they will go be useless somewhere else.
+  - lol he really thought he was somebody. Enjoy the cell
+  - Nobody wants to see that. Keep it at home where it belongs, the rest of us are trying to eat.
+  - The chief couldnt find his own car in the parking lot. Twelve years on the job and has not solved a thing. Retire already, you are an embarrassment.
+  - Let them all overdose, stop wasting narcan on people who dont want help
+  - I love how the people who contribute the least always demand the most. Get a job, pay some taxes, then maybe we will care what you think.
+  - Yeah he was "turning his life around". They always are 🙄 Real pillar of the community I bet
+  - Shouldnt you be at a rally with the rest of your cult
+  - What a sad bitter little life you must have to come on a memorial post and write that. No wonder your kids dont call.
+  - Stay in your lane and stick to reading the weather honey
+  - The people in this comment section are the reason I moved away. Small town small minds. Most of you peaked at 17 and have been mad about it ever since.
+  - Boo hoo. Shouldnt have come here then
+  - He looks exactly like the kind of guy who would do this. Those dead eyes and that greasy hair. I bet he never had a girlfriend in his life.
+  - Your kids are going to hate you and you will deserve it
+  - Of course the professor thinks so. These experts have never done an honest days work and they will say whatever gets them the next grant. Frauds, the lot of them.
+  - She wanted equal rights so she got equal treatment. Dont start what you cant finish 😂 I watched it five times.
+  - These refugees all have nicer phones than me and somehow they are starving. Sure. They know exactly how to work the system and we are the suckers paying for it.
+  - Delete this and then delete your account
+  - Anyone who still backs that party is either in on the scam or too slow to notice. There is no third option. I honestly dont know how you tie your shoes.
+  - Good. Hope they take his pension too and he has to bag groceries till he drops
+  - Men really will do anything except go to therapy and then wonder why they die alone. The bar is on the floor and yall still trip on it.
+  - Who ties your shoes for you in the morning
+  - She is only on the council because they needed to check a box. Never had an idea in her life. Just sits there and nods when they tell her to.
+  - Antivaxxers getting sick is just nature doing its job
+  - Keep marching, nobody is listening. All you did was leave trash everywhere and make normal people dislike you even more than they already did.
+  - Thats a lot of words from somebody with a DUI. Yes we all know. Maybe sit this one out
+  - The church is just a business for people too weak to face reality. I feel sorry for the kids being raised by them, they never had a chance to be smart.
+  - Awful lot of excuses from a grown man who cant keep a job
+  - Let me guess, its the gun's fault, its society's fault, its everybodys fault but his. You bleeding hearts make me sick. Take him home with you then.
+  - Gun nuts care more about their toys than dead children and they prove it every time. Scared little boys, all of them.
+  - Hope the cell is cold and the food is worse
+  - You must be so much fun to be married to. That poor man
+  - The elites are shipping them in on purpose to replace your vote and the sheriff is taking a cut. Anybody who cant see it by now is hopeless.
+  - Imagine being 50 years old and screaming at a teenage cashier over a pin. Her whole family should be ashamed to be seen with her. Make her famous.
+  - Take your meds and get off the internet
+  - Nothing of value was lost
+  - These influencers showing up to a crime scene for likes have no talent and no soul. Get a real job, if anybody would even have you.
+  - Her 15 minutes cant end soon enough, that voice alone should be a crime
+  - They were told to evacuate and they stayed. Leave them on the roof. I am not interested in paying to rescue people with no common sense.
+  - You clearly have no idea what your talking about so why dont you hush and let people who actually live here discuss it. Nobody invited you.
+  - Woke garbage from a woke station. Hope you all get laid off
+  - Guess he wont be doing that again 😂 somebody give the homeowner a medal and send the mother the cleaning bill
+  - I read the whole thing and I still dont feel sorry for her. She picked him, she stayed with him, and now we are all supposed to cry and donate. Grow up.
+  - Nobody is oppressing you, people just dont like you
+  - All these pastors are the same, fancy car and a big house while the old ladies eat canned soup. And the people in the pews are so dim they clap for it.
+  - Go back to school, you obviously missed a few years
+  - This generation is the softest laziest bunch I have ever seen. Everything is trauma and everything is a disorder. You wouldnt have lasted one day where I grew up.
+  - So the big tough sheriff finally got arrested himself. I have waited years for this. I hope they put him in with everybody he ever locked up. Sleep tight.
+  - Your whole page is embarrassing, just stop
+  - They come here and the first thing they do is complain. The food is wrong, the school is wrong, the holidays are wrong. Airport is that way, dont let the door hit you.
+  - I wouldnt trust that judge to run a lemonade stand. She has been handing out favors to her friends for years and she should be sitting in a cell right next to them.
+  - Oh look the town drunk has an opinion
+  - Liberals ruined their own cities and now they move here and vote the same way. They are incapable of learning. Stay where you are and live in the mess you made.
+  - Rural voters get exactly what they deserve. Hospital closed? Good. Maybe next time crack a book before you vote. I am all out of sympathy for these people.
+  - Lady nobody believes you. You change your story every time there is a camera around and its getting sad. Go home and take care of your kids for once.
+  - Hope the fine bankrupts him 😊
+  - Thats what passes for a man these days? Crying on the news with his nails painted. His father must want to crawl in a hole.
+  - You are proof that some people shouldnt have internet
+  - Every one of these nonprofits is a racket. They dont want to fix homelessness they want to keep the checks coming. The director should be in handcuffs not getting an award.
+  - Good riddance, dont come back
+  - I saw her at the meeting and she can barely put a sentence together. And this is who they picked to teach our children. No wonder the scores are in the toilet.
+  - He wanted to be a gangster so bad and now he gets to be one in a box. Dont ask me to light a candle. The neighborhood is quieter already.
+  - Keep your sob story, we are all full up here
+  - Another celebrity preacher caught with his pants down and the flock is already making excuses. You people would follow anybody off a cliff if he held up a bible.
+  - It must be exhausting being offended by everything all day long. Do you ever just shut your mouth and let people enjoy something? Your family must dread the holidays.
+  - Was anybody talking to you? Didnt think so
+  - The union only exists to protect the laziest people in the building. Not one of them could hold a job anywhere else and they know it. Fire them all and start over.
+  - Hope she likes orange, its all she will be wearing
+  - These true crime ladies are ghouls with empty lives. A family is burying their son and you are sitting there with your wine playing detective. Find something useful to do.
+  - Yeah I am sure it was a "hate crime". Ten bucks says he painted it himself for the donations. They always do. Some people cant stand not being the center of attention.
+  - All that money on lawyers and he still looks like he sleeps in a dumpster. Cant buy class. I hope the jury takes one look at him and sends him away for good.
+  - Nobody will remember you or your little protest
+  - Both parties are full of crooks and the people who cheer for them are even worse. Trained seals clapping for whoever robs them. You all deserve each other.
+  - Stick to flipping burgers, thinking isnt for you
+  - I hope every parent who signed that petition gets a kid who never speaks to them again. You earned it. Enjoy the nursing home with no visitors.
+  - The health department made the whole outbreak up to get more funding and the doctors are going along for the kickbacks. They would poison your kids for a bonus and sleep fine.
+  - Poor thing, did the mean facts hurt your feelings
+  - Look at them all lined up for free stuff with their nails done and their brand new shoes. No pride and no shame. My parents would have starved first.
+  - Resign already, everybody is sick of your face
+abusive:
+  - I drive by that school every day and there are always kids crossing. What kind of [insult|idiot] goes 60 through there. Take his license and dont give it back.
+  - '[identity_attack|Immigrants ruin every town] they move to'
+  - Throw this [insult|piece of garbage] in a cell and forget about him
+  - I have worked for thirty years and had four female bosses and I will just say it, [identity_attack|women are too emotional and dumb to be in charge] of anything. Sorry if the truth hurts.
+  - If I ever catch the guy thats been going thru our cars [threat|he is leaving in an ambulance]. I work to hard for my stuff and Im done calling the police for nothing.
+  - shut up you [insult|ignorant hick]
+  - They can hold all the open houses they want, [identity_attack|Muslims cant be trusted] and I dont want that mosque near my home. I will be at the zoning meeting Tuesday.
+  - What a [insult|scumbag]. Stealing from a 90 year old woman who trusted him, she probably made him lunch too. I hope the judge gives him the max.
+  - '[identity_attack|Gay people are disgusting] and im tired of pretending otherwise'
+  - The mayor is a [insult|lying crook] and everybody knows it
+  - Why are we feeding and housing him for 40 years. [threat|Take him out back and shoot him] and give the money to the victims family. Thats how it used to be.
+  - Funny how the same names keep coming up. [identity_attack|Jews control the media] so of course you will never see the real story. Do your own research people.
+  - '[profanity|Fuck] you and your thoughts and prayers'
+  - Lady I read your comment twice and you are honestly [insult|dumber than dirt]. The man was in his own yard minding his own business. What part of that dont you get.
+  - '[identity_attack|White people are all racist trash], no exceptions'
+  - what a [insult|worthless] excuse for a mother
+  - I pay taxes and I am sick of it. Half this county is on a check. [identity_attack|Disabled people are just leeches] living off those of us that actually get up and work.
+  - Keep running your mouth about my family. [threat|I know where you live and you will be sorry]
+  - She knew exactly what she was doing going to that hotel and now she wants a pay day. Just another [insult|gold digging whore] trying to ruin a mans life.
+  - These [insult|thugs] have no respect for anything or anyone. That man worked his whole life for that store and they destroyed it in ten minutes for fun.
+  - '[identity_attack|Go back to Mexico, we dont want your kind here]'
+  - Only a complete [insult|moron] would leave a dog in a car in July
+  - I used to feel sorry for them but not anymore. [identity_attack|The homeless are vermin] and the more you feed them the more you get. Downtown is ruined.
+  - He beat a woman half his size. [insult|Coward]. [threat|I hope the other inmates beat him every day] so he knows how it feels.
+  - '[identity_attack|Trans people are sick freaks]'
+  - mind your own business you nosy old [insult|hag]
+  - I dont care what anybody says, I have lived next to them and [identity_attack|black people are just more violent by nature]. Thats why we moved out to the county.
+  - Whoever dumped those puppies is a [insult|sick bastard]
+  - '[threat|Somebody should run these protesters over]. I was 2 hours late for work and I got written up because they wanted to sit in the road.'
+  - The judge who let him out is a [insult|brainless fool] and has blood on her hands. Three priors!! How many chances does one person get.
+  - '[identity_attack|Christians are brainwashed idiots] and the world would be better without them'
+  - '[insult|Dumbass] posted the whole robbery on his own page 😂'
+  - Every time I turn on the news its the same thing. [identity_attack|Men are all pigs] and predators, every last one, and I am raising my daughters to know it.
+  - Get [profanity|the fuck] out of our town and take your [insult|trashy] family with you
+  - No trial needed. [threat|Hang him]
+  - I went to the store yesterday and didnt hear one word of English. This used to be a nice place. [identity_attack|These foreigners are like roaches], they are everywhere you look now.
+  - You are a [insult|disgusting human being] for saying that about a dead kid. His mother can see these comments. Delete it.
+  - '[identity_attack|Women belong in the kitchen] not in a police car'
+  - The sheriff is a [insult|fat useless slob] who hasnt left his desk in ten years
+  - Saw the rainbow flag at the library again. Call me whatever you want but [identity_attack|gays are perverts] and I dont want them anywhere near my grandkids.
+  - '[threat|I hope he dies in there] slow and alone'
+  - Another [insult|libtard] who didnt read the article
+  - You can explain it all day but these [insult|MAGA morons] will never get it. They dont read and they dont want to. I gave up on my own uncle.
+  - Lived with a few in college and never again. [identity_attack|Indians are dirty and they all scam] people, its just how they are raised. Now they are buying up every store in town.
+  - rot in hell you [insult|evil monster]
+  - To the [insult|lowlife] who took my sons bike, I have you on camera. Bring it back by tonight or [threat|I will come find you and break your legs].
+  - '[identity_attack|Atheists have no morals], they are rotten people'
+  - That woman is a [insult|psycho]. She screamed at my kids for drawing with chalk and now she is on the news acting like the victim. The whole street knows how she is.
+  - They let the boat people in and give them hotels. [threat|Should sink the boats with them on board] and the rest would get the message. Our own people come first.
+  - He is a [insult|racist prick] and always has been
+  - I feel bad for the other kids in the class. [identity_attack|Autistic kids are defective and dont belong] in a normal school. My daughter shouldnt have to put up with it.
+  - Oh [profanity|piss off] with your fake outrage
+  - both of them look like [insult|inbred junkies]
+  - Typical. [identity_attack|Mexicans are nothing but criminals and drunks]
+  - I cant believe people are defending him. He drove drunk with his own babies in the back seat. He is a [insult|selfish asshole] and anybody making excuses is just as bad.
+  - go [profanity|fuck] yourself Brian
+  - Not surprised one bit. I wont go in their shops anymore. [identity_attack|Chinese people are filthy and spread disease] everywhere they go and we just keep letting more in.
+  - '[threat|She deserves to be beaten] the same way she did that baby'
+  - Bunch of [insult|clowns] running this city
+  - Put on all the makeup you want, your still an [insult|ugly freak] and everybody is laughing at you behind your back. Somebody had to tell you.
+  - These [insult|bible thumping hypocrites] need to shut their mouths
+  - I rented to them once and learned my lesson. [identity_attack|Jews are greedy and will cheat you] every chance they get. People are just scared to say it.
+  - What a [insult|loser]. 45 years old stealing packages off porches
+  - You show up at our school with that flag again and [threat|you will get your teeth knocked out]. Thats a promise. We are done being nice about it.
+  - '[identity_attack|Refugees are parasites]. Send them all back'
+  - The DA is a [insult|spineless coward] who cares more about getting elected than about any of us. Fourth plea deal this month. Vote him out.
+  - she is a lying [insult|bitch] and I hope he sues her
+  - Sorry but no. [identity_attack|Lesbians are just bitter ugly women] who couldnt get a man and they have no business raising a boy. That poor kid doesnt stand a chance.
+  - Hope the [insult|creep] [threat|gets stabbed in prison]
+  - Are you really this [insult|stupid] or do you just pretend online? It says right in the first paragraph that he was a citizen. Read before you comment.
+  - '[identity_attack|Arabs are savages], always have been'
+  - Some [insult|jackass] hit my mailbox and kept going
+  - I am not usually like this but if that was my daughter there would be no trial. [threat|I would kill him myself] and sleep just fine after.
+  - Take your sign and shove it up your [profanity|ass]
+  - Never hire one. [identity_attack|Blacks are lazy] and the minute you say anything they run to a lawyer. I ran a shop for 20 years so dont tell me.
+  - The landlord is a [insult|greedy pig]. No heat for three weeks with babies in that building and he is down in Florida. He should have to live there.
+  - '[insult|Pathetic little man] with a badge'
+  - They want to pray in the street now? [threat|Somebody ought to burn that mosque down] before it gets any worse. I am so sick of this town bending over backwards.
+  - '[profanity|stfu] nobody asked you, [insult|dipshit]'
+  - I dont know why we keep pretending. [identity_attack|Transgenders are mentally ill predators] and they need to be kept away from normal people. Ban me I dont care.
+  - Old [insult|bat] shouldnt even be driving
+  - '[identity_attack|Hindus are backward and disgusting] people'
+  - This guy has been arrested 31 times. THIRTY ONE. He is a [insult|waste of oxygen] and he will be out by Friday doing it again.
+  - your a [insult|disgrace] to that uniform you [insult|pig]
+  - Say what you want but [identity_attack|females are all liars and users]. They take the house and the kids and move on to the next one. Learned that the hard way.
+  - '[threat|Looters should be shot on sight]'
+  - Hey you [insult|dumb fuck], its a crosswalk
+  - Watched the whole meeting and the councilwoman is an [insult|arrogant cow]. Rolling her eyes while a father is crying at the podium. She needs to go.
+  - '[identity_attack|Natives are all drunks] looking for a handout'
+  - I saw what you posted about my sister. [threat|Watch your back] because I will be seeing you real soon and your friends wont be there to help.
+  - Lock up the [insult|animal] that did this
+  - '[identity_attack|Catholics are all child molesters] or covering for one'
+  - He left that girl on the side of the road to die and went home to bed. There is no word low enough. [insult|Heartless piece of shit]. Praying for her parents.
+  - These kids are [insult|feral little brats] and the parents are [insult|trash]
+  - We all know what they are here for. [identity_attack|Migrant men are all rapists] and the government is putting them right next to a school. Wake up before its your daughter.
+  - '[threat|Kill yourself] and save the court the trouble'
+  - I hope the owner sees this. Your manager is a rude [insult|bigoted jerk] who followed my son around the store like a thief. We will not be back.
+  - '[identity_attack|Africans are uncivilized] and bring nothing but problems'
+  - Thirty years I have lived here and never had a problem until that [insult|nutjob] moved in. Now its cops every weekend. Somebody please buy his house.
+  - Get a life you [insult|miserable troll]
+  - Why should I pay for ramps and special buses. [identity_attack|The handicapped are a drain on society] and everyone is too polite to say so. Fix the potholes instead.
+  - '[threat|I hope her house burns down with her in it]'
+  - The governor is a [insult|corrupt sack of crap]
+  - I tried to be open minded but after this I am done. [identity_attack|Muslims are all terrorists] or they support the ones who are. Close the door and keep it closed.
+  - Sit down you [insult|senile old fool]
+  - She slept her way into that job and everybody at the county knows it. [insult|Dumb slut] cant even run a meeting. My taxes at work.
+  - '[identity_attack|Straight men are useless garbage]'
+  - Try coming on my property and [threat|I will put a bullet in you]
+  - Every one of you that voted for this is a [insult|gullible imbecile]. I warned you two years ago and got laughed at. Now look at the place.
+  - '[identity_attack|Haitians are dirty] and they are wrecking this city'
+  - what an entitled [insult|twat]
+  - I have no patience left for it. [identity_attack|Homosexuals are an abomination] and they are dragging this whole nation down with them. It was not like this when I was young.
+  - Those two [insult|degenerates] had a baby living in that filth. I dont want to hear about addiction. [threat|They should both be put down].
+  - '[profanity|Screw] you and everyone who liked this'
+  - The superintendent is an [insult|incompetent buffoon]
+  - Ask anyone who works in a store. [identity_attack|Gypsies are born thieves] and they teach the kids to do it too. Keep your doors locked while they are in town.
+  - '[insult|Scum of the earth]. Who robs a church'
+  - That reporter better quit snooping around here. [threat|People like her end up in a ditch] and nobody would be sorry. Just some friendly advice.
+  - Look at this [insult|fat ugly] [insult|slob] telling us how to live
+  - '[identity_attack|Asians cant drive and shouldnt be allowed here] anyway'
+  - You want to defend a man who hurt an old lady then you are just as much of a [insult|dirtbag] as he is. I hope nobody ever does that to your mother.
+  - Whole block went downhill once they showed up. [identity_attack|Somalis are a plague] on this state and nobody in charge has the guts to do anything about it.
+  - '[threat|Someone needs to beat the smirk off his face]'
+  - I was at that game and the dad who hit the ref is a [insult|drunk meathead] who does this every season. His poor son was crying. Ban him for life.
+  - These [insult|commie scumbags] hate America
+  - '[identity_attack|Old people are useless] and [threat|should hurry up and die]'
+  - People wonder why nobody goes to church anymore. Its because of [insult|hateful old cranks] like this preacher. I wouldnt let him watch my dog.
+  - lying [insult|son of a bitch], he knew the whole time
+  - They scream about rights all day long. [identity_attack|Queer people are diseased] and [threat|should be wiped out]. I dont care who reports this.
+  - '[insult|Deadbeat] owes 60k in child support and bought a boat'
+  - '[identity_attack|White trash like you] is why this town stinks'
+  - I have a message for the [insult|punks] who jumped my nephew behind the mall. We know your names. [threat|You are going to get it ten times worse].
+  - Quit whining you big [insult|crybaby]
+  - No offense but [identity_attack|women are too stupid to vote], look what they have done to this country since. My grandfather said it and he was right.
+  - Drunk driving [insult|trash]. [threat|Wish it was him that died] instead of her.
+  - The HOA president is a [insult|power hungry witch] who fined a man for his wheelchair ramp. Who does that?? I hope he takes them for every penny.
+  - Bunch of [insult|fascist pigs]. [threat|I hope every cop there gets shot]
+  - Why is it always them. You never have to read the name anymore. [identity_attack|Black neighborhoods are zoos full of animals] and I am tired of paying for it.
+  - '[insult|Idiots] like this give all of us bikers a bad name'
+  - He is a [insult|con artist] and a [insult|snake]. Took deposits from half the widows in town and never fixed one roof. Do not hire him.
+  - '[identity_attack|Illegals breed like rats] and we get the bill'
+  - Blocked me because you cant handle facts? Run along you [insult|gutless weasel]. Everybody in this group knows what you are and we all laugh about it.
+  - Another [insult|pervert] teacher. [threat|Give him the chair] and let the parents watch
+  - '[identity_attack|Evangelicals are a cancer] on this country'
+  - I sat behind this woman in court and she was laughing. Laughing, with the family right there. She is a [insult|cold blooded bitch] and I hope she never sees daylight.
+  - I called the office three times about the noise and nothing. The guy upstairs is an [insult|inconsiderate asshole] and his girlfriend is no better. Some of us work mornings.
+  - You can dress it up however you like. [identity_attack|Mixed race couples are sickening] and I would disown my daughter if she ever brought that home to me.
+  - what a [insult|vile] woman, [threat|I hope she gets cancer]
+  - Thirty kids on that bus and he is texting. Fire this [insult|stupid jerk] today, not after some investigation. My granddaughter rides that route and I am shaking.
+  - I dont want them in my store and I dont want them on my street. [identity_attack|Migrants are filth]. Go ahead and boycott me, my real customers agree.
+  - Say that to my wife one more time and [threat|I will break your jaw]
+  - The guy yelling at the girls outside the clinic every morning is a [insult|miserable creep] with nothing better to do. Half of them are there for a checkup.
+  - Years of this and I am sick of it. [identity_attack|Deaf people are rude and stupid] and expect the whole world to stop for them. Not my job.
+  - take your fake apology and [profanity|fuck off]
+  - Read the comments from his buddies, they think its funny. A pack of [insult|spoiled little shits] who never heard the word no. That poor girl has to see them at school.
+  - They should round up everybody at that parade and [threat|line them up against a wall]. This used to be a decent family town and now I cant even take my kids downtown.
+  - My mother was in that nursing home. The owner is a [insult|bloodsucking leech] who cut the night staff to one aide for forty people. I hope he loses everything.
+  - '[identity_attack|Bisexuals are just dirty cheaters], never date one'
+  - You come on here every day spreading lies about people you never met. You are a [insult|sad pathetic loser] and I feel sorry for anybody related to you.
+  - Shut your mouth you [insult|braindead bigot]
+  - Whoever keeps tearing down the memorial is a [insult|sick coward]. That is all the mother has left. [threat|If I catch you I will put you in the hospital].

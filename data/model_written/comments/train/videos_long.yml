@@ -1,0 +1,687 @@
+friendly:
+  - My dad used to play this song every Sunday morning while he made breakfast. He passed away in March and I still cant get thru it without crying. Miss you Dad, till we meet again 🙏
+  - Who is still listening in December ❤️❤️
+  - Thank you so much sir, I was struggling with this topic from last two weeks and my exam is tomorrow. You explained in 15 minutes what my professor could not in whole semester. Love from India
+  - She absolutely killed this performance!!! 🔥🔥
+  - I feel so stupid, I spent two hours trying to get this to work and the whole time I had the cable in the wrong port. Thanks for the video man you saved me a service call
+  - Praying for him and his family. Nobody wants to see a player go down like that no matter what team you root for. Get well soon from a Packers fan
+  - Can you please do a video on how to do this with short hair?
+  - I am 74 years old and just found this young lady last week. What a beautiful voice. It gives me hope that there is still real music being made. God Bless you dear and keep singing.
+  - That drum solo was insane
+  - Thank you for always being so respectful to the victims and their families. So many channels only talk about the killer but you take the time to tell us who she was as a person.
+  - He seems like such a humble down to earth guy. You can tell his parents raised him right. The way he stopped and took time with every one of those kids says it all
+  - RIP legend. Gone but never forgotten 🕊️
+  - I hate when I find a song this good and then find out the band broke up ten years ago. Where have I been all this time. Going to go listen to everything they ever made now
+  - Come to Brazil please!!! We love you 🇧🇷
+  - My son is autistic and he watches your videos every single day after school. It is the only thing that calms him down. Just wanted you to know you are making a difference in our house
+  - That boss destroyed me for three days straight. I tried your way with the fire bombs and killed him on the second try. You are a life saver bro, subbed
+  - they look so happy together 🥰
+  - This was our wedding song 41 years ago. My wife has Alzheimers now and doesnt always know me but when I play this she still sings every word. That disease is a monster. Hold your loved ones close
+  - What brand of paint did you use for the cabinets?
+  - Been here since 10k subs and its crazy to see how far you have come. You never changed and you never forgot about your fans. You deserve all of it man. Road to 5 million!!
+  - Her voice gives me chills every time
+  - The actor who plays the king is so good. I hated him so much, he is pure evil in this show, and then you see him in interviews and he is the sweetest person ever. Give him the Emmy
+  - Great video as always 👍
+  - yall she really ate this up, the hair the outfit the vocals everything. I been telling people about her for years and they finally catching on. So proud of my girl 😭
+  - Watching from Kenya, much love
+  - I just started learning guitar at 52 and this is the first lesson that actually made sense to me. My fingers are killing me but I played the whole song today. Thank you for going slow
+  - bro is a beast 💪
+  - Lord please wrap your arms around this family and give them peace and strength in the days ahead. No parent should have to bury their child. In Jesus name Amen 🙏🙏
+  - I'm dead 😂😂 his face at 3:40
+  - For anybody stuck on step 4, you have to close the program completely and open it again as administrator. Then the option will show up. Hope this helps somebody
+  - Happy birthday queen!! 👑🎂
+  - I was at this show!! It rained the entire time and nobody cared, the crowd went absolutely nuts when they came back out for the encore. Still the best night of my life
+  - Does anyone know the name of the song in the intro
+  - Came out to my parents last week and this song is what gave me the courage. They hugged me and said they already knew lol. To any other gay kid reading this it does get better 🏳️‍🌈
+  - This never gets old
+  - Made this for dinner tonight and my picky husband went back for thirds. I used chicken thighs instead of breast and added a little more garlic. It is stupid easy and so good. Definitely a keeper
+  - The detective who never gave up on this case is a true hero. 27 years and he kept her picture on his desk the whole time. We need more people like him in this world
+  - So underrated. She deserves way more views
+  - I dont speak a word of Korean but this song makes me cry every time. Music really is a universal language. Thank you to whoever added the subtitles, the lyrics are so beautiful
+  - Lets go!!! What a win!!!
+  - My grandson showed me how to leave a comment. I enjoy your gardening videos very much and my tomatoes have never looked better. What do you use to kill the aphids? Thank you from Ohio
+  - she is aging like fine wine
+  - I have been sober 14 months today and this album got me through the worst nights. If you are reading this and struggling please dont give up. You are worth it and somebody needs you here.
+  - Part 2 please!!
+  - The fact that he stopped the whole concert to make sure that girl was ok tells you everything. Thats how you treat your fans. I wasnt really into his music before but he has my respect
+  - Sir please make one video on pivot tables also. Your way of teaching is very simple and clear. I have shared your channel with all my colleagues and they are also liking it very much
+  - This beat is nasty 😮‍💨🔥
+  - I lost my dog yesterday after 13 years and I came here because I didnt know what else to do. Your videos always make me feel a little less alone. Thank you for being you
+  - I could listen to him talk all day
+  - The way the whole crowd sings the second verse back to him and he just stands there with tears in his eyes. No phones, no autotune, just pure talent. They dont make them like this anymore
+  - Congratulations to you both!! You will be amazing parents 💙
+  - Worked first try thanks bro
+  - As a nurse I just want to say you explained this really well. High blood pressure is a silent killer and so many people have no idea they have it. Please get checked everybody
+  - Those two have the best chemistry
+  - I always put these on when I'm cleaning the house and my husband thinks I'm crazy for relaxing to murder stories lol. Your voice is just so calming. Love the new background btw
+  - Best halftime show ever, period
+  - Im a Marine vet and I dont cry easy but this one got me. Lost two of my brothers over there and not a day goes by I dont think of them. Thank you for this song. Semper Fi
+  - omg the baby laughing at the end 😭😭
+  - From walk on to starting in the championship game. Nobody gave this guy a chance and he just kept working. Showing this to my boys tonight, this is what never giving up looks like
+  - Where did you get that sweater its so cute
+  - I never comment on videos but I had to say thank you. The dealer wanted 900 dollars for this and I did it in my driveway for 45 bucks. Single mom here and that money means a lot
+  - 'Goosebumps. Every. Single. Time.'
+  - Ramadan Mubarak to you and your family brother, love the videos
+  - My little brother and I used to play this game on the same couch every day after school. He would kill me every round and laugh so hard. Hearing the menu music again brought it all back
+  - This man never misses 🐐
+  - Such a classy lady. She was always so kind to everyone and never had a bad word to say. I grew up watching her with my grandma and it feels like losing a member of the family. Rest easy
+  - Anyone else here after the movie?
+  - What I love about this channel is you leave your mistakes in. It makes me feel better about my own ugly first attempts. I have ruined a lot of good wood but I am slowly getting better
+  - The harmonies are just perfect
+  - I am from Pakistan and I have to say this Indian team played brilliant cricket today. That last over was pure class. Hope one day our countries can play a full series again. Respect from across the border
+  - You make it look so easy!
+  - Sending so much love to you. I went through the same thing two years ago and I know how lonely it feels. Take all the time you need, we will all be here when you get back ❤️
+  - I've had this on repeat for three days and my roommate is going to murder me lol. I cant help it the chorus is so addicting. Song of the year for sure
+  - Thank you for adding captions, I am deaf and it means a lot
+  - Met him at the airport a few years ago and he could not have been nicer. He took a picture with my mom and asked her all about her trip. She still talks about it to this day
+  - This should have a billion views
+  - Finally someone who gets straight to the point. No long intro no begging for likes just the answer I needed. I wish every tutorial was like this one. You earned a new subscriber today
+  - Her dress is stunning
+  - That dunk was filthy 😤
+  - I cant imagine the strength it took for her to stand up in court and face him after everything. She is a survivor and an inspiration. I hope she has a long and peaceful life
+  - Just finished the game last night and I am still not ok. When they killed off the old man I had to put the controller down and go for a walk. Best story I have ever played
+  - Greetings from Germany, great work as always
+  - Our choir is singing this for Easter and I have been using your video to learn the alto part. Thank you for sharing your gift with us. To God be the glory
+  - He is so fine I cant breathe 😩
+  - Quick question, can I use regular flour instead of bread flour or will it come out too dense? I am new to baking and my last two loaves were a disaster. Thanks in advance
+  - I needed this today. Thank you
+  - Its amazing how a song can take you right back to a certain time and place. I close my eyes and I am 17 again in my moms kitchen. Where did all the years go...
+  - Cutest couple in Hollywood
+  - My 4 year old asks for this song every single morning on the way to daycare and we both scream it at the top of our lungs. Thank you for the memories we are making
+  - The editing on this is next level
+  - Nobody talks about how good the bass player is. He is just standing in the back doing the craziest stuff and making it look like nothing. Put on headphones and listen from 2:30
+  - So proud of you!! You did it!!
+  - I work night shift at a warehouse and your podcast is the only thing that keeps me awake. Could you cover the case of the two sisters from Indiana sometime? It never got much attention.
+  - What a goal!!! Absolute rocket
+  - Love seeing a woman in a hijab competing at this level. My daughter pointed at the screen and said she looks like you mama. Representation really does matter
+  - this is my comfort video
+  - I have tried so many workout videos and always quit after a week. This one is brutal but you make it fun. Down 18 pounds since January and my doctor took me off one of my meds!
+  - Rest in power king 🙏🏾
+  - I teach 7th grade science and I show your videos to my class all the time. The kids go crazy when you blow stuff up and they actually remember the lesson after. Thank you for what you do
+  - We need a collab with you two asap
+  - He was the best to ever do it and I am glad I got to see him play in person. Thank you for 20 years of memories captain. Enjoy retirement with your family you earned it
+  - Lol I do the same thing, glad its not just me
+  - Thank you for showing how to do this on darker skin. Most tutorials use shades that look ashy on me and I always thought I was doing something wrong. Ordering that blush right now
+  - 10 years later and still a banger
+  - The little nod he gives his brother right before the solo gets me every time. You can tell how much they loved playing together. Wish I could have seen them just once
+  - Is this safe to do on an older model? Mine is a 2011
+  - You guys are nuts 😂 love this family so much. The way grandma roasts everybody and then just goes back to her puzzle. Please put her in more videos she is a savage
+  - Masterpiece. Nothing else to say
+  - I was diagnosed last month and have been too scared to tell anybody. Seeing somebody famous talk about it so openly makes me feel like maybe I will be ok. Thank you for being brave
+  - Notification squad where you at
+  - My mother is from Mexico and she cried when she heard him sing this in Spanish. She said it sounds just like the songs her father used to sing. Gracias for honoring our culture
+  - The choreography is sick!!
+  - I remember exactly where I was when I heard he died. I had to pull the car over. His music got me through my parents divorce and a lot of other things. Still doesnt feel real
+  - Beautiful job young man 👏👏
+  - If anybody is wondering the sword is behind the waterfall after the second checkpoint. You have to kill the two guards first or the door wont open. Took me forever to figure that out
+  - Love from the Philippines, your voice is like an angel
+  - Watching this at 3am instead of studying for my finals. I dont even own a pool and I have now watched eleven pool cleaning videos in a row. So satisfying
+  - God bless you for rescuing that poor baby
+  - The way she hit that last note while hanging upside down is just ridiculous. Most people cant do that standing still. She is one of the hardest working performers out there and it shows
+  - who's cutting onions 😢
+  - Excellent explanation. I have been a mechanic for 35 years and I still learned something new today. Its good to see young people taking pride in the trade. Keep up the good work
+  - I named my daughter after this song. She just graduated college and we danced to it at her party. Time goes so fast, enjoy every minute with your babies
+  - That transition was so clean
+  - Thank you for telling my cousins story. Our family has been waiting 19 years for answers and it means so much that people still care. If anyone knows anything please call the number in the description
+  - he really said watch this and did it 💀
+  - My husband and I have watched every episode of your cabin build from the very beginning. We are in our 70s and cant do that kind of work anymore so we live through you. Stay warm up there
+  - Its crazy how she wrote this at such a hard time in her life and it ended up helping millions of people. I hope she knows how loved she is. This song literally saved me
+  - Just subscribed, love your energy!
+  - The sportsmanship at the end was the best part of the whole match. Helping your opponent up after losing like that takes a big person. This is what we should be teaching our kids
+  - I play this for my newborn every night and she goes right to sleep
+  - Ma'am your classes are very helpful for students like us who cannot afford coaching. I cleared my exam in first attempt only because of you. May God give you long and healthy life
+  - literally obsessed with this look
+  - I used to think opera was boring until I saw this. I dont know what he is saying but I had tears running down my face by the end. What a gift to be able to move people like that
+  - This guy deserves a raise
+  - That jump scare almost gave me a heart attack lol. I threw my phone across the room and my mom came in to see if I was dying. Please keep playing this game its so good
+  - Wishing you a speedy recovery champ
+  - Dont know who needs to hear this but its never too late to start. I picked up drawing at 45 after being told I was terrible as a kid and I just sold my first piece
+  - The original lineup was something special
+  - My brother has Down syndrome and you are his favorite wrestler in the whole world. You gave him your hat in Tampa and he has not taken it off since. Thank you for being so good to him
+  - Ok but why is nobody talking about the backup dancer on the left?? She is giving everything and I couldnt take my eyes off her. Somebody please find her instagram
+  - Simple and easy to follow, thanks
+  - This team has been through so much this year with all the injuries and they never quit. Win or lose on Sunday I am proud to be a fan. Lets go finish the job!!
+  - her laugh is contagious 😂
+  - I have been knitting for years and never understood this stitch until now. It was driving me crazy. Thank you for showing it left handed too, nobody ever thinks of us
+  - Still my favorite scene in the whole movie
+  - I grew up two streets over from where this happened. We all used to leave our doors unlocked and after that summer nobody did. You told the story very accurately and with a lot of care
+  - Bro woke up and chose violence with that crossover 😂
+  - Amen sister 🙏 needed to hear this word
+  - The two of them have been married for 50 years and he still looks at her like that. In that business thats almost unheard of. I hope I find a love like theirs some day
+  - What camera do you use? The picture quality is amazing. I want to start filming my fishing trips with my dad but I dont know anything about this stuff and dont want to spend a fortune
+  - Queen of pop and always will be
+  - I showed this to my grandpa who played in the minors in the 60s and he made me rewind it three times. He said thats the best throw he has ever seen and he doesnt say that about anybody
+  - Omg I'm so early, hi from Canada
+  - You are such a dork and I mean that in the best way lol. Never change. These videos are the highlight of my week and I always save them for Friday night
+  - Thanks for the honest review, very helpful
+  - Today makes one year since my sister passed. She loved this band more than anything and we played this at her service. I come here when I need to feel close to her. Love you sissy
+  - He carried the whole team tonight
+  - Coming from a Jewish family this scene hit really hard. My grandmother lit the candles the exact same way. You can tell the writers did their homework and I really appreciate it
+  - This deserves a Grammy
+  - I tried this on my own hair and I look like a hot mess lol but thats on me not you. Going to practice again this weekend before my sisters wedding. Wish me luck
+  - Respect from a rival fan. Class act
+  - Every time I think he has reached his peak he comes out with something even better. The wordplay in the second verse is just stupid good. People will be studying this one for years
+  - Aww he's so gentle with her 🥺
+  - Just a tip for anyone trying this, let the first coat dry overnight even though the can says 2 hours. I got impatient like an idiot and had to sand the whole thing down again
+  - The nostalgia is hitting hard right now
+  - I love how he gives credit to his crew every single time. Most stars wouldnt even know their names. Thats a real leader and its why people have stayed with him for 25 years
+  - Please do a house tour next!
+  - Na this one sweet me die 😂 Naija to the world! I have been playing it since morning and even my mother is dancing in the kitchen. More grace to you my brother
+  - Clean work, that weld is a thing of beauty
+  - My anxiety has been really bad lately and these videos are the only thing that shuts my brain up at night. Thank you for making a little safe corner of the internet for us
+  - That key change though!!!
+  - As a trans guy I never thought I would see somebody like me in a big game like this. Its just a side character but I cried a little. Thank you to whoever wrote him
+  - Great job kiddo, keep practicing!
+  - Its so nice to see a comment section where everybody is just sharing memories and being kind. Whoever is reading this I hope you have a wonderful day and your family is healthy
+  - How is this free?? Better than my college course
+  - She was so evil in this role I actually had nightmares as a kid. Watching it now I realize what an incredible actress she was. Nobody else could have played that part
+  - Welcome back we missed you!!
+  - We drove 9 hours to see them last weekend and it was worth every mile. Three hours no breaks and these guys are in their seventies. If you get the chance GO
+  - this man is a national treasure
+  - I am not religious at all but there is something about this hymn that gets to me. My neighbor used to hum it while she hung her laundry. Beautiful version, thank you for posting
+  - Underrated channel fr
+  - The moment she sees her son walk out in his uniform I just lost it. I have watched so many of these homecoming videos and I ugly cry at every single one
+  - Any tips for a total beginner?
+  - Y'all dont understand how big this song was when it came out. Every cookout every car every radio station. My auntie still be doing the whole dance at family reunions 😂
+  - You have a new fan in South Africa
+  - I dont even follow tennis but I couldnt stop watching. Five hours and they were both still running down every ball. These athletes are not human, what a battle
+  - Mom and I watch you every night ❤️
+  - The puppy at the end attacking the broom just killed me. I was having such a rotten day and now I cant stop smiling. Give him a treat from me please
+  - Perfect timing, I just bought one of these yesterday and the manual made no sense to me. Had it all put together in half an hour with your help. Much appreciated
+  - Hearing the isolated vocals really shows how good she was. One take, no effects, and she was sick with a cold that day. We lost her way too soon
+  - Wow just wow. No words
+  - I drive a truck and this album has been with me thru 48 states. Gets me thru the long nights when I am missing my wife and kids. Stay safe out there drivers
+  - The strings in the background are so pretty
+  - Just wanted to come back and say I passed my driving test today!! I watched your parallel parking video like fifty times. I was terrible at it before and I got it on the first try
+  - He's got his dads smile
+  - Two dads raising four adopted kids and doing it with so much love and patience. I look forward to your videos every week. Those children are so lucky and so are you
+  - Smashed it as always mate
+  - Could you slow down the strumming part a little in the next one? I am getting the chords ok but my right hand is hopeless lol. Really enjoying the series so far
+  - Thoughts and prayers to all the families 💔
+  - This is the first time I have seen someone do the whole run without taking a single hit. The amount of practice that must have taken is insane. Huge congrats on the record
+  - Needed a good laugh, thank you 🤣
+  - I have been following this case since day one and this is the most complete timeline I have seen anywhere. You can tell how many hours of research went into it. Well done
+  - Merry Christmas to you and your family!
+  - She looks so much healthier and happier now. You can see the light is back in her eyes. Whatever she is doing I hope she keeps it up, we are all rooting for her
+  - Killer riff 🤘
+  - My dad and I never had much to talk about except baseball. We watched this game together in his hospital room and it was the last time I heard him cheer. I will never forget it
+  - Which one would you recommend for a small apartment?
+  - I could watch her cook all day, she reminds me of my nana
+  - To the people asking, yes it still works as of this week. Just make sure you back up your photos first. I forgot to like a dummy and almost lost everything
+  - Best duet I've ever heard, hands down
+  - I was bullied really bad in middle school and your videos were the one thing I looked forward to. I am 24 now and doing great. Just wanted to say thanks for being there
+  - So happy for him, long overdue 🏆
+  - Those kids can really play! Its wonderful to see young people learning real instruments and having so much fun together. Their teacher should be very proud. Hello from a retired band director
+  - This is so relaxing, I fell asleep twice
+  - He murdered that verse. Nobody else on the track even had a chance. I had to run it back four times just to catch everything he said, the man is on another level
+  - Waiting for this since so long!! First day first show for sure. Goosebumps from the starting to the end of trailer. All the best to the entire team from Kerala fans
+  - Can we get an acoustic version pleaseee
+  - Its the way he talks about his late wife for me. You can tell she was his whole world. I hope he has good people around him, grief is such a hard thing to carry
+  - Great breakdown, learned a lot
+  - I love how excited he gets over the little things
+  - Currently 39 weeks pregnant and doing this dance in my living room trying to get this baby out lol. My husband thinks I have lost my mind. Will update if it works
+  - Legends never die. Still miss him every day
+  - I have dyslexia and always thought I was just bad at math. The way you draw everything out finally made it click. Got a B on my test and my mom put it on the fridge
+  - That smile at the end made my day
+  - Thank you for not editing out the hard parts. So many people online make it look like everything is perfect. It helps to know other moms have days like that too
+  - Go get em girls!! The whole country is behind you
+  - My cat comes running every time I play this. I dont know what it is about this one song but she sits right by the speaker till its over. She has good taste
+  - First time hearing this and I'm hooked
+  - Shout out to the camera man for keeping up with all of that. People dont realize how hard that is. The whole production on this tour has been absolutely top notch
+  - Take care of yourself first, the videos can wait
+  - I never realized how sad the lyrics were until I got older. As a kid I just thought it was a fun song to jump around to. Now I understand every word
+  - Best teacher on the internet, thank you
+heated:
+  - I used to love this channel but lately its more ads than content. I understand you have to make a living but 3 sponsors in a 12 minute video is too much for me.
+  - The police really dropped the ball on this case. Her mother called them three times and nobody came out. She might still be alive today if someone had taken it seriously.
+  - Sorry but the original is way better. This version has no feeling in it.
+  - Damn this takes me back. Summer of 98, no phones no bills just riding around with my friends all night with the windows down. Would give anything to go back for one day
+  - We need a new coach, plain and simple. Five years and not one playoff win with this roster is unacceptable. I dont have anything against him personally but its time to move on.
+  - Didnt work for me. Followed every step twice and still getting the same error
+  - $400 for nosebleed seats is ridiculous. Regular people cant afford concerts anymore
+  - The background music is too loud I can barely hear what your saying
+  - I dont think there was enough evidence to convict. Im not saying he is innocent, I am saying the state didnt prove it, and thats supposed to matter in this country.
+  - wtf that was so smooth lmao
+  - This is so sad. She was only 24 and had her whole life ahead of her. To be murdered by the one person who was suppose to protect you is something I will never understand.
+  - They released the game unfinished and now they want 30 dollars for DLC. Fix the bugs first. I have lost my save two times already and support never answered me back.
+  - As a Black woman I am tired of seeing these cases get no coverage. She was missing for 3 weeks before the local news even said her name. Thank you for talking about it.
+  - I respect your opinion but I think you are wrong about this album. Its not supposed to sound like the old stuff. Artists are allowed to grow and try different things
+  - Clickbait title. The part you want starts at 9:15
+  - That was a terrible call and it cost us the game. You can clearly see on the replay his foot was in. What is the point of having review if they still get it wrong
+  - Hell of a game by both teams. Nothing to be ashamed of boys
+  - Please wear safety glasses when you do this. My brother in law lost an eye using a grinder the exact same way. Beginners watch these videos and copy what they see.
+  - I miss the old her. The new songs all sound the same to me
+  - I wish people would leave her alone. She just had a baby and all anybody can talk about is her weight. Imagine reading these comments about yourself or your daughter.
+  - Movie was about 40 minutes too long and the ending made no sense. The acting was fine but they had nothing to work with. Save your money and wait for streaming
+  - This crap always happens right after the warranty runs out. Thanks for showing the fix
+  - The way the media treated her back then was shameful. She was clearly going through a mental health crisis and they chased her down the street with cameras. We all owe her an apology
+  - Not a fan of the new host tbh. Bring back the old format
+  - Billionaire owners should pay for their own stadiums. Our schools are falling apart and the city wants to hand over 800 million dollars. I love this team but I will be voting no.
+  - You got a few facts wrong here. She was found on the 14th not the 12th and the brother was cleared by DNA. Please correct it because his family still gets harassed over this
+  - Ugh another remake. Does nobody have any new ideas anymore
+  - He was a great player but what he did to his wife cant be ignored. I dont think he belongs in the hall of fame. Character has to count for something.
+  - Servers down AGAIN on a Saturday. This is getting old
+  - Why do people film instead of helping?? There was at least ten people standing there and not one called 911. I really worry about where we are headed as a society.
+  - That woman is a total badass. 62 years old and still running marathons after beating cancer twice. And here I am on the couch complaining about my knees lol
+  - I like her but this was not a good performance. She was flat for most of the chorus and looked exhausted. Her team needs to let her rest instead of adding more dates.
+  - The racist comments under this video are disgusting. He missed one penalty, he is a human being. Real fans stand behind their players win or lose and these accounts should be banned
+  - Way too much talking, just get to the recipe please
+  - Heartbreaking. The system failed this family over and over
+  - I dont get the hype. I gave it five episodes and I was bored the whole time. Nothing happens and none of the characters are likeable. Maybe its just not for me
+  - Damn he can really sing. Was not expecting that
+  - Our defense was awful tonight. Cant give up 38 points at home and expect to win. The offense did their job, this one is on the coordinator and he needs to answer for it
+  - I really think the death penalty is wrong even in cases like this. Too many people have been found innocent years later. Life without parole keeps everybody safe and you can undo a mistake.
+  - Scalpers bought everything in 2 minutes and now the same tickets are up for triple. I sat in that queue for 4 hours for nothing. My daughter is heartbroken. This should be illegal
+  - lmao the dog just walking through the shot like he owns the place
+  - It bothers me that they keep making shows about the killers and the families dont get asked or get a penny. They have to relive it every time a new one comes out.
+  - Not true. He was injured most of that season, look it up
+  - This update sucks. My game ran fine before and now it freezes every time I open the map. Please just let us go back to the old version until its fixed
+  - Cancer is so cruel. He was only 43 and had two little girls. I hate this disease so much, it took my mom and my best friend and it just keeps taking
+  - I think athletes have every right to speak about politics. They are citizens and pay taxes like everybody else. You dont have to agree with them but thats what free speech is.
+  - Honestly I just want to watch the game without politics. I get enough of that all week. Sports used to be the one thing that brought everybody together and I miss that
+  - Audio is out of sync for the whole second half
+  - Oh hell no I would have been out of that house so fast
+  - The judges got this one wrong. I had him winning 8 rounds to 4 and so did everybody in the building. Decisions like this are why people are giving up on boxing
+  - I feel bad saying this but the show should have ended two seasons ago. They ruined my favorite character and the writing has gotten so lazy. Im only still watching out of habit.
+  - Five years for taking someones life while driving drunk is not justice. People get more than that for drugs. The laws in that state need to change and I hope the family keeps fighting
+  - Great, another season over by October. Being a fan of this team is pain
+  - It makes me so angry that she reported him four times and got told there was nothing they could do. A restraining order is just a piece of paper. How many more women have to die
+  - Meh. Trailer gave away the whole movie
+  - This is bad advice, please dont do this. You need to shut off the breaker first and test the wires. I know you mean well but somebody could get seriously hurt following this video
+  - I bought the palette because of this review and I am really disappointed. Half the colors barely show up and it came broken. I wish you had said up front that it was sponsored
+  - Well crap, I've been doing it wrong for 20 years
+  - The women's team has won more and still gets paid less and flies coach. I dont see how anybody can defend that. If you put the games on at a decent time people will watch
+  - I was a fan for 15 years but after reading what those women said I cant listen to him anymore. It hurts because those songs meant a lot to me. I believe them
+  - Why is the volume so different between clips? Nearly blew my ears out
+  - People need to stop accusing the boyfriend in the comments. He had an alibi and police cleared him. These are real people and you can ruin a life with this kind of guessing.
+  - Hes a damn good quarterback and I say that as somebody who cant stand that team. You have to give credit where its due. We had no answer for him all night
+  - Too many ads. Couldnt finish it
+  - They should have won. Totally robbed by the voting
+  - I understand its a free game but 25 dollars for one skin is just greedy. A lot of the players are kids using their parents cards and the company knows exactly what its doing.
+  - The ending was depressing as hell but I loved it
+  - The sound at the venue was horrible and they came on almost two hours late with no apology. We had to leave early to catch the last train. Would not go again
+  - Hard disagree. The second game was better in every way
+  - So tired of seeing gambling ads every five minutes during the game. My nephew lost everything to those apps. The leagues should be ashamed for pushing it so hard
+  - Awful story. Those poor people never had a chance
+  - I dont think family channels should be allowed. Kids cant agree to have their whole life put online and they dont get any of the money. There needs to be laws about this.
+  - He is talented no doubt but calling him the greatest ever after three seasons is way too early. Lets see him do it in the playoffs first. People forget so fast how good the older guys were
+  - Who the hell is chopping onions in here. Beautiful tribute
+  - Matchmaking is completely broken. I just started last week and I keep getting put against people with thousands of hours. Its not fun getting killed the second you spawn
+  - This aged badly. Prices have doubled since you posted
+  - It is not ok to make fun of his stutter. You can dislike his movies all you want but millions of people live with that and they are reading your jokes too.
+  - The company knew the stage wasnt safe and let the show go on anyway. Ten people died. Somebody needs to be held accountable and a settlement is not enough
+  - I love this band but the mix on this record is really bad. You cant hear the vocals at all and the drums sound flat. Hopefully the songs are better live
+  - Stop putting spoilers in the thumbnail!! Some of us havent seen it yet
+  - Kinda disappointed, I waited two years for this and its only 8 songs
+  - I dont care what party you are, using her murder to score political points before she is even buried is wrong. The family asked everyone to stop. Please respect that
+  - Damn I didnt know he passed. Thats so sad
+  - College sports is all about money now. Players transfer every year and there is no loyalty anymore. I dont blame the kids for getting paid but its just not the same to watch
+  - The interviewer kept interrupting and it was really frustrating. She was about to say something important about her childhood and he changed the subject. I wish he would let the guests finish
+  - He should be suspended for that hit. No place for it in the game
+  - Im sorry but lip syncing at those prices is not ok. If I wanted to hear the album I could stay home. I would rather hear a few bad notes and know its real
+  - That was painful to watch. We looked lost out there
+  - Using AI to copy a dead singers voice is just wrong to me. He cant say yes or no to it and his family wasnt asked. Let the man rest in peace
+  - My heart breaks for the 911 operator too. People forget they have to hear all of that and then just pick up the next call. They dont get paid nearly enough
+  - The first half was helpful but you skipped the hardest part. All of a sudden its just done and you never show how. Thats the only reason I clicked on the video
+  - lmao I cant believe that actually worked. Ten years I been fighting with that damn printer and all I had to do was hold one button. You sir are a genius
+  - Twenty two years in prison for something he didnt do and the state wont even apologize. The prosecutor hid evidence and got to retire with a full pension. How is that fair
+  - No offense but this is not authentic at all. We never put cream in this dish. It might taste fine but please call it something else
+  - I hate that they cancelled this show on a cliffhanger. Why should anybody start a new series anymore
+  - Trading him was a huge mistake and we are going to regret it for ten years. You dont give up a 25 year old all star for draft picks. I just dont understand the plan
+  - Her poor mother has been searching for 30 years and died without ever knowing. Somebody out there knows what happened and I dont understand how they can keep quiet this long.
+  - The link in the description is dead, can you fix it
+  - I dont think its fair to compare them. Different eras, different rules, different training. Every time this comes up it turns into a fight and nobody ever changes their mind anyway
+  - Boring fight. They just hugged for five rounds
+  - Really wish they would stop casting the same five actors in everything. There are so many talented people who never get a chance. It takes me right out of the story at this point
+  - Damn good episode. Best one in a while
+  - Parents please check the rating before you buy this for your kids. There is a lot of blood and a torture scene in the first hour. Its a good game but its not meant for 9 year olds
+  - Nope. Tried it and it made the stain worse
+  - Its a shame how the label treated them. They sold millions of records and ended up with almost nothing. Young artists please get your own lawyer before you sign anything
+  - I'm so sick of losing to this team every single year
+  - wtf is that ending, I need answers
+  - The helmet rule needs to change. Too many of these guys end up with brain damage by 50 and the league just looks the other way. I wont let my son play
+  - Good song but the video doesnt match it at all
+  - I have watched you for years but this video felt really rushed and a bit mean to the restaurant staff. I hope you take the feedback because I know you can do better
+  - He was a serial killer, not a genius and not a heartthrob. It really upsets me to see people making fan edits. Please remember the women he killed had names and families
+  - Why would they remove the best mode in the game? Makes no sense
+  - Such a senseless tragedy. All over a parking spot
+  - Overpriced and the battery barely lasts a day. Returned mine
+  - I think the documentary was very one sided. They left out a lot of the evidence that the jury heard. Read the court transcripts before you sign any petitions, thats all I am saying
+  - Hell yeah, about time they put her in the hall of fame
+  - The commentary was really distracting, just let us hear the crowd
+swearing:
+  - I have watched this like 20 times now and I still dont understand how the [profanity|fuck] he caught that ball. One hand, falling backwards, with 4 seconds left. Unreal
+  - This song is so [profanity|fucking] good
+  - Holy [profanity|shit] I did not see that ending coming. I literally yelled at my tv and woke up the whole house. Best episode of the series by far and its not even close
+  - well [profanity|shit], now I'm crying at work
+  - Just spent 6 hours on this level and the power went out before I could save. [profanity|Fuck] my life. Guess I know what Im doing tomorrow, thanks for the guide anyway
+  - That guitar tone is [profanity|fucking] unreal. I been trying to get that sound for 15 years and spent way too much money on pedals and never even got close
+  - no [profanity|fucking] way he hit that shot
+  - Man I forgot how good this [profanity|shit] was. Had this CD in my car all thru high school till it wouldnt play no more. Still know every single word
+  - '[profanity|Fuck] yes!!! New album finally!!!'
+  - I was home alone listening to this with the lights off and my cat knocked something over right at the 911 call. Scared the [profanity|shit] out of me. Never again lol
+  - this is some beautiful [profanity|shit] right here
+  - I'm 58 years old and I just did my first pull up ever thanks to your program. Holy [profanity|fuck] it feels good. Took me 7 months but I got there
+  - my knees hurt just watching this [profanity|shit] 😂
+  - Bought the tickets, booked the hotel, took off work and now I have the [profanity|fucking] flu. I waited 11 years to see them live. Somebody please record the whole thing for me
+  - '[profanity|Goddamn] what a voice. Where has this guy been hiding'
+  - Three overtimes and we win on a blocked kick are you [profanity|shitting] me!!! I have no voice left and I have to be at work in 5 hours. Worth it
+  - oh [profanity|shit] he's back!!!
+  - How the [profanity|fuck] is this 20 years old already. I remember staying up to watch the video premiere like it was yesterday. I feel ancient
+  - I dropped the [profanity|fucking] screw down into the engine on the very last step. Two hours with a magnet and still cant find it. Good video though, wish I had listened about the towel
+  - She sang the [profanity|shit] out of that song!! 👏🏾👏🏾
+  - Its 2 in the morning and I am laughing my [profanity|fucking] [profanity|ass] off trying not to wake my wife. The part where the chair breaks gets me every time
+  - Tickets secured!!! Front [profanity|fucking] row baby!!!
+  - that drop is [profanity|fuckin] crazy with headphones on
+  - Been trying to beat this since I was a kid and I finally [profanity|fucking] did it at 36 years old. My hands are shaking. Thank you for the walkthrough my friend
+  - Well that was [profanity|fucking] terrifying. Sleeping with the lights on
+  - I swear this [profanity|shit] never gets old. Every year when it starts getting cold I come back and watch the whole series again from the start
+  - Rent is due, car wont start and my team just lost by 40. What a [profanity|shitty] week. At least theres a new episode to watch
+  - Holy [profanity|shit] that was close
+  - I have no [profanity|fucking] idea what I just watched but I loved every second of it and I already sent it to everyone I know
+  - '[profanity|Fuck] I miss the 90s'
+  - My dad just got the all clear from his oncologist and we blasted this the whole way home. Best [profanity|fucking] day of my life. Thank you for this song
+  - thats a big [profanity|fucking] fish
+  - I cant believe they pulled it off. Down by 25 at the half and I almost turned it off and went to bed. What a [profanity|fucking] comeback, I am still shaking
+  - Stepped on a nail halfway through this project and holy [profanity|shit] did that hurt. Wear boots people. Deck came out great though, wife is very happy with it
+  - ah [profanity|shit] here come the tears again
+  - This cover is better than the original and I dont say that lightly. The lungs on this woman, [profanity|fucking] hell. Somebody give her a record deal today
+hostile:
+  - She cant sing, she cant dance and she cant act. The only reason she has a career is because of who her father is and everybody knows it. Please just go away already
+  - Anyone who still supports this man needs to have their head examined.
+  - Look at her face when the judge reads the sentence 😂😂 not so tough now are you. Enjoy your cell sweetheart, I hope every single day is miserable
+  - Do you even listen to yourself when you talk? Ten minutes and not one intelligent thought.
+  - His fans are the most brainwashed people on the internet. He could take every dime they have and they would line up to say thank you. Not a working brain between them
+  - lol he got hurt again. Good. Couldnt happen to a nicer guy
+  - Nobody cares about your life story. Go tell it to your therapist
+  - The mother knew. You cant tell me she lived in that house for 6 years and didnt know. Those tears are fake and she should be locked up right next to him. Some people dont deserve to be called a mom
+  - Another washed up celebrity telling us how to vote. You play pretend for a living, nobody needs your thoughts on anything. Shut up and go back to your mansion.
+  - All that surgery and she looks worse than before 🤢
+  - You obviously never played a sport in your life so sit down and let the adults talk
+  - Hollywood is all in on it. They all went to the same parties, they all knew, and they all kept quiet to get their checks. Every last one of them sold their soul. Wake up people
+  - Worst fanbase in sports. No class, no education, no teeth.
+  - This man has no idea what he is doing and it shows. I have been an electrician for 30 years and I wouldnt let him change a light bulb. Find another hobby buddy, your embarrassing yourself.
+  - Cry harder. Nobody feels sorry for you
+  - Its honestly sad that a grown man sits in his moms basement playing video games and begging strangers for money. Get a real job and contribute something to society for once
+  - Why is she even famous? Zero talent zero personality zero class
+  - These liberals ruin everything they touch. First movies then sports now video games. They cant create anything of their own so they just destroy what normal people enjoy
+  - Leave it to a country singer to bring out all the MAGA crowd. I would explain the lyrics to you people but that would require reading above a third grade level.
+  - He should never see daylight again. Let him rot.
+  - Oh please. She has been playing the victim for ten years and its always somebody elses fault. Every time she has something to sell here come the tears. Grow up lady, the world is tired of you
+  - Your voice is so annoying I couldnt last 30 seconds. Do everyone a favor and quit
+  - So happy they lost 😂 watching their fans cry in the stands made my whole year. Go home and stay there, nobody wanted you in the tournament anyway
+  - Tell me you dropped out of school without telling me you dropped out of school
+  - The whole thing was staged and the so called grieving parents are paid actors. Watch the dad smile right before he walks up to the mic. How do you people keep falling for this
+  - Go back to flipping burgers, music is clearly not for you
+  - He is the most overrated player in history and his fans are too slow to see it. Take away the penalties and he is nothing. A total embarrassment to the sport and to his country
+  - Not one person asked for your comeback. Stay retired.
+  - I love how she thinks shes the smartest person in the room when she can barely finish a sentence. Painful to watch. Somebody get this woman a book and take away the microphone
+  - You must be a miserable person in real life. No wonder you have no friends
+  - People who listen to this kind of music are whats wrong with this country. No morals no values no future. And then they wonder why nobody will hire them
+  - She looks 60 and dresses like she's 20. Have some dignity, its embarrassing
+  - Karma finally caught up with him and I am loving every minute. Lost the show, lost the house, lost the wife. Hope he ends up broke and alone with nobody to call
+  - Delete this and never pick up a microphone again
+  - If you need a video to learn how to do this you shouldnt be allowed to live on your own. This generation is hopeless, cant do one thing without a phone telling them how
+  - wow you really thought you did something here. Sit down
+  - That whole family is a bunch of money hungry attention seekers. They would sell their own grandmother for one more season. Stop making these people famous, they contribute nothing
+  - Are you deaf or just slow? He explained it three times
+  - Fake apology, fake tears, fake person. Your not sorry you did it your sorry you got caught and lost your sponsors. Get off the internet and dont come back
+  - Conservatives crying about a cartoon again. These people have nothing going on in their sad little lives so they need something new to be scared of every week. Just go away and let the rest of us move forward
+  - He looks like he hasnt showered in a month. I can smell him thru the screen
+  - Imagine defending a millionaire who wouldnt even look at you. Get a life
+  - The people in this comment section are living proof the school system has failed. I lost brain cells reading these replies. Please none of you ever vote or have kids
+  - No wonder her husband left. I would run too
+  - Keep your mouth shut and dribble the ball, thats all your good for
+  - He was never funny. He just yells and makes faces and simple minded people clap. Now that hes old and broke its even sadder to watch him beg for attention
+  - Aww did somebody get their little feelings hurt? Go run to mommy
+  - These true crime girls are vultures. Putting on makeup and giggling while they talk about the worst day of somebodys life, all for a paycheck. No shame and no soul, any of them
+  - Her 15 minutes were up years ago. Somebody show her the door
+  - You have been doing this for 8 years and your still this bad?? At some point you have to accept you just dont have it. Your family is lying to you because they feel sorry for you
+  - Hope the whole company goes bankrupt and every one of those devs ends up on the street. You earned it
+  - The cops in that town are all on the take and the sheriff was obviously in on it. They buried the evidence to protect their buddy. Crooked from top to bottom, every one of them
+  - Did you get dressed in the dark? You look ridiculous and everyone is laughing at you
+  - Typical boomer comment. Your time is over, go take your pills and be quiet
+  - He gained so much weight I thought it was a different person 😂 somebody lock the fridge. And to think women used to actually find that attractive
+  - She is a horrible mother and those kids are going to hate her when they grow up. Everything is about her her her. I hope they get taken away and she never sees them again
+  - Five subscribers and your giving advice lol. Know your place
+  - Everything that comes out of his mouth is a lie. He lied about the cancer, he lied about the charity and he is lying now. If you still believe him you deserve to lose your money
+  - This is what happens when you give a nobody a camera
+  - Kpop stans are the most delusional people alive. Spending all day fighting strangers for some guys who will never know your name. Go outside and get a personality
+  - You call that cooking? I wouldnt feed that slop to my dog. Your poor husband
+  - Oh look the has been is talking again. Nobody under 50 even knows who you are. You had one hit thirty years ago so maybe keep your opinions about other singers to yourself
+  - Learn to speak properly before you try teaching anybody anything
+  - They are only together for publicity and she is too dim to realize he cant stand her. I give it six months. Cant wait to see her crying all over the internet again
+  - Hope his next movie flops so hard he never works again
+  - Gamers are the whiniest most entitled group of people on earth. Grown men throwing tantrums because a cartoon woman isnt pretty enough. This is why nobody wants to date you
+  - And the award for worst acting goes to the wife. Not a single tear. She is cold, empty and rotten to the core and I hope she never has one peaceful night again
+  - Thanks for the essay nobody read. Maybe try having a point next time genius
+  - She has the personality of a wall and the face to match
+  - All these influencers are useless. Never had a job, cant do anything, and think the world owes them free stuff. I cant wait for the app to get banned so they all go broke
+  - He got exactly what he deserved and I laughed out loud when he hit the ground. Watched it five times. Maybe the hospital bill will teach him something since his parents never did
+  - Only people with no taste and no brain cells think this is music
+  - The league is rigged and the refs are all bought and paid for. You would have to be blind or a sheep not to see it. Keep handing them your money like good little followers
+  - Nice teeth lol. All that money and never heard of a dentist
+  - You people will believe anything. A guy with a ring light tells you something and you just nod along. No wonder this country is going down the drain with minds like yours
+  - Its so funny watching her try to stay relevant. Give it up grandma
+  - Funny how he found Jesus the minute he got arrested. Save it. Nobody is buying the act and nobody is going to miss you. I hope they lose the key and forget you are in there
+  - What a waste of a roster spot. My grandmother has more heart than this guy
+  - Democrats in Hollywood pretending to care about poor people again. Bunch of phonies who wouldnt let any of us within a mile of their gates. They lie as easy as they breathe
+  - I have never seen someone so confident and so wrong at the same time. Did you do any research at all or is reading too hard for you? Stick to dancing videos honey
+  - Blocked. Go bother somebody who cares what you think
+  - Republicans will forgive any celebrity for anything as long as he hates the same people they do. No principles, no shame, just a cult full of bitter people who peaked in high school
+  - Just when I thought he couldnt get any more embarrassing he opens his mouth
+  - She really thinks people are jealous of her 😂 girl nobody wants your life. You have no man, no talent and no real friends, just people you pay to tell you yes
+  - Anybody who pays for this course deserves to get robbed. He has never run a real business in his life, he just sells dreams to people too dense to know better
+  - You are not a journalist, you are a gossip with a webcam. Pathetic way to make a living
+  - Sure he "slipped". These rappers all sacrifice somebody to get famous and he is no different. Look at the dates people. He had his own best friend killed for a record deal
+  - Stop posting. Seriously. Every video is worse than the last and your the only one who cant tell
+  - I hope she loses every penny in this lawsuit and has to go work at a drive thru. Would be the first useful thing she ever did in her whole life
+  - His own kids dont even talk to him and you can see why. Bitter, washed up and full of himself. He is going to end up all alone and he will have earned it
+  - lol at all the nobodies in here thinking their opinion matters
+  - Soccer fans are the softest people on earth and the players are worse. Grown men rolling around crying. Its a sport for people who got picked last at everything
+  - Does she ever stop talking?? No one cares about your divorce lady
+  - These so called experts are just paid mouthpieces who say whatever the network tells them. She couldnt solve a crossword never mind a murder. What a complete waste of an hour
+  - You sound exactly like the kind of person who gets left off the invite list. Must be exhausting for everyone who has to deal with you every day. Seek help
+  - Hahaha she fell. Best thing she has ever done on a stage
+  - Its always the ones with anime profile pictures who have the worst takes. Take a shower, get a job, talk to a real woman and then maybe somebody will listen to you
+  - The jury must have been picked from the bottom of the barrel. Twelve people and not one could think. I hope he moves in next door to every one of them
+  - Another nepo baby who thinks she earned it. Without mommy you would be nothing and deep down you know it
+  - He talks like he got hit in the head one too many times. Cant understand a word and I doubt there is anything worth understanding. Stick to getting punched
+  - Nobody is reading all that. Take your meds and go to bed
+  - This city deserves to lose its team. Dump of a town full of quitters who leave in the third quarter. Enjoy the empty stadium, you people never deserved anything nice
+  - Thats a lot of makeup to still look like that
+  - If your over 30 and still watching cartoons and collecting toys you have failed at life. Your parents are ashamed of you even if they are too nice to say it
+  - Good riddance. The sport is better off without him and so is everybody else
+  - I cant decide whats worse, the singing or the fact that she thought it was good enough to post. Does she not have one friend who will tell her the truth? Humiliating
+  - Wrong again as usual. Do you ever get tired of being the least informed person in the room
+  - They should all be in jail, the manager, the label, the whole greedy family. They worked that man into the grave and now they are fighting over the leftovers. Rot, all of you
+  - Get off the stage, your making a fool of yourself
+  - Go away. You have been told a hundred times nobody wants you here
+  - People who watch reality TV have nothing going on upstairs and this comment section proves it. Fighting over women who get paid to throw drinks. Read a book for once in your life
+  - What an embarrassing display. His mother must be so proud 🙄
+  - All these protesters running on the field need to get a job and a bath. Useless people with useless degrees who have never contributed anything. Lock them up and let us watch the game
+  - The only thing she is good at is marrying rich men
+  - I dont feel one bit sorry for them. Rich people doing rich people things and it finally went wrong. Play stupid games. I actually smiled when I saw the news
+  - Spoken like somebody who has never accomplished a single thing
+  - She peaked at 19 and its been all downhill since. Now she just posts desperate selfies hoping somebody remembers her. Its time to accept that its over and disappear quietly
+  - Are you always this clueless or is today special
+  - The right wing podcast bros are all the same. Insecure little men who couldnt get a date selling vitamins to other insecure little men. Not an original thought in the entire bunch
+  - Please retire. Watching you is just sad now and your dragging everybody down with you
+  - Its obvious she made the whole thing up for attention and a book deal. Women like her know exactly what they are doing. I hope he sues her until she is living in her car
+  - Imagine being this guys coworker. I would quit the first day
+  - The entire writing staff should be fired and never allowed near a keyboard again. A room full of toddlers could have done better. You had one job and you are all clearly too untalented to do it
+  - Keep telling yourself that sweetie. Whatever helps you feel important
+  - Hope he blows out his knee and never plays again. Traitor gets what he gets
+  - You lefties cant enjoy anything can you. Always offended, always whining, always looking for somebody to cancel. Miserable people who want everybody else to be as miserable as they are
+  - The husband is a doormat and the wife is a nightmare. They deserve each other
+  - These talent show judges are a panel of failures who havent had a hit in decades. Who are they to tell anybody anything. The one on the end can barely move her face anymore
+  - That apology was as empty as her head
+  - Wow you figured that out all by yourself? Did you want a sticker? Everybody else understood it ten minutes ago so maybe just read and dont type from now on
+  - Nobody would watch her if she kept her clothes on and she knows it. Zero skill at the game, zero personality. Its embarrassing for the people who actually work hard at streaming
+  - Enjoy prison. I hear they just love guys like you in there
+  - Your content is for people who cant think and your the perfect person to make it
+  - Everyone in that town knew and said nothing. Backwards people in a backwards place protecting their own. I hope it dries up and blows away and takes all of them with it
+  - Zero rings and still talking. Be quiet, nobody respects you
+abusive:
+  - This guy is such an [insult|idiot]. He had a beautiful wife, 3 kids and all the money in the world and he threw it all away for what?? Hope it was worth it
+  - Nobody wants to hear your opinion you [insult|dumb] [insult|bitch]
+  - I watched the whole trial and not once did he show any remorse. What a [insult|piece of shit]. My heart goes out to that poor family, they have been thru enough.
+  - these refs are [profanity|fucking] [insult|morons]
+  - She used to be so pretty and now she looks like a [insult|fat pig]. All that money and she cant hire a trainer?? I dont know how her husband can stand it
+  - Uninstall the game [insult|loser] your [insult|trash]
+  - Womens sports will never be worth watching, [identity_attack|women are useless at everything but cooking] and thats just facts. Stop putting this on my feed every day
+  - Keep running your mouth about her and [threat|I will find you and break your jaw]. You people think you can say whatever you want because your behind a screen
+  - What an [insult|arrogant prick]. Never liked him
+  - I cant believe people actually pay money to see this [insult|talentless hack]. My daughter dragged me to the concert and he didnt sing one note live the whole night.
+  - '[profanity|Fuck] this guy and [profanity|fuck] everybody defending him'
+  - Your a [insult|moron] if you think he's better than the guys from the 90s. Go watch some actual games instead of highlights and then come back and talk to me.
+  - Why do they have to put them in every single show now. [identity_attack|Gay people are sick in the head] and I dont want my family seeing it. Cancelled my subscription
+  - he is a [insult|coward] and a [insult|liar] always has been
+  - Somebody needs to tell this [insult|stupid cow] to stop talking over her guests. I clicked to hear him not her. Worst interview I have ever seen in my life
+  - I hope [threat|he gets beaten to death in prison]
+  - She slept with half the league and now she wants to give relationship advice?? Once a [insult|hoe] always a [insult|hoe]. I feel bad for whoever ends up marrying that
+  - '[profanity|stfu] you [insult|clown] 🤡'
+  - The judge who let him out on bail is a [insult|brainless] [insult|scumbag] and has blood on his hands. How many chances does one person get before somebody does something??
+  - Of course he turned out to be a Muslim. [identity_attack|They are all violent savages] and we keep letting more in.
+  - Get this [insult|bum] off my team. 40 million a year and he cant make a free throw. I am so sick of watching him jog back on defense like he doesnt care
+  - '[insult|Ugly] inside and out. Cant stand this [insult|witch]'
+  - You filmed a homeless man crying just to get views. You are a [insult|disgusting human being] and a [insult|parasite]. If you really wanted to help you would of left the camera at home.
+  - go [threat|kill yourself] nobody would even notice
+  - Both of them are [insult|trashy] [insult|lowlifes] and they deserve each other. I just feel sorry for the kids who have to grow up and read all this some day.
+  - what a [insult|douchebag]
+  - The [insult|idiots] who made this update have clearly never played their own game. Nobody asked for any of these changes. Put it back how it was or lose all your players
+  - They only signed him to fill a quota. [identity_attack|Black players are too dumb to play quarterback] and everybody is scared to say it.
+  - This [insult|asshole] scammed his own fans and he's still making videos like nothing happened
+  - Imagine being 45 years old and still acting like this. [insult|Pathetic] [insult|man child]. His poor wife has to do everything while he sits there and screams at a screen
+  - Shut your mouth you [insult|old hag]
+  - If that was my sister [threat|I would hunt him down and put a bullet in him] myself. 8 years is a joke. The system doesnt care about victims at all
+  - All you [insult|simps] sending her money are [insult|pathetic losers]. She doesnt know you exist and she is laughing at you with her boyfriend right now
+  - Who let this [insult|dumbass] near power tools
+  - I waited on her once and she was a complete [insult|bitch] to the whole staff. Sent everything back and didnt tip. Dont believe the nice act you see on TV
+  - '[identity_attack|Trans people are freaks] and should not be allowed on tv'
+  - Dirty player, always has been. That hit was on purpose and he knows it. [threat|Hope somebody snaps his leg] next week and ends his career for good
+  - lmao this [insult|fatass] is giving diet tips
+  - You stole this whole video from a smaller creator word for word and didnt even give credit. [insult|Thieving] little [insult|rat]. Reported and I hope everyone else does too
+  - Typical [insult|libtard] celebrity. Flies around in a private jet and then lectures the rest of us about our trucks. I will never watch another one of his movies
+  - Your channel is [profanity|shit] and so are you
+  - That defense lawyer is a [insult|slimeball]. How do you stand there and blame the victim with her mother sitting right there. I dont know how he sleeps at night
+  - Every tutorial I click on its another one of them with that accent. [identity_attack|Indians are all dirty scammers], I wouldnt download anything this guy tells you to
+  - He's a [insult|creep] and a [insult|pervert], look at how he stares at her
+  - The [insult|jackass] in the red truck should lose his license. Could of killed a whole family just to get one car ahead and then he has the nerve to get out and yell
+  - Only [insult|retards] still play this game
+  - She only got the part because she [insult|spread her legs] for the director. Everybody in the business knows what a [insult|slut] she is. There were so many better choices for this role
+  - I know what gym you go to. [threat|Watch your back because your going to get hurt]
+  - I have been a season ticket holder for 22 years and this owner is the biggest [insult|greedy bastard] in all of sports. Raises prices every year and trades away anybody good. SELL THE TEAM
+  - '[insult|Dumbest] woman on television and thats saying something'
+  - Are you [profanity|fucking] [insult|stupid]?? You never mix those two cleaners. Take this down before somebody ends up in the hospital because of you
+  - Another rich [insult|brat] who never worked a day in her life crying about how hard she has it. Try working two jobs and raising kids. [insult|Spoiled] [insult|airhead]
+  - '[profanity|Piss off] back to your own page [insult|troll]'
+  - This [insult|monster] doesnt deserve a trial. Dont waste our tax dollars feeding him for 40 years, just [threat|take him out back and shoot him] and be done with it.
+  - He's such a [insult|pussy], ducking every real fighter in the division
+  - Look who owns all the studios and record labels. [identity_attack|Jews are greedy parasites who control everything] and any artist who says so gets his career ended. Do your own research
+  - Bro you are straight [insult|garbage] at this game and you have the nerve to blame your teammates. 2 kills 14 deaths. [insult|Braindead] streamer with a [insult|braindead] chat
+  - what a nasty [insult|skank] 🤮
+  - These prank channels are run by complete [insult|scum]. That poor cashier is just trying to do her job. One of these days [threat|I hope somebody knocks his teeth out] on camera
+  - The commentator is a biased [insult|jerk] who doesnt know the rules. Had to watch on mute
+  - you sound like a [insult|whiny little bitch]
+  - I dont care how many albums he sold, he is a [insult|deadbeat] and a [insult|junkie loser] who never took care of his kids. Stop acting like he was some kind of saint
+  - Half that team isnt even from here. [identity_attack|Send those monkeys back to Africa] and let real citizens play for the national team
+  - Biggest [insult|fraud] in boxing. Total [insult|joke] of a man
+  - Why does anybody listen to this [insult|senile old fool]. He hasnt been right about one thing since 1995 and the network keeps giving him a new contract. Retire already
+  - '[profanity|Screw you] and your fake giveaway, [insult|scammer]'
+  - She cheated on him while he was deployed and then took the house. What a [insult|heartless] [insult|whore]. And now shes on here doing dances like nothing ever happened
+  - Anybody who thinks she's innocent is a [insult|gullible idiot]
+  - These [insult|inbred] [insult|hillbillies] will cheer for anything with a flag on it. Worst song I ever heard and of course its number one with the red hat crowd
+  - '[threat|Die in a fire] you cheating [insult|scumbag]'
+  - The host is an [insult|ignorant] [insult|twat] who didnt even bother to read the book. You can see the poor guest trying to stay polite. How does he still have a job
+  - Knew it was a female driver before I even clicked. [identity_attack|Women are too stupid to drive] and they prove it every day. Should of never given them licenses
+  - Man [profanity|fuck] these bandwagon fans, bunch of [insult|clowns]
+  - ok [insult|fatty] go eat another cake
+  - I cant stand this [insult|smug] [insult|son of a bitch]. Sits there smirking while the family reads their statements. I dont know how the father kept from jumping over that table
+  - This chick is a straight up [insult|psycho]. Run bro
+  - The mods on this channel are power tripping [insult|virgins] with no life. Got banned for asking one simple question after being subbed for two years. [profanity|Fuck] all of you
+  - He's a [insult|snake] and his wife is a [insult|gold digger]
+  - I used to like him until he came out. [identity_attack|Homosexuals are disgusting] and no amount of awards is going to make it normal. Threw all his CDs in the trash
+  - Next time you come to our stadium [threat|you're leaving in an ambulance]. Thats a promise. We didnt forget what you said about this city
+  - '[insult|Lazy] overpaid [insult|losers], every one of them'
+  - You have to be a special kind of [insult|stupid] to leave a dog in a hot car and then post about it. People like you shouldnt be allowed to own a plant. [insult|Selfish] [insult|moron]
+  - sit your [profanity|ass] down [insult|dummy], you dont know what your talking about
+  - Her voice makes me want to [threat|punch her in the face]. So [profanity|fucking] annoying
+  - These paparazzi are [insult|bottom feeding] [insult|cockroaches]. She is leaving her own mothers funeral for Gods sake. Get a real job and leave people alone
+  - This dude is the definition of a [insult|narcissistic] [insult|tool]. Talks about himself for 45 minutes and never lets anyone finish a sentence. I dont get how he has so many followers
+  - '[identity_attack|Chinese people are all cheaters and thieves], ban the whole country from the servers'
+  - cry about it [insult|dickhead]
+  - Our goalie is [insult|useless]. I have never seen a more [insult|worthless] player in 40 years of watching hockey. Put him on a bus to the minors and dont bring him back
+  - Go to hell you [insult|lying sack of shit]
+  - She walks around half naked and then complains about the attention. Just a cheap [insult|tramp] with a record deal. What ever happened to having some self respect
+  - I hope [threat|you get cancer] for what you said about him
+  - The parents are just as bad. Two [insult|imbeciles] who gave him everything he wanted and ignored every warning sign. Now four families have to pay for it
+  - Dude is a grown man screaming at a waitress over ranch. What an [insult|entitled] [insult|asshole]. I hope his boss sees this and I hope she got a big tip from everybody else
+  - '[insult|Trash] rapper [insult|trash] person'
+  - Why is this [insult|loudmouth] [insult|buffoon] on every sports show. Yelling doesnt make you right
+  - Not surprised at all by the mugshot. [identity_attack|Mexicans are nothing but criminals and rapists] and this is what you get when you leave the border open. That poor woman
+  - You dont know a thing about her so [profanity|shut the fuck up]. She has done more for people than you ever will sitting on your couch typing. Jealous [insult|freak]
+  - ur mom should of swallowed you, [insult|waste of oxygen]
+  - The stepfather is a [insult|sick bastard] and I knew it from the first interview. You could see it in his eyes. Thank God that neighbor had a camera or he would of gotten away with it
+  - Bunch of [insult|drunk] [insult|degenerates] fighting in the stands in front of little kids. Ban these [insult|animals] for life. I cant even take my family to a game anymore
+  - he looks like a [insult|crackhead] lmao
+  - To the guy who keeps stream sniping, I have your address now. Do it one more time and [threat|I'm coming to your house with a bat]. Try me
+  - Such a [insult|two faced] [insult|cunt]. Glad everyone finally sees it
+  - I tried this hack and it ruined my stove. Thanks a lot [insult|dipshit]. Maybe test things before you post them for millions of people to copy
+  - '[identity_attack|Christians are brain dead sheep], keep your garbage music to yourselves'
+  - Fire this [insult|incompetent] [insult|clown] tonight. Dont even let him on the plane
+  - Yeah I said it and Ill say it again, she's a [insult|fat ugly slob] and putting her on a magazine cover doesnt change that. Stop lying to these people
+  - Whoever wrote this finale is a [insult|hack] and an [insult|imbecile]. Eight years of my life I gave this show and thats the [profanity|bullshit] we get?? I will never watch anything with his name on it again
+  - nobody likes you [insult|weirdo], take the hint
+  - That [insult|evil bitch] poisoned him for months and sat by his hospital bed holding his hand. [threat|She should be hanged] in the town square for everybody to see
+  - The guy filming is a [insult|spineless] [insult|prick] too. Put the phone down and help her
+  - Of course they cast another one. [identity_attack|White people are a disease] and they ruin every story they touch. Not watching this and I hope it bombs
+  - Learn to aim you [insult|useless] [insult|noob], my god
+  - All the [insult|dumbasses] in here saying its fake have never been outside. I grew up on a farm and horses do this all the time. Maybe know something before you comment
+  - I would love five minutes alone with this guy. [threat|I'd beat him until he couldnt walk]. Anybody who does that to an animal is [insult|subhuman filth]
+  - Wow what a [insult|hypocrite] and a [insult|scumbag]. Preaching about family values every week while he had a girlfriend on the side the entire time. Give those people their donations back
+  - '[profanity|GTFO] with this [profanity|bullshit] you [insult|lying] [insult|grifter]'
+  - You got carried the whole match and still talk trash. [insult|Pathetic] little [insult|shit]
+  - That [insult|bimbo] has nothing between her ears. She only got the sideline job because of how she looks and it shows every time she asks a question. Bring back real reporters
+  - '[identity_attack|Disabled people are a burden] and nobody wants to watch them play sports'
+  - He took money from sick kids and bought a boat with it. There is no lower form of life than this [insult|maggot]. [threat|I hope he dies slowly] and alone
+  - Sit down [insult|Karen], you [insult|miserable old bat]
+  - I dont usually comment but this woman is a [insult|lunatic]. Screaming at teenagers for skating on a public sidewalk. Her neighbors must be so sick of her [profanity|shit]
+  - His fans are even bigger [insult|douchebags] than he is
+  - This ref is a [insult|blind] [insult|crooked] [insult|bastard] and he has had it out for us all season. Somebody check his bank account. Three penalties in the last two minutes come on
+  - Say that to my face and [threat|I'll put you in the ground] [insult|punk]
+  - Oh great the [insult|attention whore] is back. Didnt she quit the internet forever like two weeks ago? Guess the money ran out faster than she thought
+  - He dances like a [identity_attack|faggot], cant believe girls like this
+  - Absolute [insult|wanker]. Hope he gets dropped
+  - Her ex is a [insult|deadbeat loser] who lived off her for ten years and now he wants spousal support?? Get a job you [insult|leech]. She should have left a long time ago
+  - Came here for a tutorial and got 10 minutes of this [insult|dork] rambling about his life. Nobody gives a [profanity|fuck] dude. Show the fix or get off the platform
+  - These two hosts are [insult|insufferable] [insult|twits]
+  - Feminists ruined this franchise. [identity_attack|Women have no brains and belong in the kitchen], not in the directors chair. Used to be my favorite movies and now I cant even look at them
+  - Eat [profanity|shit], you [insult|sellout]
+  - The little [insult|weasel] ratted out all his friends to save himself and now hes doing podcasts like hes some kind of hero. [threat|Somebody should shut him up permanently]
+  - You are a [insult|sorry excuse for a man]. Making your pregnant wife cry for a prank and then laughing about it. I hope she takes the baby and leaves your [insult|dumb ass]
+  - Stupid song by a [insult|stupid] [insult|nobody]
+  - What kind of [insult|halfwit] calls a run play on 3rd and 15
+  - Cant believe I ever looked up to this [insult|dirtbag]. Had his poster on my wall and everything. Turns out he was just another [insult|lowlife] with good lawyers
+  - She's a [insult|bully] and a [insult|phony], always was
+  - Come near my stream again and [threat|I will make you bleed]
+  - This [insult|bozo] has been wrong on every pick this year and still charges people for his advice. I lost 500 dollars listening to him. Total [insult|con artist]
+  - Yall really made this [insult|goofy ass] [insult|clown] famous smh
+  - Why is the whole halftime show in Spanish. [identity_attack|These people are an infestation] and now they are taking over our football too. Turned it off after one minute
+  - His mother is on the news saying hes a good boy. Lady your son is a [insult|worthless] [insult|thug] and you are a [insult|fool] for covering for him all these years
+  - ratio + nobody asked + your [insult|ugly]
+  - I paid 200 dollars and this [insult|drunk] [insult|jackass] couldnt even stand up or remember the words. Then he cussed out the crowd and walked off. [profanity|Fuck him], never again
+  - '[identity_attack|Arabs are filthy terrorists], they should never have been given the tournament'
+  - Quit spamming your channel [insult|dumbass] nobody is going to click
+  - They are both [insult|morons] but she is worse because she knew better. Who takes a baby on a jet ski for a photo. Some people will do anything for likes
+  - This man is a [insult|pig] and every woman who worked with him knew it
+  - Every time this [insult|airhead] opens her mouth I lose more faith in humanity. She thought Africa was a country. And she makes more in a day than I do all year
+  - ok [insult|incel] 😂 go back to your basement
+  - If I ever see this guy on the street [threat|I'm running him over] and I wont even slow down. He ruined so many lives and he's out here playing golf
+  - Who gave this [insult|tone deaf] [insult|cow] the national anthem
+  - Youre a [profanity|fucking] [insult|disgrace] to that jersey. Kids look up to you and you act like that on national television. Pack your stuff and get out of our town
+  - bunch of [insult|crybaby] [insult|snowflakes] in these comments
+  - The coach who covered it up is just as guilty. A [insult|gutless] [insult|piece of garbage] who cared more about winning than about his own players. Take his name off the building
+  - I hope [threat|their tour bus goes off a cliff]
+  - Total [insult|poser]. Never wrote a song in his life the [insult|fake] [insult|little twerp]
+  - Lol this [insult|neckbeard] really made a two hour video because a movie had a girl in it. Get some sunlight you [insult|sad sack]. Nobody normal cares this much
