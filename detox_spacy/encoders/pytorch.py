@@ -37,12 +37,13 @@ def build_encoder(
     mixed_precision: bool = False,
 ) -> Model[Sequence[Window], Floats2d]:
     """The layer's output has one row for each owned position of each window."""
-    mixed_precision = mixed_precision and _device_has_bfloat16()
+    on_gpu = get_torch_default_device().type == "cuda"
+    mixed_precision = mixed_precision and _has_bfloat16(on_gpu)
     transformer = TransformerModel(
         name,
         get_doc_spans,
         transformer_config=dict(transformer_config),
-        mixed_precision=mixed_precision,
+        mixed_precision=mixed_precision and on_gpu,
         # bfloat16 needs no scaling. Thinc's scaler divides the accumulated gradient after each
         # call, so it would wipe out all but the last call of a step.
         grad_scaler_config={"enabled": False},
@@ -58,9 +59,11 @@ def build_encoder(
     )
 
 
-def _device_has_bfloat16() -> bool:
-    on_gpu = get_torch_default_device().type == "cuda"
-    return on_gpu and torch.cuda.is_bf16_supported(including_emulation=False)
+def _has_bfloat16(on_gpu: bool) -> bool:
+    """In hardware: emulating it is slower than float32."""
+    if on_gpu:
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
 
 
 class _Settings:
@@ -180,11 +183,13 @@ def _forward(
         embeddings.requires_grad_(not settings.freeze_embeddings)
     bounds = np.cumsum([0, *(window.owned.stop - window.owned.start for window in windows)])
     rows = encoder.ops.alloc2f(int(bounds[-1]), encoder.get_dim("nO"))
+    # A CPU predicts in float32, so that a saved pipeline scores alike on every CPU.
+    is_mixed = settings.mixed_precision and (is_train or device.type == "cuda")
     calls = []
     for batch in _batch_by_length(windows, device):
         padded = _pad([windows[i] for i in batch], transformer.tokenizer)
         # Thinc's own autocast takes its type from this one.
-        precision = torch.autocast("cuda", torch.bfloat16, enabled=settings.mixed_precision)
+        precision = torch.autocast(device.type, torch.bfloat16, enabled=is_mixed)
         with precision, nullcontext() if is_train else _PREDICT_LOCK:
             output, backprop_call = transformer.layers[0](padded, is_train)
         hidden: Any = torch2xp(output.last_hidden_state.float(), ops=encoder.ops)

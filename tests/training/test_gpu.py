@@ -41,24 +41,35 @@ def test_a_gpu_that_is_not_there_is_refused():
         use_gpu(count)
 
 
-def test_a_cpu_trains_a_mixed_precision_config_in_full_precision(encoder, trained):
-    nlp = train(*make_span_pipeline(encoder, mixed_precision=True))
-    scores = (
-        pipeline("What an idiot.").spans["toxic"].attrs["scores"] for pipeline in (nlp, trained)
-    )
-    assert next(scores) == pytest.approx(next(scores), abs=1e-6)
+def watch_types(nlp):
+    """A set that gains the type of each later output of one of the encoder's layers."""
+    module = get_transformer(nlp.get_pipe("detox_tagger").model.get_ref("encoder")).transformer
+    types = set()
+    layer = module.encoder.layer[0].intermediate.dense
+    layer.register_forward_hook(lambda module, inputs, output: types.add(output.dtype))
+    return types
+
+
+@pytest.mark.parametrize("has_bfloat16", [True, False])
+def test_a_cpu_uses_bfloat16_only_to_train(encoder, monkeypatch, has_bfloat16):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: has_bfloat16)
+    nlp, examples = make_span_pipeline(encoder, mixed_precision=True)
+    types = watch_types(train(nlp, examples))
+    assert [marked(doc) for doc in nlp.pipe(TOXIC_POSTS)] == list(TOXIC_POSTS.values())
+    assert types == {torch.float32}
+    types.clear()
+    nlp.update(examples, sgd=False)
+    assert types == {torch.bfloat16 if has_bfloat16 else torch.float32}
 
 
 def test_a_tagger_trains_in_mixed_precision_and_loads_on_a_cpu(gpu, encoder, tmp_path):
     nlp = train(*make_span_pipeline(encoder, mixed_precision=True))
     module = get_transformer(nlp.get_pipe("detox_tagger").model.get_ref("encoder")).transformer
-    types = []
-    layer = module.encoder.layer[0].intermediate.dense
-    layer.register_forward_hook(lambda module, inputs, output: types.append(output.dtype))
+    types = watch_types(nlp)
     assert [marked(doc) for doc in nlp.pipe(TOXIC_POSTS)] == list(TOXIC_POSTS.values())
     assert module.device.type == "cuda"
     has_bfloat16 = torch.cuda.is_bf16_supported(including_emulation=False)
-    assert set(types) == {torch.bfloat16 if has_bfloat16 else torch.float32}
+    assert types == {torch.bfloat16 if has_bfloat16 else torch.float32}
 
     nlp.to_disk(tmp_path / "torch")
     command = [sys.executable, "-c", ON_A_CPU, tmp_path / "torch"]
