@@ -1,0 +1,979 @@
+friendly:
+  - Voted! took 10 mins tops
+  - Does anyone know if the library on Fifth is still a polling place? My card says one thing and the county website says another and I'm driving my mother so I would rather not go to both.
+  - SHE ABSOLUTELY DESTROYED THAT DEBATE 🔥🔥
+  - Congratulations Denise well deserved x
+  - my first election as a citizen!! came here as refugee from Sudan 11 years ago and today the lady gave me sticker and I cry in the car 😭
+  - Democracy sausage secured 🌭
+  - Thank you to the two officers who sat with my dad for an hour when he got confused outside Kroger. He has dementia and you treated him with such respect.
+  - Polls close at 8, if youre in line STAY IN LINE
+  - The judge explained that the threats he sent to the election clerk were the reason for the longer sentence. She had to move house twice. I hope she and her kids can finally get some sleep now.
+  - lol I'm such an idiot I turned up to vote a day early
+  - Is the full ruling posted anywhere
+  - Im a Republican, my wife is a Democrat, 41 years of cancelling each others vote and then going for pancakes
+  - Huge turnout at the march today, lots of families, somebody brought a tuba
+  - RIP Councillor. A true gentleman.
+  - Can we leave her accent out of it please. I'm not voting for her either but she has lived here 25 years and some of these comments are really cruel.
+  - Our volunteers killed it this weekend, 4,200 doors!!!
+  - what time do the first results usually come in from sunderland
+  - Got my flu shot and my ballot done in one trip 💪
+  - First openly gay mayor in our little town. Never thought id see it 🌈
+  - For anyone confused, the measure only renews the existing levy. It isn't a new tax. A yes keeps it at the current rate for five more years and a no lets it expire in June.
+  - Good luck to all the candidates tomorrow, takes guts to put your name up
+  - bloodbath in the suburbs tonight, 6 seats changed hands already
+  - Shared in Moose Jaw
+  - My grandmother was beaten for trying to register in Mississippi in 1963. She never missed an election after that and she made sure none of us did either. Thinking of her today.
+  - Jury duty was actually kind of interesting ngl
+  - Well done Sarge enjoy your retirement 👮
+  - The local paper broke this story with a staff of three. Subscribe if you can!
+  - omg the dogs at polling stations tag is killing me 😭🐶
+  - I was at the count until 4am as an observer for the Greens and I have to say the staff were brilliant, and the Conservative agent shared his flask with me. Lost by 61 but there you go.
+  - Do I need photo ID?
+  - masks are back at the cancer centre from monday just fyi, they have spares at the door
+  - Great speech Mayor!
+  - We disagree on nearly everything Tom but thats a fair point and I hadnt thought of it
+  - anyone need a ride to vote in east Dayton, I have a van with a wheelchair ramp
+  - That sign is savage 😂
+  - The inquiry heard today from women who were assaulted while in custody. Very hard to listen to but I think everyone should. There's a support line number at the bottom of the article if it brings anything up.
+  - Kia ora, special votes take about three weeks so the numbers could still move a seat or two
+  - Proud of these students 👏👏
+  - I finally understand ranked choice, thank you for the pizza example
+  - Lovely to see the Sikh community out feeding everybody in the queue
+  - Just a reminder the council meeting has moved to Wednesday because of the holiday. Public comment sign up opens at 5:30 and you get three minutes each. Parking behind the fire hall is free after 5.
+  - she ate that cross examination and left no crumbs
+  - Praying for the officer and for the young mans family too. Nobody wins here 🙏
+  - Welcome to the ward Councillor Ahmed
+  - I would die for the courthouse cat
+  - Can someone explain what a hung parliament means for the budget? Genuine question, I only moved here last year
+  - My son is 18 and autistic and he was so nervous about voting. The poll worker walked him through everything and let him take all the time he needed. Whoever you are at St Marks hall, thank you.
+  - Turnout was 71% in our precinct, highest since they started keeping track!
+  - Classy concession speech, respect
+  - They're shooting the campaign ad on our street tomorrow so move your cars by 7
+  - Thanks for covering this, nobody else did
+  - As a trans person it meant a lot that she stopped and actually listened for ten minutes, no cameras around or anything
+  - My husband ran for township trustee in 1988 and got slaughtered, 900 to 112. We still have a box of the pencils with his name on. He says he is available if anyone wants a rematch LOL
+  - Early voting starts Saturday y'all
+  - Mum is 97 and insisted on walking in by herself ❤️
+  - How do I track my mail ballot
+  - Brilliant result for the town, the pool stays open!!
+  - I work at the elections office and we do a public test of every machine before each election. Anyone can come and watch, we usually get about two people. There are donuts.
+  - New Black police chief grew up two blocks from me, his mom taught me piano. So happy for that family
+  - that mic drop tho 💀
+  - Happy to report the pothole on Elm has been filled, only took one email. Credit where its due.
+  - The documentary on the stolen generations is on tonight at 8.30, worth watching before the vote
+  - go get em Maria!!
+  - I did time for a felony at 22 and today at 51 I got my voting rights back. Didnt think it would hit me this hard. If your in the same boat check the new law, you might qualify.
+  - Is there a sign language interpreter at the town hall on Thursday?
+  - Postal vote sent 📮
+  - Wishing the senator a quick recovery. Never voted for him but cancer is cancer.
+  - The bagpiper at the protest was sick, anyone know who he is
+  - Fun fact our county has picked the winner every time since 1956
+  - I remember the polio wards. My cousin was in an iron lung for two years and died at 14. When the vaccine came my mother had us lined up at the school before the doors were open.
+  - Good explainer, cheers
+  - Hi neighbors I'm running for water board! Ask me anything, I promise its more exciting than it sounds
+  - Both candidates came to the mosque open day and stayed for lunch, was nice to see
+  - Wait so the lieutenant governor is elected separately?? learn something every day
+  - YESSSS FOUR MORE YEARS
+  - Thank you Judge for letting the family read their whole statement. It mattered.
+  - We're making signs at the union hall from 6 tonight, bring markers and cardboard if you have any. Kids welcome. Pat is doing her chili so come hungry.
+  - I'm too dumb for these tax brackets can somebody draw me a picture
+  - Nice to see young ones getting involved
+  - Reporter was shot at covering the unrest and still filed by 6. Stay safe out there
+  - Whats the song in this ad
+  - That was a killer closing argument, jury looked stunned
+  - Someone sprayed a swastika on the Jewish candidate's sign on Route 9. A bunch of us from both campaigns are going over at noon to replace it, all welcome.
+  - Do seniors still get the homestead exemption if they move within the county? Asking for my dad
+  - Fair play to the Gardai today, very calm and good humoured with everyone on the march
+  - Landslide!!! 🎉🎉🎉
+  - My dad was a court stenographer for 35 years and he says this is the strangest trial he has ever followed. He calls me every night with a recap. Its honestly the most we've talked in ages.
+  - Boil water notice is lifted for zones 2 and 3
+  - lets gooooo district 7
+  - Thank you for changing your mind on this publicly, thats rare
+  - Our Somali neighbours organised a whole minibus to the polls and took my nan along too
+  - Recount starts 9am, livestream on the county page
+  - Aww the baby in the voting booth 🥹
+  - Went along to the candidates night expecting to be bored stiff and actually came away impressed with all four. The young independent was nervous but knew her stuff on stormwater. Going to be a hard choice.
+  - Peaceful all day, no arrests according to police
+  - The hate crime bill would add disability as a protected category, thats the main change
+  - Bless you for running Carol
+  - I'm stealing this chart for my civics class thanks
+  - Oath ceremony is at 2pm
+  - not me crying at a city council livestream at 1am because they finally approved the crosswalk by my old school. we have been asking since i was in 6th grade
+  - He's a beast on the campaign trail, 9 towns in a day
+  - Which channel has the best election night coverage? I like the guy with the big map
+  - Much respect from Kenya 🇰🇪
+  - Legal aid clinic is free on Tuesdays if anyone got cited at the demo
+  - We lost but I met the best people. Back at it in two years
+  - Took the grandkids to see the legislature today and the security guard let them try on his hat. They were more impressed with that than the chamber I'm afraid. Lovely building and the tour is free.
+  - anyone else just here for the swingometer
+  - Swearing in is on Monday, cant wait!
+  - Being called a terrorist at the doorstep because of my hijab wasnt fun, but the next house gave me tea and took a poster. Most people are good. Back out tomorrow inshallah
+  - Solidarity from Glasgow ✊
+  - Quick question does the fuel rebate come automatically or do you apply
+  - K9 Bruno is the goodest officer 🐾
+  - The Supreme Court hears arguments at 10 and the audio is live on their site
+  - Hard fought race, well done both
+  - I used to be really against the safe injection site, then my nephew was revived there twice. He's 14 months clean now and working. Not telling anybody how to vote, just what happened to us.
+  - OUR GIRL IS GOING TO CONGRESS 😭😭
+  - Link is broken for me
+  - My mum got a postal vote for the first time as she's having chemo and the council dropped the form round by hand. Little things.
+  - Gonna hit every house on the east side before dark, we are armed with clipboards and granola bars
+  - Māori wards explained really clearly here, ngā mihi
+  - Sheriff's office is doing the toy drive again, drop off til the 18th
+  - Never been to a protest before, what should I bring? going on my own and a bit nervous
+  - He was acquitted of the murder charge but convicted of manslaughter, sentencing is in May
+  - Love this ❤️🇨🇦
+  - Sorry for the dumb question but whats a filibuster
+  - Shoutout to the poll workers pulling 16 hour days for basically gas money
+  - Dad came over from Jamaica in 61 and drove buses for forty years. Today his granddaughter was sworn in as a magistrate. He wore his best hat and told everyone on the train.
+  - Can confirm, no wait at the rec center right now
+  - this debate bingo card is sending me 😂
+  - Agree 100% Bob
+  - They announced free RAT kits at all libraries from next week, two boxes per household. Our branch also has the kids size masks if anyone has been looking, ask at the desk.
+  - Honestly the best local journalism I've read all year
+  - Town hall was packed, great to see
+  - My brother's a corrections officer and my sister's a public defender so thanksgiving is a war zone lol. love them both
+  - Where can I get a yard sign?
+  - The attack ad actually made me like her more, she has a nice dog
+  - Rest in power ✊🏾
+  - Reminder that you can take time off work to vote in this state and they have to pay you
+  - I came out to my very conservative state rep at a constituent meeting, shaking like a leaf, and he thanked me and later voted against the bill. People can surprise you.
+  - Up the independents!
+  - Does the new mask rule apply on school buses or just city ones
+  - That's my old teacher!! Go Mr P
+  - Interesting that the under 30s swung the other way from the last election. Would like to see it broken down by renters and owners
+  - Smashed it Priya 👏
+  - Beautiful vigil tonight, the names of all the victims were read out and the rabbi and the imam closed it together
+  - I've been a scrutineer six times and the most dramatic thing I ever saw was a spider in a ballot box
+  - my toxic trait is thinking i could fix the city budget in an afternoon with a spreadsheet
+  - Thank you Madam Speaker
+  - The coroner found he died of a heart attack in the cell and made six recommendations about welfare checks. Family says they're relieved to have answers.
+  - Ballot drop box is behind the bank now
+  - Hats off to the clerk who caught the error and owned up straight away
+  - We got a new puppy on election night so his name is Ballot
+  - When is the runoff?
+  - I chair the local Conservative branch and want to say the abuse our Labour opponent has had this week is not on. She's a decent woman and a good neighbour. If it's any of our lot, pack it in.
+  - Sign me up for phone banking
+  - Glad everyone got home safe from the rally
+  - Officer Ruiz helped change my tire on 95 last night in the pouring rain with two screaming kids in the back. I didnt get to thank him properly so if anyone knows him please pass it on.
+  - ohhh so thats what a whip does
+  - Great turnout for the Pride flag raising at city hall, even the rain held off
+  - Tax help for seniors at the Legion, Saturday 9 to 1, no charge
+  - I teach year 6 and we held a mock election today. The Longer Lunch Party won by a mile but there's already a scandal involving Haribo. They were so into it.
+  - Who's running in ward 4?
+  - The bill makes it a specific offence to share intimate images without consent. Took campaigners seven years. Well done to those women
+  - Mayor doing the ice plunge for charity, what a madman 😂
+  - Provisional ballots get counted after they verify eligibility, you can call to check yours went through
+  - So proud of you son
+  - Is it ok to wear a campaign shirt to vote or will they send me home
+  - Lost my husband to covid in the first wave. I went to the memorial wall today and found his heart, somebody had repainted it where it faded. Whoever you are that was very kind.
+  - BIG WIN FOR THE NURSES 💙
+  - Our Deaf club hosted all three candidates with interpreters and it was the first time some of our older members ever got to ask a politician a question directly
+  - Thanks for the update Jim
+  - voted on my lunch break, now im eating a burrito in the parking lot feeling like a founding father
+  - Any update on the appeal?
+  - I'm 74 and just learned you can look up how your MP voted on everything. Have been at it all afternoon. Harold wants his dinner but he can wait.
+  - Native turnout was way up on the rez this year, aunties were not playing around
+  - Good on ya Kez
+  - He murdered that karaoke at the fundraiser, didnt know the judge had it in him
+  - The measles clinic is walk in, no health card needed
+  - Historic night. Goosebumps
+  - If anyone is getting harassing messages for speaking at the meeting, screenshot everything and message me. You did nothing wrong and you're not on your own.
+  - Just moved here, how do I register?
+  - I know its a small thing but the new council website is so much easier. Paid my rates and booked a tip run in five minutes
+  - Drumline at the march went so hard
+  - Wonderful news, God bless you and your family Governor
+  - Worth remembering the suffragettes were called criminals and hysterical at the time. My great gran was force fed in Holloway, we still have her medal
+  - does anyone have the clip where the lectern falls over, its for my dad
+  - Recount confirmed it. 14 votes!
+  - Public health nurses came to our shelter and did everyones shots and were so gentle with the guys who were scared
+  - My first vote was 1968 and I have kept every I voted sticker since they started giving them. They are on the inside of the pantry door. My daughter says it is a fire hazard.
+  - Preferences explained in 60 seconds, handy
+  - Rooting for you from Ohio
+  - He's 101 and fought in Korea and he queued like everybody else
+  - New bail rules start July 1, here's a plain english summary
+  - Honestly I was wrong about the roundabout. It works. I said some things at the meeting and I take them back
+  - Brb moving to whichever town elected the goat
+  - Strike's over, deal ratified 91% 🎉
+  - For those asking, the man who was arrested at the rally has schizophrenia and his family had been looking for him for days. He's safe now. Please stop sharing the video.
+  - Can felons vote in Michigan?
+  - Loved hearing Welsh spoken in the chamber today
+  - ty for the ride to the polls Marcus ur the best
+  - I got to shake her hand and I said "you too" when she said thanks for coming. going to go lie in a ditch now
+  - The protest will go down Queen St from noon, buses are diverting so allow extra time if you've got appointments at the hospital. Organisers say they'll keep a lane clear for ambulances.
+  - Merry Christmas to all at the constituency office
+  - I put off doing my taxes for three years because I was scared and ashamed, finally rang them today and the woman was so nice. Set up a plan in twenty minutes. If you're avoiding it just call.
+  - Fingers crossed for tonight 🤞
+  - Did the school bond pass? Cant find it anywhere
+  - shes so real for bringing her own snacks to the filibuster
+  - Wore my late wife's campaign button today. She would have loved this one.
+  - Top bloke, helped us with our visa
+  - The report says Black drivers were stopped at three times the rate of white drivers. Chief has accepted the findings and there is a community meeting on the 9th to go over what changes.
+  - Free buses on polling day btw
+  - That cartoon is brutal lmao
+  - Sir please what is the process for collect voter card if I relocate to Abuja, thank you
+  - Was on a jury for a child neglect case last year and it stayed with me for months. They offer counselling now which they didnt used to. Take it if you get offered, no shame in it.
+  - Ooh new ward map just dropped
+  - Grateful to live somewhere the loser phones the winner and everybody goes to work the next day
+  - We need 40 more signatures by Friday, I'll be outside the co-op with a clipboard
+  - Massive respect to the interpreter, she's been going for 3 hours
+  - My Trump voting neighbor and my very liberal self just spent the afternoon digging out the polling place ramp together. He brought the snowblower, I brought the thermos.
+  - When do the new tax bands kick in?
+  - Tough questions, fair interview, more of this please
+  - Eid Mubarak Councillor, thanks for sorting the streetlights
+  - Go vote, then go get tacos
+  - Our tiny station had 100% turnout by 2pm, all 38 of us, so the poll clerk got her knitting out
+  - I've been sober 6 years thanks to drug court. The judge came to my wedding. These programs work and I'll tell anyone who asks, happy to speak at the budget hearing if it helps.
+  - THE KIDS ARE ALRIGHT 🙌
+  - Clerk says the delay is just a printer issue, everyone in line will get to vote
+  - Miss the old returning officer with the big hat
+  - Good thread, I didnt know the senate worked that way
+  - My daughter uses a wheelchair and this is the first year she could get into our polling place through the front door like everybody else. Thank you to whoever pushed for that ramp.
+  - Body cam shows the officer talking him down off the bridge for 40 mins. Hope he gets the help he needs
+  - haha the baby grabbed the mic
+  - Anybody know why the flags at the courthouse are at half staff today
+  - She's a weapon in estimates, always does her homework
+  - Stopped by the encampment with socks and ended up talking for an hour with a kid studying chemistry. Dont agree with all their demands but they were polite and had a recycling system.
+  - Welcome back Senator!
+  - Absentee from Okinawa, ballot received ✅
+  - Ask for a new ballot if you mess up, they dont mind
+  - The domestic violence unit is getting four more detectives out of this budget, long overdue and very welcome
+  - I cant draw to save my life but I made a sign and its going to the march whether it likes it or not
+  - Result expected about 3am
+  - Really moving to hear the apology read out in parliament. My uncle was jailed for being gay in 1971 and didnt live to see it. I took his photo with me to the public gallery.
+  - Cheers for coming out to the marae
+  - Counting is slow because they check every signature, its a good thing really
+  - Mom just called to say she voted and also that the lady at the table was a girl I went to school with and she's single. Democracy in action I guess
+  - Let's keep it civil folks, we all live here
+  - Seat's been red since 1935 so this is a proper earthquake
+  - Thank you for your service Judge, enjoy the fishing
+  - Local radio is doing all the candidates back to back at 7, you can text in questions
+  - Spoiled for choice this time honestly
+  - Took my students to watch an appeal hearing and one of the justices came down after to answer questions. A boy who never speaks in class asked three. He wants to know how you get to be a clerk.
+  - oh thank goodness
+  - Constable Singh came to our kindy today and let them all try the siren, my ears are dead but the kids are thrilled
+  - A man at the rally collapsed and people from both sides of the barrier were passing water and holding up banners for shade till the medics came. Heard he's doing ok now.
+  - Yard signs make great sleds fyi
+  - Go Aunty Bev!!
+  - Just want to say the reporter who covered my brothers inquest was so careful with us, she checked every detail and rang before it went online so mum wouldnt get a shock.
+  - What does acclaimed mean, did nobody else run?
+  - im dead 💀 he thanked the wrong city
+  - Coffee's on at HQ, come warm up
+  - I'm a Muslim woman and a Tory councillor and people are always surprised by one or the other. Happy to chat to any girls thinking of standing, for any party
+  - Nice one, ta
+  - The amnesty runs to the end of the month, you can hand in any knife or firearm at the front desk no questions asked. We took in grandads old rifle and they were lovely about it.
+  - Three generations voting together today 🥰
+  - proud of you for speaking up Jess
+  - Results by precinct are on the county site now
+heated:
+  - Property taxes up 19% and they still cant plow my street before noon. Where is it all going
+  - Resign.
+  - I have voted Labour since 1979 and I never thought I would see the day they went after pensioners heating. I have written to my MP twice and had a standard letter back both times. Never again.
+  - That headline is misleading and you know it, the actual figure is in paragraph 14
+  - Nobody asked for these bike lanes
+  - Mandates cost me a 16 year nursing career. No I am not over it.
+  - Bail again?? thats his fourth arrest since March, what does it take
+  - Both parties had 30 years to fix this and neither did
+  - WE PAY FOR WEEKLY BIN COLLECTION SO COLLECT THEM WEEKLY
+  - Terrible interview. You let him dodge the same question three times and then moved on to football.
+  - this budget does nothing for renters
+  - Closing playgrounds while the casinos stayed open will never make sense to me, my kids sat inside for months and no one has even said sorry we got that one wrong
+  - Disgraceful decision by the court.
+  - I support the right to protest but blocking the only road to the hospital is wrong and it loses you people like me.
+  - Your poll sampled 400 people on landlines. Come on.
+  - SO SICK OF THE ATTACK ADS
+  - Police took 2 days to come out after our shop was broken into, then sent a crime number by text and closed the case. We had the whole thing on CCTV. Whats the point reporting anything.
+  - No mandate for this whatsoever
+  - Cutting library hours to pay for a rebrand is a really poor use of money
+  - with respect you are wrong about this Pauline, the cuts started well before 2015
+  - Load shedding, no water since Tuesday and now they want 12% more for rates. Eish we are tired
+  - I dont trust a word of this report
+  - If the chief knew in April why are we only hearing about it now? Somebody needs to lose their job.
+  - Carbon tax is killing small farms. We dry grain with propane, there is no electric option, and the rebate doesnt come close. Come out here and look at my books before you tell me I'm better off.
+  - Term limits. NOW.
+  - The new district map splits our town into three. It is gerrymandering plain and simple
+  - Why is this news? Cover the school board vote instead
+  - Ten years of promises and still no train
+  - I'm angry. A man is dead over a broken tail light and the department wont even release the footage. His mother has been standing outside that building for nine days. Release the tape.
+  - Your refund system has been down for NINE DAYS
+  - He's had two terms and homelessness has doubled. Nice man, bad mayor.
+  - Funny how theres always money for a stadium and never for buses
+  - The moderators were awful, we learned nothing in 90 minutes
+  - Voter ID is a solution to a problem we dont have and it just turned away my 88 year old neighbour
+  - Six months suspended for killing a cyclist. I feel sick.
+  - Stop calling it a levy. It's a tax.
+  - I did everything asked of me. Stayed home, missed my dads last week, watched the funeral on an ipad. And they were having drinks in the office. I will never forgive it and I will vote accordingly.
+  - Curfew is pointless, the virus doesnt own a watch
+  - This ruling is going to hurt a lot of women and the majority opinion barely mentions them.
+  - Paywalling evacuation info is shameful
+  - Three leaders in two years and we never got a say in any of them. Call an election
+  - Speed cameras on that road are about revenue. There hasnt been a crash there in years
+  - We were told the merger would save money. Since then my rates have gone up 40 percent, the local office has shut and I have to drive an hour to talk to someone about a dog licence.
+  - Wrong. Inflation peaked before that bill passed.
+  - The party has no plan and no message
+  - Kettling teenagers for five hours with no water or toilets is not policing, its punishment
+  - I want my donation back
+  - Why does a city of 60,000 need an armored vehicle? Serious question. We closed a fire station last year.
+  - Sick to death of being told to tighten our belts
+  - The Senate is where good bills go to die and I'm tired of pretending otherwise
+  - Honestly the Greens lost me when they opposed the apartments next to the station. You cant say theres a housing crisis and a climate crisis and then block the one thing that helps with both.
+  - Unsubscribed. This used to be a serious paper.
+  - You can't call it a consultation when the contracts already signed
+  - NO NEW TAXES MEANS NO NEW TAXES
+  - Court backlog is so bad my case has been adjourned four times. Victims just give up.
+  - Awful policy, badly explained
+  - I'm a cop's wife and even I think this was handled badly. You dont go through somebodys door at 3am without checking the address. An apology from a spokesman isnt going to cut it.
+  - The electoral college makes my vote meaningless and no one campaigns here
+  - Answer the question please
+  - Their manifesto numbers don't add up, there's a 9 billion hole in it
+  - School closures went on far too long and the poorest kids paid for it
+  - Every election they come with the same promise of steady light and good roads. After swearing in we will not see them again until four years. My shop is running on generator since January. Enough.
+  - Tone deaf. Absolutely tone deaf.
+  - Taxing tips and overtime while corporations pay nothing is backwards
+  - I like her but this is a bad bill and she should pull it
+  - Polling place moved with no notice. Unacceptable
+  - The press gave him two years of free airtime and now acts surprised
+  - Parking charges will finish off what's left of the town centre
+  - How is it legal for members of congress to trade stocks in companies they regulate. I'd go to prison for that at my job
+  - I waited 14 hours in emergency with my wife on Sunday and on Monday I see the premier announcing beer in corner stores. I dont need beer in corner stores. I need a doctor.
+  - Defunding is a terrible slogan and worse policy
+  - Sorry but a pardon for a donor stinks no matter which side does it
+  - Rent control has failed everywhere its been tried, build more homes
+  - Still waiting on that apology
+  - This is a witch hunt and the timing proves it. Charges 5 weeks before an election??
+  - The ABC used to give both sides a go. Now I can tell you what the panel will say before they open their mouths, and I'm paying for it whether I watch or not.
+  - Minimum wage hasnt moved in 15 years but sure lets rename an airport
+  - Scrap the Lords
+  - Quarantine hotel charged us 3000 dollars for cold toast and a window that didnt open
+  - Bodycams that switch off whenever its convenient are no use to anybody
+  - I cannot vote for either of these two
+  - Inheritance tax on a working farm is going to break up families who have been on that land for generations, and it will be bought by the very investors you say you're targeting.
+  - Fix the roads first
+  - They keep saying crime is down but my car has been broken into three times and I stopped reporting after the first so of course its down
+  - Mail in ballots arriving 10 days after the election is no way to run things, other countries count in one night
+  - A flat tax helps the rich and nobody else
+  - I run a small cafe. We spent 8 thousand on screens and outdoor heaters because the health department told us to and two weeks later they shut us anyway. Nobody ever paid that back.
+  - You promised to scrap tuition fees. I have the leaflet.
+  - 45 minutes on hold to the tax office and then it hung up on me
+  - Banning protests outside parliament should worry everyone whatever side your on
+  - Sentencing guidelines are far too soft on repeat offenders
+  - The fact check needs a fact check. You rated it false and then confirmed every part of it in the text, you just didnt like the conclusion he drew. That's an opinion column.
+  - Very disappointed in our MLA today
+  - Water company pays out billions in dividends and we get sewage in the river and a bigger bill. Regulator is asleep
+  - Sounds like a cover up to me
+  - Maybe if the party listened to working people instead of consultants it wouldnt keep losing seats it held for 80 years. But no doubt the review will say the problem was messaging.
+  - 2 metres in the shop but shoulder to shoulder on the plane. Make it make sense
+  - I dont care what party he is, you dont get to ignore a subpoena
+  - Local news is just press releases and car crashes now
+  - Stop and search has been used on my son 9 times. He's a pharmacist. Never found a thing
+  - The recall is a waste of 200 million dollars when theres a regular election next year
+  - Bring back the old ward boundaries
+  - Our village has had no bus since 2019, no bank since 2021 and now the surgery is going. Levelling up was a slogan and nothing more and I feel foolish for believing it.
+  - Nope. Read the amendment again, it says the opposite.
+  - The union leadership sold this deal badly and I'm voting no
+  - Government by press conference again
+  - I'm furious about this. Forty families get eviction notices the week before Christmas so the city can build a parking structure, and the vote was held at 2 in the afternoon when they were all at work.
+  - Ticket quotas are real and everyone knows it
+  - Referendum question is worded to confuse people, and I think thats deliberate
+  - Whoever approved this ad should rethink their career, it's dreadful
+  - Cashless bail has been a disaster here
+  - I am begging this newspaper to stop interviewing the same five people in the same diner
+  - Paying 52% at the margin and I cant get a GP appointment or a creche place. My sister moved to Perth last year and honestly I'm starting to look at flights myself.
+  - Abstaining is not leadership
+  - Fining people for sitting on a park bench was wrong then and its wrong now
+  - Where's the costing?
+  - Endorsing nobody is a cop out and your readers can tell
+  - Not one mention of disabled people in the whole speech
+  - The problem with PR is you vote for one thing and then they go in a room for six weeks and come out with something nobody voted for. At least now I know who to blame.
+  - Tear gas on a residential street. With kids inside those houses. Who signed off on that
+  - This tax cut is 4 dollars a week. Keep it and fund the ambulance service
+  - Judges shouldnt be elected, full stop
+  - Another inquiry, another 3 years, another report nobody acts on
+  - Vaccine passports were discrimination and I say that as someone who had all three
+  - So the developer donates 50k in March and gets the rezoning in June. I'm not saying anything illegal happened but the rules that allow this are rotten and need changing.
+  - Your live blog is unreadable with all these ads
+  - Compulsory voting just means compulsory disappointment with these options
+  - We marched, we wrote, we signed, and they did it anyway.
+  - I dont accept that wanting lower immigration numbers makes me a bad person. We are not building enough houses or schools for the people already here, including the immigrants. Its arithmetic.
+  - Broken promise number 12
+  - Police shouldnt be investigating police. Simple as that
+  - Half an hour on the royals and 20 seconds on the budget. Great priorities
+  - This is voter suppression. One site for 90,000 people
+  - Why are councillors allowed to miss 9 meetings out of 10 and still collect the allowance
+  - Smashing up small shops isnt protest. Those owners had nothing to do with it
+  - The governor's plan is reckless and it will bankrupt the pension fund within ten years
+  - Worst budget in my lifetime
+  - Moving the homeless camp four blocks every month is not a policy. It costs a fortune, people lose their ID and medication every time, and then they're back by spring.
+  - Can we get a candidate under 75 please
+  - Fluoride decision should have gone to a public vote
+  - Not a fan of the protest but 5 years for holding up traffic when burglars get community service is madness
+  - Show us the receipts, Mayor
+  - Sanctions, tariffs, whatever you call it I'm the one paying
+  - Anonymous sources again. Name one
+  - Postal voting is wide open to pressure within families and we should be able to say so
+  - Stop texting me for money
+  - The GST carve up is robbing this state blind and Canberra knows it
+  - Was a yes until I read the fine print
+  - It is not antisemitic to criticise a government and it is not ok to harass Jewish students, why is this so hard for the people organising these things
+  - 911 put me on hold. ON HOLD.
+  - The city spent 2 million on consultants to find out why it has no money. I wish I was joking. It's on page 88 of the audit, right after the part about closing the senior center.
+  - Coalition has been a letdown from day one
+  - Qualified immunity has to go
+  - If masks were so important why were the officials never wearing them once the cameras were off
+  - Lazy reporting, you didnt even call the other side
+  - Amalgamation was forced on us and we've been the poor cousin ever since
+  - I supported the strike at first but it's week seven, my kid is in her exam year and neither side seems to be in any hurry. Get back in the room and stay there.
+  - Gutted. Five more years of this.
+  - Taxing unrealised gains is unworkable and they know it
+  - The court got the law right and the outcome is still awful. Congress needs to fix it
+  - They closed our police station, sold it for flats, and now the nearest officer is 25 minutes away on a good night. Then they put out a survey asking why we dont feel safe.
+  - Debate was a draw at best
+  - Hate speech law is far too vague, nobody can tell me what it actually covers
+  - Absolutely not. No digital ID.
+  - You had a majority in both houses for two years and did nothing on this, so please dont email me saying its urgent and you need 15 dollars by midnight.
+  - Mandatory minimums dont work and we have 40 years of data showing it
+  - Stop blaming the last lot, its been six years
+  - Our ballots came with the wrong district printed on them. How does that even happen
+  - Tolls on a road we already paid for!!
+  - The minister keeps saying record funding. Population is also at a record, so is inflation. Per person its a cut
+  - No confidence in this commissioner
+  - I'm immunocompromised and dropping the mask rule in hospitals of all places means I now have to gamble every time I go for an infusion. I dont care about pubs. Just hospitals.
+  - Parachuting in a candidate from 200 miles away is an insult to local members
+  - Clickbait. The quote is cut in half
+  - Snap election in the middle of harvest, thanks very much
+  - I have read all 212 pages and there is nothing in here about how they will staff these new clinics. Buildings dont treat people. Its an announcement for the sake of an announcement.
+  - Arresting a journalist for filming on a public sidewalk is outrageous
+  - Sugar tax is just another hit on the poor
+  - Exit polls have been wrong three times running, why are we still doing this
+  - The crown dropped the charges without even phoning the victim. She found out from Facebook.
+  - Wealth tax now. No more excuses
+  - You cannot keep freezing the rates to win votes and then act shocked when the pipes burst
+  - Weak answer on housing
+  - Redistricting by the people who benefit from it is a conflict of interest, period
+  - I'm a lifelong conservative and there is nothing conservative about adding two trillion to the debt. I didnt leave the party, it wandered off without me.
+  - Contact tracing app cost millions and found 17 cases
+  - Let people speak. Two minutes isnt enough
+  - The licence fee is outdated and prosecuting single mums over it is indefensible
+  - We were peaceful. I was there with my 70 year old mother. The horses came in with no warning and the news that night said clashes. There was no clash, there was a charge.
+  - Pure pork barrelling
+  - Why do we find out about these closed door meetings from a leak
+  - Lowering the voting age is a gimmick
+  - Not every criticism of the police is an attack on the police, Ron
+  - If you can find 400 million for a new prison you can find 4 for youth clubs
+  - Carbon rebate never showed up
+  - I have no problem paying tax. I have a problem paying more than a company that made 3 billion here last year and booked it all in Luxembourg
+  - Border closures kept me from my dying sister while footballers flew in and out. I followed the rules and applied four times. I want somebody to look me in the eye and explain that.
+  - Ban corporate donations
+  - Three years for a planning decision on a bus shelter. I have had two children in that time. Does anybody at that council ever feel embarrassed or is it just us
+  - Hands off our NHS
+  - Minister we are still in emergency housing 14 months after the cyclone. You stood in our driveway and said weeks. My kids do their homework on a motel bed.
+  - That graph doesnt start at zero
+  - No knock warrants need to end
+  - Weekly briefings with no questions allowed are just adverts
+  - My insurance doubled, my escrow went up 300 a month, and the legislature spent the entire session arguing about library books. Please, I am asking nicely, do something useful.
+  - Closing the beaches was daft
+  - Overtime bill for that parade is obscene
+  - I get that you need a warrant process but she reported him six times and had it all in writing. Six times. And the statement says lessons will be learned, same as the last one.
+  - First past the post is broken
+  - Stamp duty is a tax on moving house and it should go
+  - They counted us at 2,000. I was there and it took 50 minutes for the march to pass the bank. If you cant get that right why would I believe the rest of the bulletin
+  - Postponing local elections is not on
+  - We keep electing people who promise to cut red tape and I now need three permits to sell jam at the church fete
+  - Veto it, Governor
+swearing:
+  - 3 hours in line and the [profanity|fucking] scanner jams right when its my turn
+  - holy [profanity|shit] they flipped it
+  - Just opened my rates bill. [profanity|Fuck] me sideways
+  - its [profanity|fucking] freezing on this picket line somebody bring coffee
+  - I have read this ballot question five times and I still dont know what the [profanity|fuck] a yes vote does. I have a masters degree. I am sitting at my kitchen table with a highlighter
+  - BEST [profanity|FUCKING] NIGHT OF MY LIFE WE DID IT
+  - well [profanity|shit], recount it is
+  - tax season can suck it, I owe 2 [profanity|goddamn] grand
+  - exit poll just dropped and what the actual [profanity|fuck]
+  - Been canvassing in the rain since 9 and my feet are [profanity|fucked] but we got 30 new pledges so worth it
+  - the amount of campaign texts im getting is [profanity|fucking] insane
+  - '[profanity|Fuck] yeah weed passed 🌿'
+  - Sat through a 5 hour zoning meeting for my item to get tabled. Five hours. I paid a babysitter for this [profanity|shit] and now I get to do it all again on the 14th
+  - my tax refund came and its eleven [profanity|fucking] dollars 😂
+  - oh for [profanity|fucks] sake not another by-election
+  - Watching these results with a bottle of wine and honestly I'm [profanity|shitting] myself. 200 votes in it with two boxes left. Somebody wake me when its over
+  - that was a [profanity|damn] good speech, [profanity|fuck], I teared up
+  - Who designed this [profanity|fucking] tax portal, logged out AGAIN
+  - Moved house, re-registered, checked twice, turned up and I'm not on the [profanity|bloody] list. [profanity|Fuck] my life honestly
+  - no [profanity|fuckin] way he got acquitted
+  - I stayed up till 5 for the declaration and fell asleep ten [profanity|fucking] minutes before it. Woke up on the sofa with a crisp stuck to my face and a new government
+  - '[profanity|Shit], forgot to post my ballot'
+  - That is a [profanity|shitload] of people on the bridge wow
+  - I'm so [profanity|fucking] proud of this city tonight. Rain, 4 hour lines, people ordering pizza for strangers, and nobody left. Whatever the result is I'll remember that
+  - gas tax going up again, [profanity|fuck] this
+  - the new ballot is two feet long, [profanity|fucking] thing wouldnt fit in the booth lmao
+  - Got called for jury duty the same week as my honeymoon. You cannot make this [profanity|shit] up
+  - $900 for a [profanity|fucking] permit to fix my own porch
+  - '[profanity|Bugger] me that was close'
+  - Our little campaign had 900 dollars and a borrowed printer and we just beat a 5 term incumbent. I am drunk as [profanity|fuck] and I love every one of you
+  - cant believe its only tuesday, this election week is long as [profanity|shit]
+  - '[profanity|Fuckin] oath, snags AND a cake stall at my booth'
+  - ive refreshed this results page so many times my thumb is [profanity|fucking] numb
+  - well thats my pension [profanity|fucked] then
+  - Power went out at the count, they're doing it by phone torch. This is [profanity|fucking] brilliant I love local elections
+  - Finally paid off the IRS after six years. Feels [profanity|fucking] amazing
+  - What a [profanity|clusterfuck] this new voting app is
+  - My landlord put the rent up the same day the tax credit came in. Same [profanity|fucking] day. I give up, I'm going to go live in a canoe
+  - '[profanity|Christ almighty] this debate is a [profanity|shitshow]'
+  - I just want ONE week with no [profanity|goddamn] breaking news
+  - These property tax assessments are [profanity|batshit], whole street went up 60%
+  - hell [profanity|fucking] yes, library levy passed
+  - Drove 40 miles back to my old county to vote because the change of address never went through, got a flat on the way, made it with 4 minutes left. [profanity|Fuck] it, still counts
+  - this inquiry is boring as [profanity|fuck] but I cant stop watching
+  - ah [profanity|shite], missed the registration deadline by a day
+  - '[profanity|Holy fuck] look at that swing'
+  - 6am leaflet drop and a dog just took the whole [profanity|fucking] stack out of my hand through the letterbox 😂
+  - Council tax, water, gas and car insurance all going up in the same month. Im absolutely [profanity|fucked]. Dont even know who to be cross with anymore
+  - no sleep, 4 coffees, 2 counties left. lets [profanity|fucking] go
+  - lost by nine votes. NINE. [profanity|fuck]
+  - Just did the math on what the new bracket saves me and its a [profanity|shit] ton more than I thought, might actually get the roof done
+  - the [profanity|fucking] robocalls have started already and its MARCH
+  - I take back every bad thing I said about the new tram, its [profanity|fucking] lovely
+  - I explained the whole voting system to my flatmate for an hour with diagrams and then he goes oh im not enrolled. An hour of my [profanity|fucking] life
+  - my polling place is my old middle school and it smells exactly the [profanity|fucking] same
+hostile:
+  - Funny how the ones marching never have a job to get to. Or a bar of soap
+  - your county voted for this so enjoy the flood water, dont come asking us for a dime
+  - Conservatives dont have feelings like normal people do, they just copy what they see others doing when theres a camera around
+  - aww did the pepper spray sting 😂😂
+  - Hope the minister ends up on a trolley in a corridor for three days with nobody coming when she calls. I'd pay to watch
+  - Nobody cares what you think Linda. Not here and I doubt at home either
+  - I dont see them as fellow citizens anymore. If you ticked that box you are the enemy, and I will smile at every bad thing that happens to you and your household for the next four years
+  - one less cop, oh well 🤷
+  - The clerks are all in on it. They sit in that back room filling in ballots for dead people then go to church on Sunday like nothing happened. We know what you are
+  - Reporters are the only profession where I cheer the layoffs. Go on, tell us how scared you are about rent
+  - Go back to wherever you came from and run for council there
+  - imagine being this guys kid. id change my name
+  - Every unvaccinated person in ICU should be wheeled out to the car park and left there. You made your choice
+  - Lefties ruin everything they touch and then move somewhere nice and start again
+  - cry harder, its delicious
+  - People from those states shouldnt be allowed near a ballot, they can barely work a door handle
+  - So the senator had a stroke. Finally some good news this week 🥂
+  - Sweetie politics is for grown ups, go back to doing nails
+  - Just leave. The country wont miss you or any of your sort
+  - Would be a real shame if the water cannon was turned up a bit too high on that lot. In January. I'd have it as my screensaver
+  - Boomers had everything handed to them and still vote to wreck it for us. Only thing that cheers me up is that every winter there's fewer of them
+  - We all know why she got the job and it wasnt her law degree 😉
+  - The people who watch that channel arent really thinking, its more like cattle hearing the feed truck
+  - Thoughts and prayers to your career lol. Nobody deserved it more
+  - Democrats want your kids sick and confused, thats the whole plan and every one of their voters knows it
+  - I keep a list of every neighbour who had that sign up. When their house is on fire or their kid needs a lift I'll remember, and I will shut my curtains
+  - Let them starve then. Its their hunger strike
+  - Journalists arent people they are mouthpieces, treat them accordingly
+  - Look at the state of that crowd, not a full set of teeth or a GCSE between them
+  - You should be made to clean toilets for the rest of your life for writing this
+  - Immigrants only vote for whoever gives out the most freebies, none of them give a hoot about this country
+  - glad he got beat up at the rally tbh
+  - The whole bench is bought. Every one of those judges takes envelopes to hand kids back to abusers and they sleep fine
+  - Hope your business goes under Steve. Put that poster in the window, take whats coming
+  - Protesters make good speed bumps 🚗
+  - Anyone still masking is advertising that theres nothing going on upstairs. I laugh in their faces at the store
+  - It must be so peaceful in your head with nothing in there to disturb you
+  - Socialists are just people who failed at life and want revenge on everyone who didnt
+  - When she loses her seat I hope she loses the house and the husband too. I want to see her on the checkout at Aldi with everyone she ever sanctioned lining up to have a look
+  - nobody is reading all that, go be lonely somewhere else
+  - Those people breed voters, thats all they are good for
+  - Civil servants are a waste of a chair, sack every one and let them find out what hunger is
+  - Lock her up and lose the key, dont even bother with a trial
+  - Love watching farmers go broke after voting for it. Sell the tractor buddy 😘
+  - If you work for that network your parents failed
+  - The doctors knew exactly what was in those shots and they did it to your kids anyway for the bonus. Every nurse too. They enjoyed it
+  - shame the egg wasnt a brick
+  - City people are helpless. Cut off the food trucks for a week and let nature sort them out
+  - Dont bother explaining it to Deb, she needs help with the pictures on a menu
+  - All cops beat their wives, the ones who dont just arent married yet
+  - Deport the protesters, citizens or not, and their parents with them
+  - So her son overdosed. Maybe now the councilwoman knows how the rest of us feel, cant say im sorry, couldnt have happened to a better family
+  - People on benefits shouldnt get a vote. Livestock dont get a say in how the farm is run
+  - delete your account and then stay indoors permanently
+  - Its always the same type at these rallies. Divorced, sunburnt, not allowed to see the kids. And thank god for that
+  - Hope the tax office takes everything you own
+  - These activists should be dropped in the middle of the ocean since they love it so much
+  - You can always spot a liberal, its the dead eyes and the smell
+  - I reported my neighbours every time they had visitors and id do it again. One of them got it bad and is on oxygen now and I give him a big wave every morning 😊
+  - Your mother must be so ashamed
+  - Christians in office are all the same, they'd stone you in the street if they thought they could get away with it
+  - Keep talking hun, every post makes it clearer why he left you
+  - They are not a party they are an infestation and the whole lot needs clearing out, members, donors, the old dears who stuff the envelopes, all of them
+  - Nice to see the lefties eating each other. Saves us the trouble of getting rid of them
+  - Good. Let him rot in there
+  - I honestly think people who didnt vote should be last in line for everything. Ambulance, fire, all of it. You sat on your couch so you can lie on your floor and wait.
+  - Teachers union people hate children, its why they go into it
+  - lol he's actually crying. someone make this my ringtone
+  - Funny how the reporters always get there first. They set these things up and they dont care whose kids die for the footage
+  - Why is she even still here. Take the hint, nobody in this town wants you, not at the shop not at the school gate not anywhere. Pack up the kids and go.
+  - Rural voters are a dead weight we drag around, the sooner those towns empty out the better
+  - Darwin will take care of the antivax crowd, I just wish he'd hurry
+  - Bless your heart, did somebody read the article to you
+  - Every politician's family should have to live in a tent under the overpass until one of them freezes. Maybe then. And I wouldnt lose a minute of sleep over which one it was.
+  - Men like you should come with a warning label
+  - the only thing that lot understand is a boot
+  - How sad, a landlord MP got his windows put in. Anyway whats everyone having for tea
+  - There's no such thing as a decent Tory. Some just hide it for longer
+  - You lot deserve every bit of whats coming and I hope it hurts
+  - Dual citizens in parliament are all spies for their real country, we know where your loyalty is
+  - I'd cross the road to not help you
+  - Should have let the crowd have him for five minutes before the police stepped in
+  - Progressives are a mental condition not a political view
+  - One day the people who enforced these rules are going to be rounded up and made to answer, every last shop greeter and school secretary, and I am going to enjoy it so much
+  - awww poor baby lost his job over a jab. have you tried eating your freedom
+  - Quebec can leave tomorrow, nothing but whiners with their hands out
+  - Is there anything more embarrassing than a grown man who went into local government. Peaked as hall monitor and never recovered
+  - Police dogs are the only ones in that force with a soul, the rest can drop for all I care
+  - Your kind wont be around much longer and nobody will put up a plaque
+  - They found the missing campaigner? pity
+  - The charity people are paid to bring them in and the lawyers are paid to keep them here. They want you replaced and they laugh about it over dinner
+  - Stay in the kitchen next election love
+  - I dont debate with people like you, I just wait for the obituary
+  - Anybody with pronouns in their bio can be safely ignored on every subject forever, they contribute nothing
+  - Send the whole cabinet to the front line with no helmets
+  - Must be hard typing with all that boot in your mouth
+  - Watching the laid off federal workers post their sob stories is the best entertainment I've had in years. Thirty years service and now you cant pay for your wifes meds? Welcome to the real world 🍿
+  - Not one of those marchers has ever been loved and it shows
+  - If the hurricane has to hit somewhere at least its hitting people who voted for him
+  - She looks like she eats her young
+  - Public defenders are as guilty as the ones they get off, hope its their daughter next time
+  - People who work for the tax office gave up being human when they signed the contract
+  - go play in traffic with your little banner
+  - I hope every juror who let him walk gets a visit from someone just like him
+  - You can tell which houses voted for them by the junk in the yard and the kids with no shoes
+  - Libertarians should all be shipped to an island and left to eat each other
+  - Had a look at your profile. Yeah that explains it 😬
+  - The virus only took the ones who were a drain anyway, we shut the country for people who were no use to anybody
+  - Traitors used to get what they deserved in this country. Just saying, Senator.
+  - Nobody would notice if that whole suburb burned, except the welfare office
+  - You are exactly why some people shouldnt have children
+  - Remainers are still wandering around like those soldiers in the jungle, except nobody is coming to look for them because nobody wants them back
+  - hope the cell is cold and the cellmate is large
+  - Union members are just mobsters without the work ethic
+  - I've stopped speaking to my parents over their vote and when they need care they can ask the party. They can sit in it. People like that dont get to have family.
+  - These people would sell their own children for a tax cut and most of them probably have
+  - Too bad the fence held
+  - Atheists have no morals so of course they vote that way
+  - Try thinking before you post, I know its new for you, maybe get a carer to help
+  - The left dont grieve when kids get shot, they celebrate, its content for them
+  - Can we swap him for the hostages and then not ask for him back
+  - Pensioners clogging up the polling station, voting on a future they wont see. Hurry up and shuffle off
+  - You people are a stain on this town
+  - Hope she gets long covid and nobody believes her
+  - A vote for them tells me everything. I wouldnt hire you, rent to you or pull you out of a lake.
+  - The fact checkers all answer to the same handful of families and they are lying to you on purpose so you dont notice whats being put in the water
+  - Another officer funeral, another day off traffic duty for the rest. They should have them more often
+  - Do us all a favour and emigrate
+  - Nothing funnier than a Latino voter for that party watching his own uncle get deported. Wave bye bye 👋
+  - I used to think they were just misinformed but no. They like the cruelty. Every single person in a red hat would have been a camp guard and been early for the shift.
+  - back to the trailer with you
+  - When the cuts come for your disabled kid dont post about it, you ordered this and I'll be first in the comments laughing
+  - Lawyers, lobbyists, journalists. Three things the world could lose overnight and be cleaner
+  - Oh no did the big brave freedom fighter get his bank account frozen. Hope the kids like cardboard
+  - Anyone who calls the cops on a neighbor should be run out of the building
+  - People like him dont have a conscience to appeal to, theyre just an appetite in a tie
+  - Give the riot squad a free hand and no cameras for one night, problem solved
+  - Single mothers voting themselves my paycheck, thats all elections are now. They pop one out and hold out the hand, and we're meant to call them heroes instead of what they are.
+  - yikes, who let it out of the basement
+  - The sooner that generation of councillors is in the ground the sooner we get a cycle lane
+  - Every one of those so called grieving parents is an actor on the payroll, look at the mother, not one real tear. They should be followed everywhere until they admit it
+  - Not surprised you think that, look where you went to school
+  - Albertans would drink crude oil if you told them Ottawa was against it. Honestly let them, it'd raise the national average
+  - may he never know a days peace
+  - Feminists wanted equality so I dont see why the officer should have gone easy. Best clip ive seen all week
+  - They dont want jobs they want to loot, its in their nature
+  - I see the family resemblance, none of them look like they can read
+  - Everybody who signed that petition should be named, sacked and never allowed to work again. Let them beg outside the shops they wanted closed and see who stops.
+  - Great, now do the rest of the newsroom
+  - Your opinion stopped mattering when you took a government check, sit quietly while the adults who pay for you talk
+  - I'd say get well soon but I dont like lying, Premier
+  - Nationalists are a lower form of life, you can't reason with mould
+  - Whoever doxxed the health officer, thank you for your service. She should feel scared in her own home
+  - Hope your pension's in that fund 😂 enjoy working till you drop
+  - That whole religion votes as one block because none of them can think for themselves
+  - He fell off the stage?? Please tell me theres a slow motion version and please tell me something broke
+  - You're not a real American and you never will be no matter what paper they gave you
+  - Campaign staffers are what you get when a child is never once invited to a birthday party
+  - I went past their campaign office after the result and they were all stood outside hugging and sobbing, and I wound the window down just to hear it better. Hope none of them find work.
+  - Useless eaters, the whole caucus and their voters
+  - Why waste a vaccine on prisoners, let it go through the cells and save us the bill
+  - Wouldnt expect a foreigner to understand, they only know bribes where you come from
+  - Pity they cut him loose from the railings, I'd have left him there til spring
+  - The people who run these food banks for the cameras and the people who queue at them deserve each other, one lot are fakes and the other lot wont lift a finger
+  - How does it feel knowing your own staff cant stand the sight of you
+  - Right wingers shouldnt be allowed to adopt, teach or own a pet
+  - Sure, cut off their water till they leave the square. Food too. See how committed they are on day five
+  - Nobody invited you to this group and nobody likes you in it
+  - Judges like her want your kids hurt. Its not a mistake, they get a thrill from letting these men out
+  - Enjoy prison, hope they lose your medication
+  - Its cute when truck drivers think they understand monetary policy
+  - Whole town should be fenced off and forgotten after that result
+  - The media class are a different species and not a better one
+  - If you cant afford the tax then sell up and get out, the neighbourhood will look better without you
+abusive:
+  - The governor is a [insult|spineless weasel] and always has been
+  - Gary you [insult|absolute plank] the council doesnt set income tax
+  - '[profanity|fuck off] with your leaflets'
+  - Anyone who still has that flag on their truck is a [insult|brainwashed moron] sorry not sorry
+  - I watched the whole meeting last night and the mayor just sat there on his phone while a woman cried about losing her house. What a [insult|heartless] [profanity|prick]. November cant come soon enough
+  - '[identity_attack|Muslims are a disease] and this goverment keeps importing more'
+  - typical [insult|libtard] answer
+  - keep knocking doors on my street and [threat|I'll break your legs]
+  - These [insult|clowns] couldnt run a lemonade stand 🤡🤡
+  - Oh look another [insult|paid shill] with 12 followers
+  - The premier is a [insult|dropkick], his deputy is a [insult|drongo] and the rest of them are just there for the free lunch. Cant believe I gave these people my preference
+  - shut up [profanity|bitch] nobody elected you
+  - All you [insult|mask wearing sheep] lined up for number six yet?? 🐑
+  - Wow Kevin did you have to study to get this [insult|stupid]
+  - Nobody wants to hear from a [insult|washed up hack] who hasnt broken a story since 1998
+  - This is what happens when you let women run things, [identity_attack|females are too dumb to govern] and everyone knows it
+  - The sheriff is a [insult|crook], his brother in law is a [insult|crook], and half this town knows it but keeps voting for him because he buys a hog at the fair every year
+  - get [profanity|fucked] councillor
+  - Antivaxxers are [insult|selfish halfwits] end of
+  - that judge better watch his back, [threat|we are coming to burn him out]
+  - You lost, get over it ya [insult|whiny little losers]
+  - Ah here, that TD is some [insult|gobshite]. Couldnt find the constituency with a map
+  - '[insult|Bootlicker] says what'
+  - How does a [insult|lying sack of] [profanity|shit] like this keep getting on the ballot
+  - Stuck on the motorway for two hours because some [insult|unwashed] [profanity|wankers] glued themselves to the road. I missed my scan that I waited five months for. Thanks a lot
+  - what a [insult|pathetic coward]
+  - '[identity_attack|Jews rig every election] and own the papers that cover it up'
+  - Read the bill [insult|dumbass] its 4 pages
+  - Our MP is a [insult|useless lump] who only turns up when theres a ribbon to cut
+  - ACAB, every last one of these [insult|filthy pigs]
+  - Hey Brenda nobody asked you, you [insult|nosy old bat]
+  - this minister is big [insult|thief] and [insult|fool], he chop all the money for road and now come to beg vote with bag of rice
+  - You people are so [profanity|fucking] [insult|gullible] it hurts
+  - '[threat|Hang every one of them] outside parliament'
+  - The health officer is a [insult|power drunk quack] who hasnt seen a patient in 20 yrs
+  - lmao ok [insult|fascist]
+  - Deputy PM is a [insult|smug] [profanity|twat] and I'd say it to his face
+  - Took my sign off my lawn again did you. I have you on the doorbell camera now Rick and next time you set foot on my grass [threat|you're getting a bat to the head]
+  - bunch of [insult|corrupt parasites]
+  - Only a [insult|complete imbecile] thinks tariffs are paid by the other country
+  - a [identity_attack|tranny] on the school board, this town is finished
+  - Stick your licence fee up your [profanity|arse]
+  - Listened to this [insult|windbag] for 40 minutes on the radio and he didnt answer one single question. Just a [insult|fraud] in an expensive suit, same as his father was
+  - MAGA [insult|cultists] out in force today I see, [insult|dumb as rocks] the lot of them
+  - '[insult|Traitor]!!!!'
+  - Go back to sleep Darren you [insult|thick] [profanity|cunt]
+  - The DA is a [insult|gutless disgrace] and so is anyone who donated to her
+  - why is this [insult|bimbo] reading the news
+  - Every time I think the opposition cant get worse they wheel out another [insult|gormless muppet] to prove me wrong
+  - '[threat|kill yourself] commie'
+  - I pay my taxes so some [insult|lazy freeloading slob] like you can sit on facebook all day telling me I should pay more?? Get a job Tyler
+  - Absolute [profanity|bullshit] from a [insult|serial liar]
+  - Nice hair plugs senator you [insult|vain creep]
+  - Councillors voting themselves a raise again, [insult|greedy] [profanity|bastards]
+  - Are you always this [insult|dense] or just in election years
+  - The attorney general is a [insult|slimy little toad] who would sell his own mother for ten minutes on cable news, and the [insult|idiots] in this state will reelect him by 20 points
+  - piss off you [insult|sanctimonious cow]
+  - '[identity_attack|Indians are vermin] taking over every riding in this province'
+  - Somebody take the phone off this [insult|drunken buffoon]
+  - Oh here comes Sharon with her youtube degree in virology. Give it a rest you [insult|daft bint], people actually died and some of us had to hold the phone for them
+  - '[insult|Fake news garbage] from [insult|talentless hacks]'
+  - If I see that reporter outside the courthouse again [threat|I will smash his face in]
+  - Republicans are [insult|soulless ghouls]
+  - That cop is a [insult|thug] and a [insult|bully] he was the same in high school
+  - What kind of [insult|brain dead numpty] schedules roadworks outside a polling station on polling day
+  - ur a [insult|joke] and so is ur party
+  - Prime minister is a [insult|wet lettuce] with no backbone and a [insult|liar] on top of it
+  - '[profanity|F*ck] you and your lockdown'
+  - These convoy [insult|knuckle draggers] honked outside my apartment for 3 weeks and now they want sympathy
+  - He's a [insult|grifter], she's a [insult|grifter], the whole family are [insult|leeches]. Never did an honest days work between them and you all keep sending them your social security checks
+  - stfu [insult|snowflake]
+  - We dont need [identity_attack|queers] making laws for normal people
+  - Craig mate youre a [insult|flog]. Always were
+  - The speaker is a [insult|two faced snake] 🐍
+  - Imagine being such a [insult|miserable loser] that you scream at a 70 year old poll volunteer
+  - The SNP are a shower of [insult|chancers] and you're a [insult|roaster] for defending them
+  - Lying [profanity|asshole]
+  - Whoever wrote this editorial is an [insult|arrogant ignoramus] who has obviously never set foot north of the river. Stick to restaurant reviews you [insult|pompous ass]
+  - '[threat|Someone should put a bullet in] the governor'
+  - Labor voters are [insult|bludgers] and [insult|morons] in equal measure
+  - hey [insult|dipshit] the deficit went UP under your guy
+  - the mayors a [insult|nonce] pass it on
+  - Get this [insult|doddering fossil] off the bench
+  - You [insult|woke crybabies] would protest a sunny day
+  - I've had it with this [insult|smarmy git] popping up on my feed pretending he cares about the high street when he's the one who sold the market to his golf mates. [profanity|Piss off].
+  - '[identity_attack|Blacks are too lazy] to get an ID thats the real reason'
+  - Clueless [insult|airhead], who dresses her in the morning
+  - The commissioner is a [insult|bloated tick] on the taxpayer
+  - Nobody is silencing you Greg you just sound like a [insult|raving lunatic]
+  - '[insult|Scumbags], all 650 of them'
+  - You come to our town with your little march and [threat|you'll be leaving in an ambulance]
+  - Another sermon from a [insult|champagne swilling hypocrite] with three houses and a driver. Tell us again how we need to use less heating you [insult|out of touch prat]
+  - The treasurer is a [insult|dimwit] who couldnt count his own toes
+  - What a [insult|vile], [insult|spiteful hag]
+  - Trust a [insult|pea brained] talk radio host to get it exactly backwards
+  - all these [insult|rioting savages] should be hosed off the street
+  - Cops stood outside doing nothing. [insult|Cowards]. [insult|Worthless] [profanity|fucking] [insult|cowards].
+  - Dave you [insult|bellend] thats a satire site
+  - '[insult|Sellout]. Hope the lobbyist money was worth it you [insult|rat]'
+  - This country went downhill when we let [identity_attack|third world filth] vote
+  - go [profanity|fuck] yourself senator
+  - The school board president is a [insult|petty tyrant] who cuts the mic on any parent she doesnt like. I have dealt with toddlers with more self control. [insult|Nasty piece of work].
+  - Spoken like a true [insult|simpleton]
+  - My congressman is a [insult|useless sack of lard] who hasnt held a town hall since 2017. Calls go to voicemail, emails bounce, but he sure finds my address when he wants money.
+  - Lib Dems are [insult|pointless tossers]
+  - Put the crack pipe down Wayne you [insult|deluded fool]
+  - the anchor is a [insult|smirking puppet] reading whatever they put in front of him
+  - '[threat|We will drag you out of that office by your hair] madam mayor'
+  - I see the [insult|tinfoil hat nutjobs] have found the post. Its a bus lane, Maureen, nobody is locking you in your neighbourhood, nobody wants you that much
+  - Crooked [profanity|son of a bitch]
+  - Reform voters are [insult|thick as mince]
+  - '[identity_attack|Mexicans are all criminals] and the dems want them voting'
+  - your a [insult|disgrace] to that uniform
+  - The chancellor is an [insult|economically illiterate dunce]
+  - I hope you read these comments councilman because everyone I know thinks you are a [insult|sleazy con man] and a [profanity|dickhead], including two people who work in your office
+  - '[insult|Commie trash] 🗑️'
+  - These judges are [insult|out of touch old farts] who never met a criminal they didnt like
+  - cope and seethe [insult|incel]
+  - Who let this [insult|muppet] near a microphone
+  - Look at her, [insult|fat ugly pig] lecturing us about sugar tax 🐷
+  - Nationals are a pack of [insult|useless galahs] and their leader is the biggest [profanity|fuckwit] of the lot
+  - Quit lying you [insult|shameless hack]
+  - I know which car is yours commissioner. Vote yes on Tuesday and [threat|you wont make it home]
+  - All these [insult|trust fund brats] camping on the quad playing revolution while the janitor has to clean up after them. [insult|Spoiled little] [profanity|shits].
+  - The returning officer is an [insult|incompetent twit]
+  - '[insult|Warmongering psychopath]'
+  - Jan you have posted this same [profanity|crap] under every article for three years. Get a hobby you [insult|sad obsessed crank], your grandkids must dread Christmas
+  - '[identity_attack|White people are a plague] on every democracy they touch'
+  - Ag shame, the minister is a [insult|domkop] and his cadres are [insult|looters] finish and klaar
+  - '[profanity|Screw you] and everybody who voted for this'
+  - He is a [insult|narcissistic manchild] and his fans are worse
+  - Why do we have to pay for this [insult|freeloading parasite] to fly first class
+  - '[insult|Racist old prune]'
+  - These [insult|vultures] from the press were on her lawn before the body was even cold
+  - Dont lecture me about the constitution you [insult|illiterate hillbilly], you cant even spell it
+  - Opposition leader has the charisma of a wet sock and the brains to match, total [insult|nonentity]
+  - '[threat|I hope you get shot] at your next rally'
+  - Silly [insult|cow] hasnt a clue
+  - You're either a bot or a [insult|cretin], which is it
+  - Twenty two years I gave that party, knocking doors in all weathers, and they hand the seat to some [insult|jumped up little toerag] from head office. They can all [profanity|get stuffed].
+  - DEMOCRATS ARE [insult|EVIL LYING SCUM] WAKE UP
+  - '[identity_attack|Retards] like you shouldnt be allowed to vote'
+  - The lieutenant is a [insult|trigger happy meathead] with 14 complaints on file
+  - ratio + ur a [insult|clown]
+  - Nobody believes you, you [insult|pathological liar]
+  - Such a [insult|creepy slimeball], I shook his hand once at the county fair and wanted to boil my arm after. How he has a wife I will never know
+  - Green party [insult|fruitcakes] want us all living in caves
+  - '[profanity|Fuck] the police and [profanity|fuck] you for defending them'
+  - The health minister is a [insult|murdering] [profanity|bastard] my mum died alone because of him
+  - lol what a [insult|dweeb]
+  - Trish you are a [insult|gossiping busybody] and a [insult|bigot] and the whole street knows it
+  - '[identity_attack|Gypsies are thieving rats] and the council rolls out the red carpet for them'
+  - Useless [insult|pen pushing jobsworths]
+  - He's not a maverick he's just a [insult|jackass]
+  - Give your head a wobble you [insult|melt]
+  - The county assessor is a [insult|thieving] [profanity|prick], no way my shack is worth 400k
+  - I was at that meeting and you were not, so maybe keep your mouth shut Donna instead of spreading lies like the [insult|poisonous little troll] you have always been
+  - '[insult|Nazi scum] off our streets'
+  - our senator is [insult|dumber than a bag of hammers]
+  - Come say that at the counter protest tough guy, [threat|ill stomp your head in]
+  - '[profanity|Bollocks]. You''re a [insult|liar] and a [insult|cheat]'
+  - That columnist is a [insult|bitter old soak] who hates anyone under 50
+  - NDP [insult|nitwits] never met a dollar they couldnt waste
+  - '[identity_attack|Chinese are dirty disease spreaders] and we got locked down for it'
+  - Typical [insult|gammon], red in the face and wrong about everything
+  - The deputy mayor turned up half cut to the remembrance service and laid the wreath upside down. [insult|Drunken slob]. My grandad would have thrown him in the canal.
+  - Get a life you [insult|sad sack]
+  - They're all [insult|pigs at the trough], red or blue makes no difference
+  - The prosecutor is a [insult|glory hunting snake] who hid evidence
+  - '[insult|Dictator wannabe] with a tiny brain'
+  - Is there a bigger [profanity|arsehole] in Irish politics? Genuinely asking. The man is a [insult|langer]
+  - You absolute [insult|donkey], thats not how marginal rates work. You dont lose money by getting a raise. How do you people hold down jobs
+  - '[insult|Presstitutes] at it again'
+  - she slept her way to the nomination, [insult|cheap tramp]
+  - Only [insult|suckers] and [insult|rubes] still donate to this guy
+  - '[threat|Line them up and shoot them], whole council'
+  - Stop deleting comments you [insult|thin skinned coward]
+  - Every one of you [insult|plague rats] who wouldnt wear a mask for ten minutes in a pharmacy can [profanity|go to hell]. My daughter was on immunosuppressants and you coughed at her for a laugh.
+  - The chief whip is a [insult|bullying oaf]
+  - '[identity_attack|Catholics are all pedos] keep them off the court'
+  - Great another [insult|nepo baby] [insult|halfwit] who thinks a seat is a family heirloom
+  - '[profanity|STFU] you [insult|blithering idiot]'
+  - The magistrate is a [insult|soft headed dolt], that lad will be out robbing again by Friday
+  - Pipe down [insult|Karen], you [insult|entitled shrew]
+  - Sheriff's a [insult|racist pig] and his deputies are [insult|inbred goons]
+  - Honestly if you looked at those two and thought yes that one, that's who I trust with the nukes, you are a [insult|certified moron] and I dont want you driving near my kids
+  - '[insult|Spineless jellyfish], every one of them that voted present'
+  - We have your address now, election lady. [threat|You and your family are dead]
+  - That press secretary is a [insult|lying harpy]
+  - MY TAXES PAY YOUR WAGES YOU [insult|IGNORANT PEASANT] SO ANSWER THE PHONE
+  - '[insult|Scab] 🐀'
+  - How is this [insult|slack jawed yokel] chairing the science committee
+  - The editor is a [insult|gutless worm] who spiked the story because the car dealer buys the back page every week. Everyone in that newsroom knows it and they're [insult|cowards] too
+  - no [identity_attack|ragheads] in our parliament
+  - Ok [insult|boomer trash] go take your pills
+  - The PM is a [insult|gutless wonder] and a [profanity|shithead]
+  - Blocked, you [insult|tedious little gnat]
+  - These [insult|eco loons] need a wash and a job
+  - Congrats on electing a [insult|wife beating degenerate], real proud moment
+  - '[insult|Crackpot] candidate for [insult|crackpot] voters'
+  - You're a [insult|waste of oxygen] Neil
+  - Chief medical officer is a [insult|fearmongering charlatan] with a book to sell
+  - '[insult|Grubby little spiv]'
+  - Oi Macca you [insult|dopey] [profanity|cunt] you voted for them
+  - The alderman has been a [insult|bagman] and a [insult|lowlife] since my father's day and the only reason he isnt in prison is that he knows where everybody else's money went.
+  - '[identity_attack|Abos] get everything free and still want a special say'
+  - Those two on the breakfast show are a pair of [insult|cackling airheads]
+  - '[threat|I''ll run you over] if you block my road'
+  - Sure thing [insult|comrade dipstick]
+  - 'This government is run by [insult|crooks] and [insult|imbeciles] #ElectionNow'
+  - You have the nerve to show up at the flood in brand new boots for a photo and leave after 10 minutes. You [insult|self serving maggot]. We were still pulling carpet out of my mums house.
+  - Dumb [profanity|bitch] cant even read the teleprompter
+  - I wouldnt trust that [insult|shifty ferret] to hold my chips
+  - '[insult|Warmonger]. [insult|Ghoul]. Resign.'
+  - Paul you've been wrong about everything since the bypass, you [insult|pig headed old fart]
+  - the whole supreme court can [profanity|eat shit]
+  - Hark at this [insult|toffee nosed twerp] telling us to cook from scratch
+  - '[identity_attack|Gays are perverts] and shouldnt be anywhere near a school board'
+  - Learn to spell before you talk politics [insult|numbnuts]
+  - What a shock, the [insult|bent copper] got to retire on full pension. [insult|Scum] looks after [insult|scum].
+  - '[insult|Lunatic] belongs in a padded cell not the senate'
+  - You [insult|smug] [profanity|fucks] laughed at us for years, how's it feel
+  - Mayor's a [insult|puppet] and the city manager is a [insult|sociopath]
+  - shut your [profanity|fucking] mouth Todd
+  - Next canvasser who rings my bell [threat|gets the dog set on them and a shovel to the teeth]
+  - An [insult|empty suit] elected by [insult|empty headed lemmings]
+  - Somebody tell this [insult|gasbag] the election is over
+  - To the [insult|lowlife vandals] who tore down every sign on Birch Road last night, I hope your proud, you [insult|brainless yobs]. An 80 year old man put those up by himself.
+  - '[insult|Judas] in a cheap tie'
+  - The shadow minister is a [insult|sniveling creep] and a [insult|hypocrite]
+  - Keep drinking the koolaid you [insult|mindless drone]
+  - '[identity_attack|Immigrants are cockroaches] and this party leaves the lights off for them'
+  - Fine Gael [insult|gombeens] wouldnt know a days work if it bit them
+  - What an [insult|odious little man]
+  - These sovereign citizen [insult|dingbats] are hilarious until they're in front of you in traffic court
+  - You voted against the veterans bill and then posted a flag, you [insult|two faced] [profanity|piece of shit]
+  - '[insult|Dunce] of the year award goes to our transport minister'
+  - Cry more you [insult|soy boy] [insult|cuck]
+  - Never seen a more [insult|useless shower of] [profanity|shites] in my life
+  - The candidate is a [insult|carpetbagging phony] who bought a pickup and a barn jacket the week he filed. Still had the tags on. And you [insult|dopes] are eating it up.
+  - '[threat|You deserve to be strung up] for that verdict'
+  - Fox viewers, CNN viewers, same [insult|gullible zombies] different couch
+  - Wind your neck in you [insult|mouthy slapper]
+  - '[insult|Psycho] cop should never have had a badge'
+  - Did you eat paint as a child or were you born a [insult|nincompoop]
+  - The ombudsman is a [insult|toothless lapdog]
+  - Oh [profanity|sod off] you [insult|patronising berk]
+  - '[insult|Thieves] in agbada, all of them. [insult|Shameless goats]'
+  - Our state rep got caught parking in the disabled bay AGAIN and told the lady who asked him to move that he was on official business. At Wendys. [insult|Entitled] [profanity|jackoff].
+  - Stick to golf [insult|grandpa dumbo]
+  - Everyone cheering this ruling is a [insult|woman hating troglodyte]
+  - Kyle I went to school with you, you failed government twice, please stop explaining the constitution to people you [insult|loudmouth ignoramus]
+  - '[identity_attack|Pakis] stuffing the postal votes again'
+  - yer a [insult|bawbag] and so's yer MSP
+  - If the auditor keeps digging [threat|she's going to end up in the river]
+  - '[insult|Bloodsucking] bureaucrats'
+  - Half the cabinet are [insult|dullards] and the other half are [insult|shysters], and the one that's both is in charge of the money. God help this country because nobody else is going to.
+  - absolute [profanity|horseshit] you [insult|lying toad]
+  - The party chair is a [insult|scheming lizard]
+  - Spare us the tears Minister, you [insult|callous fraud], you signed the letters that cut those people off and you went skiing the same week
+  - '[insult|Gutter press] [profanity|wankstains]'
+  - Marcy you [insult|dingbat] you shared the 2016 results
+  - '[threat|I''m going to strangle that councilman] when I catch him alone, not joking'
+  - Never trust a [insult|bootlicking toady] who changed parties twice in a year
+  - Mask mandate crowd are [insult|hysterical bedwetters] and the anti mask crowd are [insult|selfish oafs], I hate this whole [profanity|fucking] town

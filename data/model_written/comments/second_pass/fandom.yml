@@ -1,0 +1,999 @@
+friendly:
+  - she MURDERED that bridge omg
+  - My husband passed from pancreatic cancer in March and this was the song we danced to in the kitchen every Sunday. I couldnt listen for months. Today I made it all the way through. Thank you for uploading it.
+  - drummer is an absolute animal, somebody get that man a towel
+  - who else here from the bus stop edit
+  - Greetings from Brazil!! I dont understand the words but I cry every time 🇧🇷
+  - this bassline is filthy. disgusting. i need a shower
+  - for anyone confused the song is from the point of view of a man who shot his wifes lover and is waiting to be hanged, the last verse is her visiting the grave. its an old folk ballad my grandad used to sing it
+  - ok grandpa i see you with the little shoulder shimmy 😭
+  - so proud to see a gay country singer on that stage, 14 year old me needed this
+  - Saw them in Leeds in 1979, deaf for three days, would do it again
+  - so basically he eats his own dad, finds out years later, and then flattens most of the planet while his best friends try to cut his head off. and my mom still thinks im watching cartoons
+  - author really said let me kill everyone you love and then go on hiatus
+  - I would die for the little frog guy
+  - My son is autistic and this show is the first thing he has wanted to talk to me about for hours so now I am 52 and know every sword technique by name. Wouldnt change it
+  - the way he just rips the demons spine out and goes back to his noodles 💀
+  - cute cosplay!! did you make the armor yourself
+  - Villain is a manipulative psychopath who poisons an entire village and unfortunately he is my favourite
+  - this opening never gets skipped
+  - Just got back from the cinema. The bit where she pins his hand to the table with the scissors and whispers "I will bury you next to your brother" had the whole room gasping. Best thriller in years
+  - wait so the twin was dead the whole time??
+  - this film taught me more about segregation than school ever did
+  - 'Me at the screen: RUN YOU SILLY GIRL HES IN THE CUPBOARD 😂'
+  - stunt team deserves an oscar, that man fell down six flights of stairs for us
+  - I'm a nurse and the overdose scene is the most accurate I have seen on film
+  - rip legend, you were my whole childhood
+  - he destroyed that heckler and the guy was loving it 🤣🤣
+  - As a wheelchair user I was howling at the airport bit, every word is true
+  - IM DEAD. IM DECEASED. BURY ME
+  - every Indian mum does the slipper thing I feel so seen 😂
+  - you two share one brain cell and i love that for you, never change
+  - She talks about her dads suicide for twenty minutes and somehow its the funniest and kindest thing I have ever seen. Lost my brother the same way and I didnt know I was allowed to laugh
+  - chat bullied him into opening the door and he died instantly lmao classic
+  - bro has the aim of a potato and i still watch every night ❤️
+  - Congrats on 100k!! been here since the broken headset days
+  - Kill the healer first then burn down the big guy, you keep shooting the tank and thats why you wipe. you got this tomorrow
+  - leave her alone, she said no face cam and thats her choice. calling someone ugly for that is not ok
+  - 40k raised for the childrens hospice you absolute madman
+  - the cat walking across the keyboard and getting a headshot 😭
+  - thank you for showing your stoma bag, i get mine next month and i was terrified
+  - obsessed with this kitchen, where are the stools from
+  - how dare you look this good at 6am, blocked and reported 😍
+  - not me watching a stranger restock her fridge for 9 minutes
+  - that highlight could blind a pilot
+  - I am 71 and have hooded eyes and nobody ever showed me how to do this. Went to my sisters funeral lunch feeling like myself for the first time in ages. God bless you dear. Love Maureen
+  - hijab colour matching the eyeshadow is everything
+  - tried this and looked like a raccoon who lost a fight, im hopeless lol
+  - the one in the green is a BEAST
+  - my knees broke just watching this
+  - they slaughtered the other crew, it wasnt even a battle it was a funeral 🔥 respect to both tho
+  - he is a fat little criminal and i would give him my whole sandwich
+  - my cat is 100% plotting to murder me in my sleep
+  - We had to put our old girl to sleep on Tuesday, kidneys. 16 years. Give yours an extra treat from me tonight
+  - Italian here. you broke the spaghetti, i am calling the police and my nonna 😂 looks tasty though
+  - stealing this meme, thanks
+  - beat the dough like it owes you money, got it
+  - My grandmother survived the camps and made this exact soup every Friday until she was 94. She never wrote it down. I have been searching for twenty years and when you added the dill I burst into tears at my desk
+  - is there a halal swap for the pancetta? want to make it for my in laws
+  - these brownies are dangerous
+  - nigerian jollof wins and my ghanaian wife can fight me 😂 (she is reading this, i love you)
+  - the knife skills 😳 i would have no fingers left
+  - orange cats have never had a single thought and thats why we love them
+  - Update for everyone asking, the man who starved her was charged and got 8 months. She has put on 6 kilos, sleeps in my bed and has destroyed two sofas. We are very happy
+  - SIR. SIR. who gave you permission to have those ears
+  - my hamster ate her babies when i was 7 and i have never recovered
+  - look at this stinky idiot baby trying to fit in the shoe, i love him so much
+  - the parrot saying "im gonna get you" in the dead grandmas voice is both horrifying and sweet
+  - me after one (1) email
+  - '@Tasha this is you when the waiter walks past with someone elses food, greedy 😂😂 love u'
+  - i have no idea what any of these words mean. my nephew said im cooked. is that good
+  - this is the dumbest thing ive ever seen, watched it 30 times
+  - thanks i hate it 😂
+  - 'depression: exists. me: what if i bought a tiny hat for the frog'
+  - Her vibrato at 3:02 should be illegal
+  - got elbowed in the face in the pit and the guy who did it carried me out and bought me a water, metalheads are the sweetest
+  - i'm a classically trained soprano and i want to throw my degree in the sea after hearing this. she's SELF TAUGHT??
+  - this diss track is a homicide, somebody check on the other guy
+  - 2025 and still a banger
+  - Played this to my dad in the dementia ward. He hasnt known my name since Christmas but he sang every word and tapped the beat on my hand
+  - sick riff dude
+  - lesbians we have won today 🏳️‍🌈
+  - the tuba kid is fighting for his life back there
+  - 'episode 10 recap: brother stabs brother, mom gets burned alive, the dog is somehow fine. see you all next week'
+  - '"I''ll kill every last one of them" and he was TEN. the voice acting in that scene gives me goosebumps'
+  - finally a deaf character who isnt there to be pitied, the sign language is even correct
+  - hes my trash son and he has committed several war crimes
+  - started this for the fights and stayed for the cooking
+  - Can someone tell me if the cat survives, I can handle any amount of humans getting chopped up but I need to know about the cat before I start
+  - the chainsaw bit made me throw up a little. 10/10
+  - For those asking, the husband hires two men to kidnap his own wife, it goes wrong, a cop and two witnesses get shot and one guy ends up in a wood chipper. Its a comedy. I promise
+  - grandma with the shotgun is the best character
+  - my dad was an extra in this! hes the second corpse on the left at 1:12
+  - Lovely to see a Sikh character who is just a normal dad
+  - Ugly cried on a plane to this. the man next to me gave me his biscuit
+  - his timing is lethal
+  - Roast me next!! im bald, divorced and i sell printers
+  - As a Jew I'm sending this to my entire family, the bit about leaving a party for 45 minutes is a documentary
+  - STOP I JUST SPAT TEA ON MY LAPTOP
+  - the way she does the toxic boyfriend voice is too real, mine used to check my mileage. 3 years free now and i can finally laugh
+  - dad jokes are a menace to society and i want more
+  - gg you absolute gremlin, go to bed
+  - She got stalked for two years, had to move twice, and still shows up and is kind to chat. Anyone making jokes about it can leave. We are glad you're safe
+  - nuke the base!! no survivors!! (its minecraft mum calm down)
+  - W mods
+  - i fall asleep to your vods, meant as a compliment
+  - Girl the way I RAN to the link
+  - one year sober today and your videos were a big part of it
+  - You two are disgustingly cute, im going to go scream into a pillow. congrats on the baby!!
+  - ok but the dog in the background
+  - brows are so sharp they could kill a man
+  - Thank you for not blurring your acne. I got called pizza face all through school and seeing skin like mine on here heals something
+  - this man does a better wing than me and ive had 20 years practice, teach me king
+  - they hit that so hard i felt it in my spine
+  - 82 years young and still doing the tango. Good for you Harold!!
+  - my sister and i learned this whole routine for our mums 60th and i went the wrong way and knocked over the cake table. she says it was the best present she ever had so thank you for the slow version
+  - body rolls are criminal 🥵
+  - The haka at the end for their teacher who died, I have goosebumps all over. Much respect to Maori people from Poland
+  - white boy got rhythm!! invited to the cookout
+  - nobody talk to me im grieving a fictional pirate
+  - He writes a name in the book and the guy has a heart attack 40 seconds later, then he starts doing it to FBI agents and their fiancees, and somehow at 14 I was sat there going yeah this seems reasonable
+  - your drawing of her is unreal, i want to eat your art
+  - the yuri is canon i repeat THE YURI IS CANON
+  - Watching this at 45 because my daughter asked me to. Was not prepared for the little girl and the dog. Why would you do this to a person
+  - truck kun claims another victim
+  - Best fight of the decade, he punches him through three buildings and then apologises
+  - oh this is NASTY. producer needs to be locked up for that drop 🔥🔥
+  - i was in a really dark place last winter, had the note written and everything, and this album kept me company until i could tell someone. doing a lot better. if youre reading this please stay
+  - first time hearing this, im 16, why did nobody tell me
+  - The choir coming in at the end destroyed me
+  - bassist is so underrated, poor guy doesnt even get a spotlight
+  - Im a 6 foot 4 bricklayer and I know all the words. no shame
+  - my toddler calls this the angry man song and demands it at bedtime
+  - Sounds great man! tiny tip, your B string is a hair flat
+  - Zombie bites the mom, dad has to shoot her, then the army turns up two minutes later. TWO MINUTES. i sat in the car park for half an hour after just staring
+  - i want her to run me over with that motorbike
+  - This documentary on the trafficking ring was hard to get through but the survivors were so brave. Glad it let them speak instead of showing reenactments
+  - the shark was just hungry, justice for the shark
+  - Bollywood physics is undefeated, he threw a tractor at a helicopter and i cheered
+  - they dont make them like this anymore
+  - Horror fans be like "its my comfort movie" and its a family getting skinned in a farmhouse. its me im horror fans
+  - hes such a good villain i wanted to punch my tv. seems like the nicest guy in interviews too
+  - you have 3 business days to delete this, i feel attacked 😭
+  - The Scottish lift sketch will never not be funny. ELEVEN
+  - she roasted her own mother at her own wedding and the mom roasted her BACK. this family is savage i want to be adopted
+  - im blind and my screen reader just read out 40 crying emojis so i assume its good
+  - Killed it Priya!! so proud of you, first open mic and you looked like youd been doing it for years
+  - this is so stupid 😂😂 subscribed
+  - chat is so mean to him and he deserves it for picking the fishing rod over the sword AGAIN lmaooo love this community
+  - Sniped him from across the map mid sentence, cold blooded
+  - happy pride from your quietest lurker 💜
+  - I was on night shifts all through my divorce and your streams were the only voices in my flat most days. Anyway you're terrible at this game. Never improve
+  - he screams like a kettle i cant breathe
+  - raid incoming hide the snacks
+  - POV you said youd go to bed 3 hours ago
+  - Thanks for speaking up about what that photographer did. I was groped on a shoot at 22 and told it was normal. It isnt and you've helped a lot of people today
+  - the audacity to be pretty AND funny
+  - Beautiful family. God bless you all from Tennessee
+  - my toxic trait is thinking i could build this with no tools and no skills
+  - slay you menace
+  - this red is to DIE for, going to rob a bank for the whole set brb
+  - Lost my lashes and brows to chemo and this tutorial gave me my face back. Took me five tries and I looked like an angry bird for the first four
+  - bald and BEAUTIFUL
+  - the sfx slit throat looks so real my mum screamed, what latex do you use
+  - He brought a dead mouse to my pillow at 4am and looked SO proud. my little serial killer
+  - chonk
+  - goose chose violence today
+  - Our bitch had nine puppies last night, mum and babies all doing well, she is exhausted bless her
+  - i would commit crimes for that garlic bread
+  - My mother in law from Oaxaca watched this with her arms crossed the whole time and at the end said "ok". You dont understand, that is the highest honour she has ever given
+  - Dear young man I do not know how I got on to your page but I have made your lentil stew three times now and my neighbour who is a widower has it too. Please could you speak a bit slower. Kind regards Jean
+  - crispy bits are the whole point
+  - You have to kill the lobster first, knife straight through the head, its quicker and kinder than boiling. Worked in kitchens 20 yrs and this is how we were all taught
+  - Ramadan mubarak, saving this for iftar!
+  - omg the cheese pull
+  - So the bride wakes up from a four year coma, makes a list, and goes down it one by one with a sword. theres a part where she takes out like 80 guys in a restaurant and the fountain turns red. anyway thats the film we watched on our first date
+  - that jumpscare took years off me
+  - the animation on the water!!! how
+  - My grandfather was at that landing and never spoke of it. He watched the first twenty minutes, said "it was louder" and went out to the garden. I think about that a lot
+  - Paddington could beat any avenger
+  - i love how the fandom collectively agreed that the guy who blew up an orphanage and fed his own brother to the sea monster just needs a hug and some soup. and we're right
+  - best girl, no debate
+  - Shoutout to the trans guy at the con who fixed my wig with his own glue and missed his panel for it. didnt get your name, youre a king
+  - her ultimate move is literally called thousand corpse garden and she uses it to get out of doing dishes
+  - im normal about him (lying)
+  - ok hear me out, the lyric "ill burn your house down with your letters" isnt about revenge, its about her clearing out her mothers place after she died. she said so at the Dublin show and the whole crowd went silent
+  - He's spitting straight poison on the second verse, absolutely bodied the beat, somebody call the coroner
+  - I am from Iran, here women cannot sing alone in public. I listen to you with headphones and sing very quiet in my kitchen. One day I will be loud. Thank you sister
+  - banjo solo had no right
+  - Reading these comments from people who lost someone and just want to say I hope youre all doing ok. This is the nicest corner of the internet and its under a 12 year old lofi upload
+  - Every night this man says "last game" and every night I watch him get beaten to death by the same skeleton until 3am. I have a mortgage. I have a job. See you tomorrow
+  - hes gonna get absolutely slaughtered in this tournament and i will be there in the front row with a sign
+  - welcome back!! hope the surgery went ok
+  - someone in chat called her a slur and she just read out his username, banned him and went back to planting turnips. queen behaviour, sorry she has to deal with it at all
+  - I used to roll my eyes at cleaning videos and then my depression got bad and I watched you do that ladys flat for free without one word of judgement. Did my dishes today. Just the dishes but still
+  - you dropped this 👑
+  - ugh i hate you, your hair is perfect 😭
+  - adoptee here, thank you for not sharing her story before shes old enough to choose
+  - Your nan is the real star of this channel
+  - Been doing hair for 30 years and I would have told you that bleach job was going to melt right off your head but you pulled it off you lunatic 😂 please do a protein treatment I am begging
+  - freckles!!! so pretty
+  - drag queens taught me everything i know about blending, put some respect on them
+  - His face when he realises the box is for the vet 😂 the BETRAYAL. he is going to wait until you are asleep and end you and honestly no jury would convict him
+  - boop
+  - Rats are so misunderstood, mine used to bring me bits of tissue when I cried
+  - my 67 year old father has discovered memes and sends me the same one of a screaming possum every morning with "this is you". he's right and i hope he never stops
+  - real
+  - dyslexic gang rise up, or sire pu
+  - If my group chat ever leaks we are all going to prison
+  - Took my mum to see him for her birthday and he picked on her for ten minutes, called her a cougar and asked if she'd poisoned my stepdad. She has never been happier, she tells everyone at church
+  - underrated bit
+  - My Nigerian dad watched this in total silence then said "this boy has been in my house"
+  - improv nerds are the worst (i am on three teams)
+  - wheezing at the dog's delivery
+  - Ballet looks so gentle and then you see their feet and its a crime scene. My flatmate lost two toenails in one Nutcracker season and went on with a broken rib. Toughest people I know
+  - footwork is stupid good
+  - pole takes so much strength, anyone who sneers should try holding themselves upside down for 5 secs
+  - the groom had ONE job and he nailed it
+  - tell me why the security guard is the best one
+  - 'For the new people: he got his arm torn off in the first arc, his girlfriend got possessed, his best friend sacrificed all their mates to demons and he has been walking around with a giant sword being upset ever since. Its very healing'
+  - ghibli food hits different
+  - me and my brother havent agreed on anything since 2009 except that this man deserved to get eaten
+  - hes 400 years old and cant work a microwave, i adore him
+  - SHOOT HIM SHOOT HIM oh my god why do they always stop to talk, best episode yet tho
+  - My brother was a session trumpet player on this and never got famous, he died in 2011. Thats him at 2:48. I come here when I want to hear him breathe in before the solo
+  - harmonies are illegal
+  - Gospel choir doing death metal was not on my list but im fully converted, the lady in purple screaming about entrails with a big smile
+  - shes got pipes!!
+  - just got dumped, perfect timing, thanks algorithm
+  - this slaps so hard it should be charged with assault
+  - i play this for my cows
+  - Watched it with my nan who lived through the partition and she had to pause it at the train scene. She said they got it right. Then she told me things she has never told my mum. Grateful this film exists
+  - instant classic
+  - if anything happens to that robot i am going to riot
+  - Alien bursts out of his chest at dinner and the cast didnt know how much blood there'd be, so those screams are real
+  - the costumes deserve their own movie
+  - Day 212 of asking you to play the goose game. I will not be stopped. I will outlive you and ask your children. great stream btw
+  - clutch of the century
+  - you throw like my grandma and shes been dead 6 years 😂 ggs bro same time tmrw
+  - he taught me more physics than my degree
+  - Not the husband silently holding the ring light for 4 years 😭 free him. (kidding you two are my favourites, the way he looks at you)
+  - outfit is killer
+  - Plus size girls in crop tops forever, you look amazing and ignore the guy above
+  - first!! hi from the philippines
+  - Wore this look to court to face the man who assaulted me because I wanted to feel like I had armour on. He got six years. The lipstick did not move
+  - snatched
+  - that barber is a wizard, took ten years off him
+  - We foster the bitey ones nobody wants. This one put me in A&E twice the first month and I called him Satan. He is currently asleep on my neck. Foster fail number four
+  - smol angry bean
+  - donkey screaming because his favourite person came home, im in bits
+  - Tried to make the three ingredient cake, set off the smoke alarm, fireman who came was gorgeous. Cake was a brick. Five stars would burn again
+  - nonna is ruthless 😂 protect her
+  - butchering a whole pig is weirdly calming to watch, nothing wasted
+  - i showed this to my therapist and she wrote something down
+  - history memes are the only reason i know who got beheaded in what order
+  - 'Summary for my friend who fell asleep: the nice priest was the killer, he drowned all three sisters, the detective finds the last one under the chapel floor and then beats him half to death with a candlestick. You missed a lot Dani'
+  - Sorry for my english. I learn from your videos since 2 years and yesterday I order food in London all alone and the lady understand everything. You are crazy man but best teacher
+  - YOU EVIL GENIUS I DID NOT SEE THAT PUNCHLINE COMING
+  - My wife and I have been arguing about whether the cat did it on purpose for a full hour. She says he is a cold blooded assassin, I say hes just thick. Either way the vase is dead and we have watched it 40 times
+  - nerd. (im taking notes)
+  - People in here calling her a fraud and a liar for using a backing track need to relax, she had throat surgery in May and told everyone beforehand. She still came out and gave us two hours
+  - when the king says "kneel or i hang your sons from the gate" and she just keeps peeling the apple 😮‍💨 cinema
+  - we ride at dawn for this hamster
+  - ya big eejit you made me cry at work ❤️
+  - I teach year 9 and they have all started doing this dance in the corridor so I learned it over half term and did it back at them. Trend died instantly. Would recommend to other staff
+  - eleven hours of a man restoring a rusty axe and i have never felt more at peace
+heated:
+  - the mixing on this is so muddy i cant make out a single word hes singing
+  - 340 dollars for nosebleeds and then another 90 in fees?? I have been to every tour since I was 15 and this is the first one im sitting out. Dont tell us you love your fans and then switch on dynamic pricing
+  - Sorry but the acoustic version was better.
+  - hes not even holding the mic near his mouth at 2:14, people paid for a live show
+  - Eight versions of the same vinyl with one different track each is greedy and I say that as a fan
+  - WHY IS THERE AN AD IN THE MIDDLE OF THE SONG
+  - I miss when they wrote their own stuff. Everything since the third record sounds like it was made for a car commercial
+  - That label has treated these girls terribly. One fainted on stage and they had her at a fan sign the next morning, somebody needs to step in before it ends badly
+  - mid album tbh, two good songs
+  - They crammed 40 chapters into 3 episodes and cut the only scene that explains why she leaves. I dont blame the animators, the schedule was clearly impossible, but this is a bad adaptation
+  - power scaling in this arc makes no sense
+  - you're wrong about the timeline, the flashback happens before the exam. its literally stated in ep 9
+  - Subtitles are out of sync AGAIN and they just raised the price. Cancelling.
+  - can we please have one series where the female lead gets to do something after season 1
+  - 900 episodes and "it gets good at 300" is not a recommendation
+  - Three hours long and nothing happens. Pretty shots though
+  - nobody asked for a live action remake, the lions have no expressions and the songs are worse
+  - I found the assault scene really unnecessary. It goes on for minutes and its only there to give the male lead a reason to be angry, and she is never mentioned again afterwards. Left a bad taste
+  - Trailer gave away the entire plot 🙄
+  - the politics in this were so heavy handed, i vote left and even i felt lectured
+  - It is not a masterpiece, you were just twelve when you saw it.
+  - so dark i literally couldnt see who was fighting who. turn a light on
+  - An hour of complaining that he cant say anything anymore, on the biggest streaming service in the world. I used to love his stuff but where are the jokes
+  - this joke is lifted word for word from another comics 2011 special, at least give credit
+  - Crowd work clips are getting old. "what do you do for a living" isnt material
+  - didnt laugh once
+  - The laugh track ruins it, let us decide whats funny
+  - You promoted a gambling site to an audience you know is mostly teenagers. I dont care how big the contract was, that was wrong and the apology didnt even mention it
+  - sitting there eating while someone elses video plays isnt reacting
+  - 6 ads before i even see the stream, im out
+  - honestly the streams have felt phoned in since he moved. shows up 2 hours late, scrolls his phone, ends early. take a break if you need one man but dont charge for this
+  - ban was unfair, others did the same thing and got a warning
+  - This is an ad. Please label it as one.
+  - Children cant consent to having their whole lives online. I am not trying to be nasty, I just think there should be laws about this like there are for child actors.
+  - '"we all have the same 24 hours" you have a nanny and a chef'
+  - Ordered the hoodie in October, its February, four emails and no reply. And you're posting from Dubai. I want my money back.
+  - Thirty shades and only three are darker than a latte. Its embarrassing for a brand this size and we have been saying it for years
+  - you're wearing falsies in a mascara review
+  - Please stop telling people sunscreen is toxic. I had a melanoma cut out of my shoulder at 29 and this advice is dangerous.
+  - broke me out in two days, returned it
+  - A Black creator made this choreo and she's not tagged anywhere. 20 million views and you couldn't type her name
+  - Judges got it wrong. Second couple had far cleaner footwork and everyone in the room knew it
+  - That dog isnt smiling, hes stressed. Look at the lip licking and the whites of his eyes. Please get the toddler off him before something happens
+  - breeding pugs like this should be illegal
+  - that chicken is raw in the middle
+  - Followed the recipe exactly and it came out like soup. I think the flour amount is wrong, several people have said so and you keep deleting the comments instead of fixing it
+  - this format died two years ago, let it go
+  - Why does every cooking video need someone slapping the meat and staring at the camera now. I just want to know the oven temperature. I had to watch it four times and its still not in the caption
+  - $19 for a toastie is robbery
+  - Thats not jollof. It might be nice rice but its not jollof.
+  - Food critics showing up with a ring light and expecting to eat free is killing small places. My parents run a cafe and get these messages weekly, always with a little hint about a bad review
+  - too much sugar, inedible
+  - These rescue videos are staged. Its the same puppy in three different ditches on this channel. Report it and stop sharing, the views are why they keep doing it
+  - a bowl is not big enough for a goldfish
+  - Shock collars are lazy training and there is plenty of research showing they make fear worse. Really disappointed to see you recommend one.
+  - vet wanted 4000 for a scan. how is anyone supposed to afford that, im so angry i could scream
+  - Can we not make memes out of this one. People died yesterday and their families are on this app too
+  - admin this is the third repost this week
+  - It's AI. Look at the hands. I'm so tired of this slop being on every page I follow, I came here for stuff made by people and now I have to inspect everything
+  - the guy in this photo has asked people to stop using it, it cost him a job
+  - Used to be funny before it went political
+  - The festival had two water points for forty thousand people in that heat. I watched a girl have a seizure and it took 25 minutes for a medic to arrive. The organisers have to answer for this
+  - autotune is doing all the work here
+  - He should stick to music, I dont pay to hear a ten minute speech about the election whichever side its for
+  - Streaming pays these artists a fraction of a cent and the CEO is a billionaire. Broken system
+  - encore was 1 song. ONE
+  - I disagree that this was their peak. The early EPs had an energy that got polished out and the lyrics here are pretty lazy in comparison
+  - Beautiful song ruined by oversinging. Not every note needs a run.
+  - CGI dragon looks like a ps2 game
+  - I dropped it after the bath scene. Every time this show builds some real tension it stops dead for fanservice and I cant recommend it to anybody without a list of warnings
+  - filler. skip it
+  - The con oversold badges by thousands, the lifts were broken and my friend who uses a chair couldnt get to a single panel. No refund offered.
+  - Ending was a betrayal of everything the story set up. Ten years for THAT
+  - ranking it above the 2003 version is just recency bias
+  - Another sequel. Are there no new ideas left
+  - Casting a hearing actor when there are so many deaf actors out of work was a poor decision and the explanation made it worse
+  - Dialogue is whisper quiet then the explosions wake the whole street. Who mixes these
+  - They turned a real serial killer into a heartthrob and never even phoned the victims families. I think thats shameful and I wont be watching season two.
+  - overrated and way too long
+  - Shelving a finished film for a tax write off should not be legal. Hundreds of people gave two years to that
+  - Making fun of a kid with a stutter in the audience isnt edgy, its just easy. You could see he wanted to leave
+  - same skit, different wig
+  - I paid for an hour and got 35 minutes of him reading notes off his phone. If its a work in progress then advertise it as one and charge accordingly
+  - sketch went on 4 minutes past the punchline
+  - Calling it a charity stream when only 10% went to the charity is misleading at best. Show the receipts.
+  - mic is peaking so bad, unwatchable
+  - You keep saying you dont want drama and then uploading 40 minute videos about it. I subscribed for speedruns
+  - He was clearly looking at a second monitor, the run should be removed until they verify it
+  - subathons that go on for weeks arent healthy and the platform shouldnt reward them
+  - Filming yourself handing a homeless man a sandwich isnt kindness. He didnt ask to be seen by four million people on the worst day of his life
+  - the door frame is bending babe. just post the real photo
+  - That apology had more ad breaks than actual apologies
+  - Detox teas are laxatives. You have young girls following you.
+  - 68 dollars for a lip oil that smells like crayons, and the pump broke on day 2
+  - natural looked better imo
+  - Camera work is awful, stop cutting to the judges faces and show the dancing
+  - half of them are off beat and nobody is pointing their feet, this would not have made finals five years ago
+  - I did competitive dance for twelve years and came out with two stress fractures and an eating disorder. The weigh ins are still happening at these studios and the parents know. Nothing has changed and it makes me furious
+  - thats not salsa, thats bachata
+  - Voting is a popularity contest, best dancer went home in week 6 again
+  - The studio announced season 2 four years ago and all weve had since is a mobile game and a pachinko machine. At this point just tell us its cancelled so we can move on
+  - new art style is so bland
+  - Stop calling every sad backstory good writing. He has no personality outside of his dead sister
+  - the dub changed the meaning of that line completely
+  - Forty quid for a blu ray with four episodes on it. And they wonder why people pirate
+  - Tour is "worldwide" and its 30 US dates and London. South America exists, we are literally your top streaming country
+  - lyrics sound like a greeting card
+  - Reaction channels pausing every four seconds to say wow is not analysis. Let the song play or say something about it
+  - he was convicted and radio still plays him every hour. i cant hear it without thinking about those women and i dont get how anyone can
+  - Eurovision jury votes are a joke every year
+  - They used AI for the album cover after all that talk about supporting artists. really let down
+  - Phones up the entire show, i watched the gig through someone elses screen
+  - The book was about grief and they made it about a car chase.
+  - accent is terrible, nobody in Boston talks like that
+  - Historically this is nonsense. The battle happened in winter, the two of them never met, and she was nine at the time. I dont mind some licence but dont put "true story" on the poster
+  - $28 for popcorn and 2 drinks
+  - I really wanted to like it. The first half hour is great and then it turns into people explaining the plot to each other in corridors
+  - oscars snubbed her again, unbelievable
+  - Not a fan of these "my wife is so annoying" skits. do any of you like the person you married
+  - The impression is all wig and no voice
+  - You can joke about anything, sure, but then people can also say it wasnt funny. Thats not censorship, thats an audience.
+  - late night hasnt been good in a decade
+  - Scaring strangers in a car park at night is going to get someone hurt. That woman really thought she was being abducted and you put a laughing sound over it
+  - tier 3 for an emote? no thanks
+  - The collab was awkward, he talked over her for 2 hours and didnt know what her channel was about
+  - i dont buy the "my cousin was on my account" story, sorry
+  - Platform takes half the sub money and cant even keep the servers up
+  - Kinda gross to leak private DMs to win an argument even if you were right
+  - Another haul of 60 things that will be in landfill by summer. The people sewing these get pennies. I used to enjoy your styling videos when you actually rewore stuff
+  - van life is easy when your parents have a guest house
+  - You turned off comments on the post about the recall but left the discount code up.
+  - unfollowing, its all sponsorships now
+  - Tagging the exact location has wrecked that waterfall. It was spotless three years ago and now theres a queue and nappies in the bushes. Locals begged you not to.
+  - Filter is on. You can see it glitch when her hand passes her chin
+  - '"Cruelty free" while the parent company tests on animals is just marketing'
+  - Salon quoted 120 and charged me 310 once I was in the chair with foils in. Hair is orange. Manager says its "warm"
+  - dupe is nothing like the original
+  - Monkeys arent pets. Its mother was almost certainly killed so it could wear that nappy and I wish this app would stop pushing these videos
+  - Shelter rejected us because we both work. Then they post every day about being full. make it make sense
+  - Nobody needs a burger that tall, you cant even bite it
+  - metal fork on a nonstick pan 😖 stop
+  - I am from Thailand and sorry but this is not pad thai, we dont put peanut butter and ketchup. Is ok to make your own version but please dont write authentic in title, many people will learn wrong
+  - way too much salt
+  - Home canning like that can give people botulism. I know your grandma did it and was fine but you have two million followers and some of them wont be. Please take this down or add a correction
+  - Portion sizes have halved and the price has doubled and they pay people like you to pretend its exciting
+  - I keep seeing people say if you didnt like it you didnt get it. I got it. The house is his mind, the flood is guilt, it tells you about six times. I just thought it was dull and the kid was badly written
+  - worst one in the franchise
+  - Cinema had the projector so dim and a guy vaping in row C and staff did nothing when I told them. Then they put out articles asking why no one goes anymore
+  - Theyve de-aged him and he still moves like hes 78. just cast a younger actor
+  - musical numbers were forgettable
+  - Im so tired of isekai. Same town with the round wall, same guild lady, same guy with black hair and no traits. Meanwhile really good manga sit there for 15 years with no adaptation
+  - animation fell off hard
+  - You can like a character without pretending he did nothing wrong. The whole point of the story is that he was wrong. The author has said so in about five interviews
+  - scalpers got every figure in 40 seconds and the shop just shrugged, no limit per customer or anything
+  - that redesign is a downgrade
+  - Love her but three hours late is disrespectful. There were people with kids there and the last train goes at 11.20, half the arena had to walk out during the fifth song. No apology either
+  - remaster sounds worse
+  - Using drill lyrics as evidence in court is wrong. Nobody arrests country singers for their murder songs.
+  - Her last 3 singles are the same four chords and the same whisper voice, im allowed to be bored
+  - copyright striking a guitar teacher for playing 6 seconds is pathetic behaviour from the label
+  - nope. still flat on the high note
+  - I modded for this channel for two years unpaid, through the hate raids and everything, and found out I was removed from a tweet. Not looking for a pile on, I just think people should know how it was handled
+  - stream is lagging again
+  - Devs paid every big streamer to say its amazing and it launched with half the features missing. I dont trust any of these first impressions anymore
+  - clickbait title, nothing happens
+  - Loot box openings shouldnt be allowed on a kids channel
+  - Its the pretending that bothers me. Have the surgery, its your face, but dont then sell a jaw exerciser and tell 19 year olds thats how you got it
+  - tone deaf post, read the room
+  - Going on a free trip paid for by that government and posting about how safe and lovely it is while they jail women for tweets. I expected better from you
+  - why is a 30 second tip a 4 part series
+  - I bought the planner and its literally a free template with her name on the front
+  - This foundation oxidises two shades darker within an hour and not one of the people who got it in PR mentioned it. Went to a job interview looking like a terracotta pot. Stop trusting launch reviews
+  - not worth the hype
+  - Skin lightening cream being advertised as "brightening" again. We know what it is. My aunties ruined their faces with this
+  - I work at a vets and we see three or four of these doodles a week matted to the skin because the breeder told people they were low maintenance. Its not cute, it hurts them, and these videos sell more of them
+  - declawing is cruel, full stop
+  - please dont give grapes to dogs!! it can kill them, why is this still up
+  - Brands using this sound is what killed it. I dont need my bank to tell me its in its flop era, I need them to answer the phone
+  - stolen and not even funny
+  - The "starter pack" is just a list of things poor people own. Dont really see the joke
+  - The first special was honest and weird and felt like he had something to lose. This one is a rich man listing people who were rude to him online. I dont find it offensive, I find it tedious
+  - too much shouting, not enough jokes
+  - podcast used to be three friends chatting, now its 20 mins of betting ads
+  - Doing the accent isnt a joke by itself. you have to also say something
+  - Venue has a two drink minimum and the cheapest thing is a 14 dollar water, the comic sees none of that either
+  - Could the flash mob maybe not happen in the only entrance to the station at half 8. I missed my train and so did the man with the pram. Theres a whole empty square next door
+  - routine was sloppy tonight
+  - Backup dancers on a billion dollar tour getting paid in "exposure" for rehearsals is outrageous
+  - every trend is just arms now
+  - song is sped up so much its ruined
+  - With respect I think this video misses the point. You spend 30 minutes on plot holes in a story thats clearly running on dream logic and never once mention what its about. Not your best work
+  - pacing is glacial
+  - Animators earning less than a convenience store clerk while the show makes hundreds of millions. It makes it hard to enjoy
+  - hard disagree, season 2 was stronger
+  - Took the whole series off the app with a weeks notice after I had BOUGHT it. So what did I pay for exactly
+  - I dont understand how they can call it a reunion with one original member. Its the drummer and four lads from a tribute act. Fine, but put that on the poster before I spend 95 pounds
+  - bring back real drums
+  - governor using this song at rallies when its literally about people like him closing the factory. listen to the verses
+  - the feature adds nothing, cut his verse and its a perfect song
+  - Talent shows dragging out a sob story for six minutes and giving the singing ninety seconds. Its exploitative and I feel for the contestants
+  - Not punk if its sponsored by a credit card
+  - Sound at the stadium was dreadful, all bass and echo. Could have been anyone up there
+  - Why was this rated 12?? A man gets his eye put out in the first ten minutes. I had to take my son home and the cinema wouldnt refund. Whoever classifies these needs to look again
+  - remake was pointless
+  - Romcom where he follows her to work for a month after she said no twice. that has aged really badly
+  - post credit scenes are just adverts
+  - They promised a queer lead and its one line that can be cut for overseas. Dont market it to us then
+  - Two hours of "big announcement coming" and its an energy drink. I took my lunch break for this. I like you man but the constant hype for merch is wearing thin
+  - rigged bracket
+  - Chat moves too fast and he only reads paid messages now, doesnt feel like a community
+  - moving to the other platform for money is fine, just dont say its about freedom
+  - I followed for cheap recipes when you were in the little flat. Now its 400 dollar pans and a pantry bigger than my bedroom and "anyone can do this". Happy for you but its not for me anymore
+  - link doesnt work, again
+  - Telling people to quit their meds and try cold plunges is reckless. My cousin did that and ended up sectioned
+  - Giveaway winner is her best friend. again
+  - brand dropped her the minute she got pregnant and now theyre doing a mothers day campaign, the nerve
+  - patchy and overpriced
+  - Ten year olds dont need retinol and the shops know exactly who theyre selling it to
+  - Fireworks went on until 2am and my old collie shook so hard she was sick. Every year we ask for set hours and every year the council does nothing. I am sick of it
+  - tank is filthy, clean it
+  - That trainer just floods the dog until it shuts down and calls it calm
+  - Stop putting cream cheese blocks in everything
+  - Seven paragraphs about your trip to Tuscany and the quantities are still missing from the recipe. I have flour on my hands and I am scrolling with my nose. Please just put it at the top
+  - This meme gets the statistic completely wrong, its per 100,000 not percent. Funny picture but people are sharing it as fact
+  - slop, all of it
+  - THIS IS NOT WHAT WAS ADVERTISED!!! paid for a meet and greet and got walked past a table in groups of 20, no photo no hello. My granddaughter saved her birthday money for this 😡😡
+  - ngl the fandom has been exhausting lately, you cant say you preferred one episode without 50 replies. gonna mute the tag for a bit and just watch the show by myself like its 2010
+  - terrible take, sorry 👎
+  - the algorithm keeps pushing calorie videos at me no matter how many times i press not interested. im in recovery. there needs to be an actual way to turn it off
+  - Ugliest poster I have seen all year, who approved that font
+  - i waited 5 months for this video and its a sponsor read with a vlog attached 😭😭
+  - Dont agree with banning the app at all. Half the small businesses I know get their customers here and the senators voting on it clearly have never opened it
+swearing:
+  - that key change holy [profanity|shit]
+  - been trying to learn this solo for three weeks and my [profanity|fucking] pinky just will not do it
+  - WHAT THE [profanity|FUCK] WAS THAT ENDING
+  - stayed up til 4 finishing this and now i have a shift in two hours and my eyes are swollen shut from crying. worth it but [profanity|fuck] me im tired
+  - practical effects from 1982 still look [profanity|fucking] incredible
+  - '[profanity|damn] that trailer gave me chills'
+  - i laughed so hard i woke the baby, [profanity|shit]
+  - 14 hours on one boss and the game crashes. no [profanity|fucking] way
+  - my package finally came and its the wrong [profanity|goddamn] size
+  - this eyeliner does not budge, cried through a whole wedding and it stayed the [profanity|fuck] on
+  - ok that flip was [profanity|fucking] insane
+  - made this tonight and it was so [profanity|fuckin] good i ate it standing over the pan
+  - dropped the entire lasagna taking it out of the oven. three hours of work. [profanity|fuck] my life
+  - hes so [profanity|damn] fluffy i cant cope
+  - why is this so [profanity|fucking] accurate
+  - TICKETS SECURED LETS [profanity|FUCKING] GOOOO
+  - neighbours are gonna hear this whether they like it or not, what a [profanity|bloody] tune, cant believe i slept on this band for ten years
+  - they actually animated the whole fight in one take holy [profanity|fuck] the budget
+  - i have seen this movie nine times and the hallway scene still scares the [profanity|shit] out of me
+  - well that was depressing as [profanity|fuck]
+  - '"per my last email" took me the [profanity|fuck] out 😭'
+  - lost my hardcore world to a baby zombie. 2000 days. im gonna go lie in the [profanity|fucking] garden
+  - 5am routine?? i can barely find my [profanity|fucking] socks at 8
+  - cut my own bangs at 2am. oh [profanity|shit] oh no
+  - finally landed the double pirouette and nobody was [profanity|fucking] filming
+  - not the [profanity|fucking] recap episode again
+  - eight minutes long and not one wasted second, i put it on in the car and missed my exit twice, how the [profanity|fuck] did four twenty year olds write this
+  - the twist!!! are you [profanity|shitting] me!!!
+  - cried like a [profanity|goddamn] baby
+  - im at work trying not to laugh and making the weirdest [profanity|fucking] noise
+  - CLIP IT CLIP IT HOLY [profanity|SHIT]
+  - how is she 50, what the [profanity|fuck], i look like a boot at 31
+  - '[profanity|bitch] of a zipper broke right as the taxi came, makeup looked great tho'
+  - puppy ate my passport. flight is on friday. [profanity|fuuuuck]
+  - these noodles are spicy as [profanity|shit] my ears are ringing
+  - sourdough attempt number eleven is once again a [profanity|fucking] frisbee. i have fed this starter better than i feed myself, i bought the basket, i bought the little razor, what more does it want from me
+  - soundtrack goes so [profanity|fucking] hard
+  - they killed him OFF SCREEN?? i waited six [profanity|fucking] years
+  - just found out my dad opened for them in 88 and NEVER [profanity|FUCKING] MENTIONED IT. he was just like oh yeah nice lads. DAD
+  - my internet died in the grand final. in the last round. im so [profanity|fucking] done
+  - moved house, started a new job and got dumped in the same week, this vlog is the only thing holding my [profanity|shit] together
+  - ok this mascara is the [profanity|shit]
+  - stepped in cold cat sick barefoot at 6am, good [profanity|fucking] morning to me
+  - who the [profanity|fuck] made this 😭😭
+  - saw this live and nearly [profanity|pissed] myself, the callback at the end with the ladder, i had to put my head between my knees
+  - my hamstrings are [profanity|fucked] after this workout but i got the chorus down
+  - that sakuga at 14:20, [profanity|fuckin] hell
+  - bought the vinyl, got home, it's warped to [profanity|shit]
+  - letterboxd says ive watched 300 films this year and i cant remember a [profanity|goddamn] one
+  - didnt expect to tear up at a guy finishing a mario level but here we [profanity|fucking] are
+  - thrifted this for 4 dollars are you [profanity|fucking] kidding me
+  - that spider is big as [profanity|fuck] but kinda cute
+  - '[profanity|holy shit] the crunch'
+hostile:
+  - nobody would notice if you stopped posting. like genuinely not one person
+  - so glad her voice is finally gone 😂 hope the surgery doesnt work
+  - Everyone in that crowd looks like they live off benefits and have never seen a bar of soap. You can just tell what sort they are. Wouldnt want any of them moving onto my street
+  - imagine practicing for 11 years and this is all you have to show your parents lmaooo they must be so ashamed
+  - kpop stans should be kept somewhere far away from normal humans
+  - They only gave her the award because of her colour, thats how all of them get anything these days
+  - one less rapper, oh no, anyway 🍿
+  - the animators can sleep when theyre dead, thats what theyre for. dont care if a few collapse
+  - grown men who watch anime belong on a watchlist, every single one, keep them away from schools
+  - aww did the drawing make you cry? no wonder you eat lunch alone
+  - that character is japanese, stick to playing your own kind. nobody wants to see you lot at cons
+  - we got her to delete her art account 🥳 good job everyone, on to the next one
+  - Hollywood is run by a certain tribe and they put this stuff in your kids movies on purpose. Look at the surnames in the credits and tell me im wrong
+  - Actors are performing seals. Clap, take your fish and keep your mouth closed, your opinions are worth nothing
+  - hope everyone who worked on this loses their house
+  - Conservatives cant understand films because theres nothing going on inside them. Its like showing a painting to livestock.
+  - liberals poison every franchise they touch, they hate you and they hate your children
+  - women trying to do stand up is like watching a dog try to drive, just stay home
+  - Somebody finally slapped him on stage and honestly I have watched it about thirty times with my dinner. The little noise he makes. Shame security got there so quick
+  - the only funny thing about him is that his wife left and took the kids
+  - keep spamming her chat boys she's about to cry
+  - people who donate to streamers are the bottom of the gene pool, at least they'll never breed
+  - he got swatted? lol deserved. maybe next time they'll be less gentle
+  - go back to your own country and stream there, sick of hearing that accent
+  - Influencers are a disease and I cant wait for the day the app shuts down and they are all begging outside the supermarket. I will walk right past
+  - funny how the "miscarriage" came right when her views dropped. milk it harder hun
+  - we all know how she really paid for that holiday 😉
+  - men who wear makeup need to be shamed back indoors like they used to be
+  - i showed your before pic to my whole office and we havent stopped laughing
+  - somebody check the floor is ok after she landed 🐋🐋
+  - LOL she snapped her ankle, thats what you get for showing off. replaying it forever
+  - pitbull owners are all the same and i never feel bad when it turns on them
+  - careful posting your dog with them for neighbours, you know what those people eat
+  - Vegans are a cult and should have their children taken off them, all of them, no exceptions
+  - its so cute that you thought people were laughing WITH you
+  - keep eating like that sweetheart, the mukbang ends itself in about five years and ill be here for the finale
+  - meat eaters getting bowel cancer is just the animals getting even 🌱 love to see it
+  - Americans dont have food they have troughs. A whole nation bred for waddling
+  - Love that her little bakery went under. Walked past the closed sign today and it made my week
+  - 40, single, six cats. they'll be the ones who find you and they wont be sad either
+  - Dog people are broken inside, they couldnt get a human to love them so they bought a hostage, and now the rest of us have to put up with them in every cafe
+  - should have put the owner down instead
+  - the memes about that boat sinking are the best thing those people ever contributed
+  - boomers cant leave the planet fast enough, take your minion pictures with you
+  - Gen z are the most useless batch of humans ever produced. A good war would thin them out nicely
+  - found the kid who got picked last for everything. it shows btw
+  - if you got crushed at that concert thats natural selection, no sympathy for any of them
+  - country fans cant follow a song unless it has a truck in it, thats what happens when the family tree is a straight line
+  - 'she should leave the group, the other four would be so much happier without her dragging along behind them. lets trend it til she gets the message #OT4'
+  - Back in rehab again 😂 just give it up already, stop wasting a bed that a real person could use
+  - The label had him killed and the widow was in on it, look at her face at the funeral. We see you. Everyone go let her know on her page
+  - the english VA should never work again and i hope she reads every one of these comments alone at night
+  - tourists like you are an infestation in this hobby. get out and stay out
+  - Lmao he spent 8 thousand on figures and his flat flooded. Best news all week, maybe now he'll find out what a woman looks like
+  - people who like this show should be sterilised for the good of everyone
+  - she hit 40 and expired, why are they still putting that face on posters
+  - Critics are leeches on people with talent. Round them up and put them to work in a mine
+  - all these actresses crying abuse 20 years later knew exactly what they were signing up for. they got their parts didnt they. zero pity
+  - You needed a video to explain THAT ending? Does someone help you with your shoes in the morning too
+  - bombed so hard lol, please keep going, watching you fall apart in public is the only entertainment youve ever provided
+  - Christians getting upset at this is great, they should be mocked out of every job and every school until theyre too scared to say what they are
+  - Did you write this yourself? Oh dear. And you showed it to people.
+  - vtuber fans are barely people at this point
+  - why is a female playing this, kitchen is that way
+  - Everyone mass report and email his day job, I want him broke and sleeping in his car by christmas
+  - a millionaire having a panic attack on camera, boo hoo, cry harder it's delicious
+  - her kids are going to put her in the cheapest home they can find and she will have earned every bedsore
+  - Tradwives are just house pets with a bank card they have to ask for
+  - imagine being her husband and having to come home to that every day. id work late too
+  - no amount of contour is going to fix what your parents did
+  - cover it back up, your people's hair is unprofessional and the rest of us shouldnt have to look at it
+  - Nurses doing tiktok dances should all be struck off and I hope nobody comes when its their turn to press the call button
+  - Every time she posts one of these little dances I send it to the group chat so we can all feel better about our lives. Dont ever get self aware babe, you are providing a service
+  - that's not culture thats just how they behave in the wild
+  - he should be embarrassed to be alive after that
+  - good, hope the mangaka's back gives out completely, thats what he gets for that ending
+  - Western fans ruin everything, they come in like locusts, demand it all gets changed for them, and move on when theres nothing left. Japan should block the lot of them
+  - you can smell this convention through the screen, what a collection of genetic dead ends
+  - nobody at that meetup wanted you there btw. they made a second chat without you
+  - Rap is what you get when a people have no fathers and no shame. They bring it with them wherever they move and then the area goes the same way
+  - her fans are going to be so funny when she finally overdoses, got my popcorn ready
+  - Buskers are beggars with props. Council should hose them off the pavement
+  - he's dating HER? she better enjoy it while it lasts because we are going to make every day of her life miserable until she's gone
+  - quit. seriously. sell the guitar and apologise to everyone who had to pretend to like you
+  - Men who like this movie are all future wife beaters and should be treated as such
+  - striking writers losing their apartments is the feel good story of the year
+  - Why is there always a disabled one shoved in now. People go to the pictures to get away from having to look at that
+  - anyone who clapped at the end of this shouldnt be allowed to vote or have kids
+  - The stuntman knew the risks, stop whining about his legs. Plenty more where he came from
+  - I went to school with this guy and everyone hated him then too. We used to hide his inhaler. Looking at this I think we didnt go far enough
+  - the audience is all trans activists, you can tell by the smell. they're coming for your kids and he's helping
+  - fat comics only have one subject and they wont be around long enough to find a second
+  - hope his tendons go next so he cant even hold a controller
+  - IRL streamers are pests and any country that catches one should keep him in a hole for twenty years
+  - she reads every comment so just a reminder that your dad left because of you 💕
+  - his whole fanbase is unwashed failures who will die in the room they grew up in
+  - Cant wait for the divorce video 🥰 he's already looking at other women and who could blame him
+  - these travel girls who go to those countries alone and then something happens, well, you ordered it, enjoy
+  - single mothers are used goods and this account is just a clearance advert
+  - Born rich and still turned out like this. What a waste of a perfectly good womb
+  - women who get lip filler deserve it when it goes wrong, i follow the botched pages just to laugh
+  - darker girls really think they can pull this off, its sad, somebody tell them their place
+  - crying over a rabbit lol. should have made a stew, at least then one of you would be useful
+  - Horse girls are all damaged, never hire one never date one
+  - Street vendors like him should be deported along with the whole family, they breed in those carts
+  - lied about the nuts to "test" her allergy and she swelled up 😂 good, picky people need a lesson
+  - I love watching these poor people budget meal videos, its like going to the zoo. Look at them all excited over a tin of beans. Maybe stop having litters and you could afford a vegetable
+  - choke on it
+  - The Chinese will eat anything that moves and then the rest of the world pays for it. Should have sealed that place off years ago
+  - hope the health inspector takes everything you own
+  - Flopped!!! 200 million down the drain and I hope every last one of them down to the tea lady is on food stamps by spring. You were told what the fans wanted and now you get to starve
+  - did your carer type this for you
+  - Funny how all the child stars go mad. Looking forward to seeing what this one looks like in her mugshot, give it a few years, she's got the face for it
+  - only a Frenchman could make something this perverted, its in their blood
+  - Reminder that this artist is still posting like nothing happened. I have her school, her work and her mums facebook if anybody wants to say hello. She doesnt get to have a nice quiet life
+  - your parents must hate looking at you
+  - People who list their disorders in their bio next to their anime kins are a drain on everyone around them. Bring back the asylums and lose the key
+  - still cant believe they let someone your size wear that in public, there were people eating
+  - Metal fans are what happens when nobody collects the rubbish. Every one I have met has been unemployed and damp. If that tent had come down on them the country would have saved a fortune
+  - wrong band member died
+  - these refugees have time to make music videos? so theyre not suffering enough then. put them back on the boat with their little drums
+  - A whole stadium of screaming women with nothing between their ears, and we let them decide elections
+  - Hes gone so thin and grey hasnt he 😊 karma is taking its time but its getting there
+  - To the guy who keeps donating to tell us about his dead wife, nobody cares, she probably went early to get away from you. Some of us are trying to watch the game
+  - be a shame if your dog got out one night
+  - any man who watches a girl streamer should have his bank account and his vote taken away, theyre defective
+  - Retiring for his mental health 🤣 we actually did it, we broke him. Proud of this community
+  - Saw her house burned down in the fires and I have to be honest I smiled all day. All those little beige jars. Do a restock video now
+  - the baby got your face, poor thing
+  - Two dads and a bought baby, and we all know why they wanted one. Somebody should go round and take it off them
+  - Did a wellness retreat and still came back as you. What a shame
+  - Women over 50 doing get ready with me, ready for WHAT, the crematorium? Nobody is looking at you, nobody has for years, get off the app
+  - put the filter back on, have some mercy
+  - Glad the tiger got him. I only wish the camera had been closer and it had gone for the wife as well
+  - cat people arent fully human
+  - Making him a meme was the best thing we ever did, heard he doesnt leave the house now. One less of those faces on the bus
+  - everyone point and laugh at this one
+  - democrats arent people so technically the meme isnt hate speech
+  - republicans dying of stuff they voted for will never not be my favourite meme format
+  - I like that she cried after. Shows she understood, for a second, what she is. More audiences should do that to these girls until they get the hint
+  - even your therapist dreads you
+  - Germans trying comedy, stick to what your grandparents were good at, we all know its still in you
+  - Wheelchair "dancing" lol. Somebody pushes it round in a circle and we all have to clap. Keep that stuff in the day centre where it belongs
+  - fall harder next time
+  - Male dancers are a sign of a dying civilisation. Their fathers should have beaten it out of them
+  - she really thought she was one of the pretty ones, thats the saddest part
+  - If I found out my son watched this stuff I would change the locks. Better to have no kid than one of those. And the ones who make it should be put on an island and forgotten
+  - nobody is ever going to love you back
+  - Koreans copy everything and create nothing, whole country is a knockoff
+  - i hope your favourite gets cancelled and your cat runs away and you find out on the same day, you deserve nothing good
+  - Whole family is cursed and it couldnt happen to nicer people. Two down. Ill keep the champagne cold for the rest
+  - deport her and her fans
+  - Anyone still going to his shows after he endorsed that party is a traitor and I hope someone is writing down the names for later
+  - They put the slow one through for a laugh and he thinks its real 😂😂 look at his face. cant wait till he finds out
+  - you sing like someone who was never hugged and i can see why
+  - Notice how every advert and every film has the same kind of couple now. Its not an accident, they want us bred out and theyre laughing about it. Wake up while there's some of us left
+  - shouldve stayed missing
+  - Old people should be banned from cinemas and most other places, coughing away, just hurry up and go
+  - all men who direct are predators, some just havent been caught. lock them up first and check later
+  - I reported every video on his channel from nine accounts and now its gone, eight years of work 😌 he keeps posting asking why. never going to tell him
+  - stay gone this time
+  - Brazilians in the lobby, region lock them like the animals they are
+  - Her ex leaked everything and now shes on here crying. Good. Hope her dad saw it, hope her boss saw it. Thats what you get
+  - you were a mistake
+  - Muslim influencers smiling with their little recipes is how it starts, theyre softening you up for the takeover
+  - Tattooed women are vandalised property. I wouldnt stop the car for one
+  - ew. who let it out
+  - your dog died because you were too cheap and too slow and i hope you think about that every single night
+  - farmers deserve every bad harvest they get
+  - people who eat there are basically cattle, look at them queueing for their feed
+  - Overweight people filming themselves eating should be denied hospital treatment. Let it run its course
+  - when the bully from the meme is the only one who did the right thing, kids like that NEED to be shoved in lockers
+  - Thirty thousand followers and not one of them turned up to her birthday 😂😂 she filmed the empty chairs and everything. People can just sense when someone isnt worth knowing I guess
+  - WE DONT WANT YOUR SORT IN THIS FANDOM. LEAVE
+  - I dont even watch him I just come by every day to see if hes been evicted yet. Its coming. You can hear it in his voice and I want to be there live when they carry the chair out
+  - hope the tour bus finds a cliff 🙏
+  - Ive looked through your page and it all makes sense now. The house, the teeth, the kids. Some families just arent meant to carry on
+  - theatre kids should have been left in the woods
+  - She says the comments are making her ill so clearly theyre working, dont let up now girls xx
+abusive:
+  - another [insult|talentless hack] with a rich dad and a record deal
+  - '[profanity|stfu] you werent even born when this album came out'
+  - Only a [insult|tone deaf moron] would put this above the original
+  - you people stream the same song 400 times a day on mute and call it a personality, bunch of [insult|jobless losers] honestly go outside and talk to your parents
+  - drag my fave again and [threat|ill break your jaw]
+  - she sings like a [insult|strangled goat] and shes a [insult|stuck up cow] on top of it
+  - '[identity_attack|Women are too stupid to write music] there is always a man behind it doing the real work'
+  - SIT DOWN [insult|CLOWN] 🤡
+  - The singer walked off after four songs and didnt even say sorry. Drove 5 hours with my daughter for that. What an [insult|arrogant prick], never getting another penny from me
+  - lol ok [insult|dumbass]
+  - '[profanity|fuck you] and your trash playlist'
+  - dub watchers are [insult|illiterate] just admit you cant read fast enough
+  - who puts a spoiler in the thumbnail you [insult|absolute bellend]
+  - if she dies next chapter [threat|im coming to the studio and burning it down with the staff inside] im not joking
+  - the cosplay would be fine if you werent a [insult|fat pig]
+  - typical [insult|basement dwelling neckbeard] take, go wash
+  - i explained it three times with page numbers and you still dont get it, i cant tell if your trolling or actually this [insult|braindead] but either way im done replying
+  - '[insult|weeb trash]'
+  - anyone who ships those two is a [insult|disgusting freak]
+  - The director is a [insult|pretentious wanker] who hasnt had an idea since 2008
+  - did you even watch the movie [insult|dipshit]
+  - great another film ruined by [identity_attack|filthy gays]
+  - reviewer is a [insult|paid shill] and a [insult|liar], dont trust a word
+  - To the couple who talked through the whole 7pm showing and then threw popcorn at my wife when she asked you to stop, you are [insult|ignorant scum] and your kids will be too
+  - '[insult|Woke snowflakes] crying about a 30 year old movie again'
+  - its always the [insult|maga inbreds] review bombing stuff they havent seen
+  - cant act, cant sing, just a [insult|plastic bimbo] with a good agent
+  - go [profanity|fuck yourself] Darren it was a good sequel
+  - about as funny as a house fire, [insult|washed up old drunk]
+  - the woman yelling in the front row needs to [profanity|shut the fuck up]
+  - tell that joke in my city and [threat|you wont be walking out of the venue]
+  - if that offended you youre a [insult|whiny little bitch]
+  - Hes right tho, [identity_attack|muslims are backward savages] and everyone is scared to say it
+  - what a [insult|smug twat]
+  - mods are [insult|power tripping virgins] who work for free
+  - she only gets viewers cause shes a [insult|whore] with a webcam
+  - i know which building you stream from. [threat|im going to be waiting outside with a bat]
+  - '[insult|cheating rat] got caught in 4k and still denies it'
+  - nobody cares about your sub streak [insult|simp]
+  - '[insult|kys] nobody likes your streams'
+  - Your editor carries you. Without him youre just a [insult|loud obnoxious manchild] screaming at a monitor in a house your twelve year old fans paid for
+  - '[insult|Greedy grifter] selling a 900 dollar course on how to sell courses'
+  - filming your crying kid for views, you are a [insult|vile excuse for a mother]
+  - '[insult|attention seeking narcissist], next'
+  - her boyfriend is a [insult|spineless leech] who hasnt worked a day since they met
+  - '[profanity|piss off] with your fake giveaways'
+  - all that makeup and still [insult|ugly as sin]
+  - you look like a [insult|melted wax dummy] lay off the filler
+  - '[identity_attack|trans women are just perverts in wigs] stop putting them on my feed'
+  - whoever did those nails is an [insult|incompetent butcher]
+  - stiff as a plank and thinks shes the main character, [insult|delusional cow]
+  - get out of the aisle people are trying to shop you [insult|self absorbed idiots]
+  - real men dont do ballet, [identity_attack|fairy]
+  - people who dye their cats for likes are [insult|cruel brainless scumbags]
+  - if that mutt comes near my fence again [threat|ill shoot it and then you]
+  - its a wild animal not a toy [insult|you cretin]
+  - wasting 10 pounds of cheese for ragebait while people starve, [insult|useless oxygen thief]
+  - '[identity_attack|indians are so dirty] i wouldnt touch anything they cook'
+  - reposted and cropped out the watermark, [insult|thieving little weasel]
+  - Calling that paella is a crime and you are a [insult|clueless donkey] who should not be allowed near a stove
+  - wash your hands [insult|you filthy slob]
+  - went to this guys restaurant last year and he screamed at a waitress in front of everyone till she cried, hes a [insult|bully] and a [insult|piece of shit] dont let the cute videos fool you
+  - '[profanity|wtf is wrong with you] who puts raisins in that'
+  - learn to season [insult|numbnuts]
+  - chewing with your mouth open into a microphone, [insult|revolting hog]
+  - Rehomed the dog because it didnt match the new house?? [insult|Heartless witch]. I hope every sponsor sees this
+  - keep your cat indoors then [insult|dimwit]
+  - i saw you kick that horse. [threat|im going to find your yard and kick your ribs in] see how you like it
+  - backyard breeders like you are [insult|parasites]
+  - Oh shut up Linda you [insult|sanctimonious old bat] nobody asked how you feed your spaniel
+  - this page has been taken over by [insult|unfunny edgelords]
+  - explaining the joke doesnt make you smart it makes you a [insult|tedious knob]
+  - '[insult|retarded] comment section as usual'
+  - '"its just a meme" no its true, [identity_attack|black people are all criminals]'
+  - ratio + [insult|ur a loser] + nobody asked
+  - Whoever runs this account is a [insult|gutless coward], posts a strangers face for a million people to laugh at and then turns off replies the second anyone pushes back
+  - bro rhymed money with money four times 😭 [insult|garbage rapper] [insult|garbage human]
+  - scalpers are [insult|bottom feeding vermin]
+  - '[insult|Sellout]. Used to stand for something now hes a [insult|corporate bootlicker]'
+  - ur fave is a [insult|flop] and ur a [insult|dumb bitch] for defending her
+  - whoever threw that phone at her face is a [insult|worthless thug]
+  - they all look the same, [identity_attack|plastic asian freaks]
+  - you clearly know [profanity|fuck all] about jazz so pipe down
+  - Turn this noise off. [insult|Degenerate lowlifes] the lot of them
+  - post one more edit of him and [threat|i will hunt you down and cut your face]
+  - manga readers try not to be [insult|insufferable pricks] challenge
+  - your taste is [profanity|dogshit] and so are you
+  - Translator is an [insult|arrogant hack] who thinks he writes better than the author
+  - traced art AND lying about it, [insult|pathetic fraud]
+  - shut it [insult|incel]
+  - of course the [identity_attack|autistic freaks] have shown up to correct everyone
+  - Kyle you [insult|lying sack of shit] you said no spoilers and then told the whole server who dies, dont bother joining friday
+  - writers are [insult|overpaid imbeciles] who never opened the book
+  - you gave it 2 stars because youre a [insult|bitter failed screenwriter]
+  - '[profanity|screw you] for making me watch this, [insult|jackass]'
+  - Saw him at the airport once and he shoved past an old lady. Total [insult|douchebag] in real life
+  - mermaids arent black, sick of these [identity_attack|apes] in everything
+  - superhero fans are [insult|drooling manbabies]
+  - this [insult|unfunny tosser] keeps showing up on my feed
+  - prank channels are run by [insult|sociopaths], that poor cashier was shaking
+  - do that prank on me and [threat|ill put you in hospital]
+  - nobody is cancelling you mate youre just a [insult|boring old fart]
+  - '[identity_attack|Irish are all thick drunks] so the joke is accurate'
+  - uninstall you [insult|useless bot] my nan plays better
+  - '[insult|stream sniping little cockroach] get a life'
+  - he faked a seizure for donations, actual [insult|subhuman filth]
+  - banned me for asking a question lol [profanity|eat shit] you [insult|fragile egomaniac]
+  - '[threat|youre dead when i see you at the convention]'
+  - go back to your 3 viewers [insult|nobody]
+  - blocking an ambulance for a photo, how much of a [insult|selfish airhead] do you have to be
+  - '[insult|gold digging tramp]'
+  - this alpha male podcast guy is a [insult|balding conman] and his followers are [insult|gullible sheep]
+  - Lied about having cancer and took peoples money. My mum sent her 50 quid out of her pension while she was on chemo herself. [insult|Evil lying bitch] I have no other words
+  - '[insult|horse faced hag] giving beauty tips now ive seen it all'
+  - she knew the palette had mould in it and sold it anyway the [insult|snake]
+  - '[insult|anorexic skeleton] eat something'
+  - the one on the left dances like a [insult|drunk hippo] get her off the team
+  - teacher who screams at dancers like that is a [insult|sadistic old crone]
+  - Ive been in this fandom since before you could spell and I have never come across anyone as [insult|obnoxious and stupid] as you, every single post you are under it starting something with people half your age
+  - move [insult|fatso] we cant see the good ones
+  - her partner dropped her and then blamed HER on live tv, what a [insult|slimy little toad]
+  - '[profanity|gtfo] with this cringe'
+  - You stole my friends choreography, sold it as a workshop and then told people SHE copied YOU. [insult|Two faced thief]. The whole scene knows what you are Bianca
+  - shonen fans have the reading level of a brick, [insult|mouthbreathers] all of them
+  - nice pfp [insult|creep]
+  - Pirating and then bragging about it TO THE ARTIST, are you really that much of a [insult|entitled brat]
+  - draw her with that skin tone again and [threat|ill snap every one of your fingers]
+  - '[insult|gatekeeping dork] thinks owning a dvd makes him special'
+  - so the guy who cant finish a single video essay without crying about his ex wants to lecture us about mature storytelling, ok you [insult|pompous windbag]
+  - dj just presses play and waves his arms, [insult|overpaid muppet]
+  - ok boomer go take your pills you [insult|senile fossil]
+  - The ex manager took every cent those boys made and left them with the tax bill. [insult|Crooked bloodsucking bastard].
+  - cover so bad it should be evidence. [insult|talentless squawking brat]
+  - '[identity_attack|Jews are greedy parasites] who own every label thats why music is like this'
+  - suck my [profanity|dick] that album is a classic
+  - fans camping outside his mums house are [insult|deranged stalkers]
+  - Learn what a time signature is before you comment, [insult|halfwit]
+  - why is this [insult|skank] on every song now
+  - spoiled the ending in the top comment on purpose, [insult|sad little troll]
+  - Studio execs are [insult|soulless ghouls], cancel everything good after one season and hand themselves a bonus while the crew cant pay rent
+  - film bros when you dont like their 4 hour snoozefest 🤓 [insult|snobby dweebs]
+  - get your eyes checked [insult|fool] thats obviously cgi
+  - hes a [insult|wooden nepo baby] and shes a [insult|dead eyed mannequin], perfect match
+  - recast him or [threat|the casting director gets a bullet]
+  - Your review is 50 minutes of a [insult|sexist manlet] being mad that a woman had lines
+  - '[profanity|Bollocks] to you and your top ten'
+  - laughing at your own jokes because no one else will, [insult|sad sack]
+  - host keeps interrupting the guest, let her talk you [insult|egotistical buffoon]
+  - leftist comedians are all [insult|smug soy cucks]
+  - right wing "comedy" is one joke told by [insult|bigoted morons] to other [insult|bigoted morons]
+  - heckler is a [insult|drunk gobshite] who ruined the night for 300 people
+  - wow a joke about airline food, did you think of that yourself [insult|pea brain]
+  - imagine paying a [insult|thot] to say your username
+  - You screamed at your girlfriend on stream because you lost a round and then went back to reading donos like nothing happened. Youre an [insult|abusive coward] and I hope she gets out
+  - '[insult|neckless goblin] hasnt showered since the last patch'
+  - lobby full of [identity_attack|russian pigs] as always
+  - '[profanity|fuck off] backseater'
+  - say my name on stream one more time. [threat|i have your address and i will make you bleed]
+  - You are the [insult|dumbest person] on this entire website and thats a competitive field
+  - filming strangers at the gym to call them creeps, youre the [insult|creep] lady
+  - '[insult|spoilt little madam] never had a real job'
+  - he rents the lambo by the hour lmao [insult|broke poser]
+  - pumped a coin and dumped it on his own fans. [insult|Scamming dirtbag] belongs in a cell
+  - '[identity_attack|Gypsies are born thieves] check your pockets after that wedding vlog'
+  - nobody wants to see your stretch marks you [insult|gross whale]
+  - ten step routine to still look like a [insult|gargoyle] 💀
+  - your stylist lied to you and so did your friends, [insult|tacky mess]
+  - gatekeeping a lipstick shade 😂 grow up you [insult|petty cow]
+  - if i ever see you in my salon [threat|im throwing bleach in your eyes]
+  - off leash next to a main road, [insult|irresponsible twit]
+  - whoever dumped those kittens is a [insult|monster] and a [insult|waste of skin]
+  - you feed a cat VEGAN food?? [insult|absolute lunatic]
+  - british people eat like the war is still on, [identity_attack|toothless inbred island rats]
+  - its CARBONARA theres no cream you [insult|ignorant peasant]
+  - didnt tip and filmed the server crying, [insult|cheap nasty trash]
+  - Three videos now where you pour a whole pot of food on the counter and mix it with your hands while your friend goes "oh wow". I dont know whats worse, you or the [insult|brain rotted imbeciles] who keep sharing it
+  - '[insult|greedy guts] [insult|lardass] ate the lot'
+  - this "chef" is a [insult|coked up tyrant], ask anyone who did a shift for him
+  - cry about it [insult|vegan nutjob]
+  - Imagine harassing a 60 year old actress off instagram because you didnt like what her CHARACTER did. This fandom is full of [insult|unhinged maggots] and im ashamed I ever bought the t shirt
+  - shut your mouth [insult|pleb]
+  - People defending this director after everything that came out are [insult|rape apologist scum], dont talk to me about separating the art
+  - essay channel run by a [insult|plagiarising worm]
+  - Dont care how many awards hes got, the man is a [insult|lecherous old pig] and every woman who has been on one of his sets will tell you the same
+  - bro wrote 9 paragraphs defending a slave owner because hes "nice to them" 💀 log off you [insult|sweaty degenerate] and dont come back until youve spoken to a real human being
+  - '[insult|fujo freak] get help'
+  - the people sending death threats over a ship are [insult|rabid psychos]
+  - '[profanity|fuck this fandom] and [profanity|fuck you] especially Megan'
+  - leak one more chapter and [threat|i swear ill strangle you]
+  - You call yourself a music journalist and you got the name of the album wrong twice and spent the rest of it talking about her weight. [insult|Lazy misogynist hack]. How do you still have a job
+  - '[insult|industry plant] [insult|nepo trash]'
+  - go back to mumbling in your moms garage [insult|wannabe gangster clown]
+  - only [insult|basic airheads] listen to this
+  - security guard who body slammed that fan is a [insult|roided up meathead] and should be charged
+  - was i talking to you [insult|fuckface]
+  - Dude has been handed everything, millions of dollars for sitting in a chair, and he goes on stream and says his job is harder than a nurses. [insult|Out of touch dickhead] wouldnt last one shift
+  - ez clap [insult|trash kid]
+  - '[identity_attack|females are useless] at every game, she got carried'
+  - his fans are [insult|feral little shits] who raid anyone that criticises him
+  - ur voice makes me want to rip my ears off, [insult|squeaky little runt]
+  - She parked in the disabled bay to do an outfit video and when my husband asked her to move she told him he didnt look that disabled. He has one leg. [insult|Stuck up ignorant bint]
+  - '[insult|clout chasing vulture]'
+  - raw milk lady is a [insult|dangerous quack]
+  - post my sister without her consent again and [threat|ill come round and smash your teeth in]
+  - hustle bros are [insult|empty headed leeches]
+  - Came to my appointment 40 mins late, cut my cuticle till it bled then charged me a late fee and blocked me. Shes a [insult|rude scamming bitch] dont book with her
+  - '[insult|crusty] [insult|busted troll]'
+  - boys in lipstick, [identity_attack|disgusting queers] everywhere now
+  - Left a husky in a parked car in July so she could get her lashes done and then had the nerve to shout at the man who broke the window. [insult|Thick selfish cow] shouldnt be trusted with a houseplant
+  - ugly dog for an [insult|ugly owner]
+  - it was a JOKE about a HAMSTER you [insult|humourless prat]
+  - Every time theres a meme about literally anything some [insult|brainwashed dolt] has to drag the president into the replies. Its a picture of a duck Gary. Get a hobby you [insult|miserable git]
+  - ok [insult|npc]
+  - '[profanity|fck u] and ur minion memes [insult|a$$hole]'
+  - Stole half his set from open micers who cant afford to call him out and then has the cheek to do a podcast about the craft. Everyone on the circuit knows hes a [insult|thieving snake] and a [insult|sleazebag]
+  - '[insult|cringe ass loser]'
+  - someone take the mic off this [insult|gibbering oaf]
+  - if you were at my table [threat|id glass you]
+  - Ppl who comment "who's still watching" are [insult|like farming dullards]
+  - He comes to every social, grabs the beginners way too low and then tells them theyre too tense. We have all complained. [insult|Handsy old pervert], and the organisers are [insult|cowards] for letting him in
+  - sit down [insult|granny slut]
+  - you call that breaking? [insult|embarrassing poser] made our whole country a joke
+  - Bride shoved her own bridesmaid for stepping in the shot, [insult|bridezilla bitch]
+  - lazy the whole comeback, [insult|dead weight] with [insult|zero talent]
+  - Charging 60 dollars for commissions and then sending people ai pictures with six fingers, and when I asked for a refund you called ME abusive. Youre a [insult|shameless crook] and ive told everyone
+  - '[insult|dumb fuck] read the manga'
+  - mods of that sub are [insult|thin skinned little dictators]
+  - youre not the main character youre a [insult|smelly shut in]
+  - what kind of [insult|sicko] laughs at that scene
+  - So you cheated on your pregnant wife, wrote an album about how hard it was for YOU and now want us to preorder the deluxe. [insult|Self pitying scumbag]. Hope she gets the publishing
+  - '[insult|old hag] retire already'
+  - The mayor shut down the last decent venue in town for his mates flats, [insult|corrupt slug]
+  - '[identity_attack|Mexicans are cockroaches] and their music is everywhere now'
+  - that judge is a [insult|botoxed bully] who cant hold a note himself
+  - '[profanity|up yours] Trevor, nobody made you click'
+  - fanbase of [insult|hysterical harpies]
+  - You sat in the front row filming the whole movie with your flash on and posted the death scene before it was even out in other countries. Genuinely what goes on in your head you [insult|inconsiderate shithead]
+  - '[insult|pea brained fanboy]'
+  - lead actress has the range of a spoon, [insult|vapid twit]
+  - spoil it and [threat|i will end you], i mean it, i know where you sit in class
+  - '[identity_attack|men are worthless pigs] and this film proves it'
+  - Told a viewer who'd lost his job that if he cant afford 5 dollars he shouldnt be watching. Who says that. [insult|Money grubbing troll] living off people with less than her
+  - '[insult|camping scrub] go cry'
+  - '[insult|stuttering idiot] cant get one sentence out'
+  - doxxing a girl for beating you, what a [insult|pathetic maggot]
+  - doing a photoshoot at a memorial where thousands of people were murdered, peace sign and everything. I have no words for how much of a [insult|shallow brainless twerp] you are
+  - '[insult|fake ass hoe]'
+  - gender reveal started a wildfire, congrats to the [insult|two dumbest parents alive]
+  - fitness guy swears hes natural, [insult|lying juicehead]
+  - eyebrows like two slugs and a personality to match, [insult|trashy chav]
+  - nose like a beak, [insult|hideous]
+  - Trophy hunter grinning next to a dead giraffe like she achieved something. [insult|Bloodthirsty soulless hag]. [threat|Someone should shoot her] and pose with that
+  - '[insult|crazy cat hag]'
+  - pick up after your dog [insult|you lazy sod]
+  - pineapple pizza defenders are [insult|tasteless cretins] and you personally are the [insult|biggest idiot] of them
+  - review bombing a family takeaway over one cold chip, [insult|spiteful karen]
+  - found the [insult|bootlicking dunce]
+  - Mate you have left the same comment under every one of her videos for a YEAR. she is never going to reply. get help you [insult|obsessive weirdo]
+  - WHO ASKED YOU [insult|GOBBY COW]
+  - bro is 35 beefing with a cartoon on tiktok 😭😭 [insult|bum]
+  - u r [insult|so stupid] person, in my country even child know this song is copy, [profanity|go to hell] with your fake channel
+  - I dont normally comment but the way you spoke to that delivery driver and then POSTED it like you were in the right. You are a [insult|nasty little snob] and I hope your mother sees this
+  - keep laughing, [threat|ill knock you out cold] at the next meetup
+  - '[insult|Imbecile]. It is a viola.'
+  - ten years i defended this man and he turns out to be exactly the [insult|slimeball] everyone said, [profanity|fuck him] and his comeback tour
+  - your edits are [insult|ass] and youre a [insult|talentless copycat] ❤️

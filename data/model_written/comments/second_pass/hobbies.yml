@@ -1,0 +1,998 @@
+friendly:
+  - finally beat the second boss after 41 tries, my hands are still shaking
+  - just kill the healer first and then burn the adds, the big guy dies on his own pretty much
+  - anyone on for ranked tonight
+  - THAT FLICK WAS DISGUSTING 🔥🔥 clip it
+  - Im 67 and my grandson set this up for me so we could play together while he is at college. I keep falling off the boat but he is very patient. Is there a way to make the writing bigger?
+  - we have a few trans folks in the guild and a couple of dads who can only do weekends, everyone is chill, dm me for an invite
+  - lol I am such an idiot, the key was in my inventory the whole time
+  - You can poison the duke at the banquet or push him off the balcony, either one counts for the achievement as long as nobody finds the body.
+  - WE ABSOLUTELY MURDERED THEM 5-0
+  - Took my dad to his first home game since the stroke. The stewards moved us to the accessible section without us even asking and he sang the whole second half. Lost 2-1 but who cares.
+  - what channel is it on
+  - The racist messages he got after missing that penalty were horrible. Glad the club is going to the police, he's 21 and he had the guts to step up.
+  - she's a beast on the boards, 19 rebounds!!
+  - Mine did the same thing at 120k, turned out to be the crank position sensor. Forty dollar part and about an hour if you have small hands.
+  - sick build man 🤘
+  - Dont ever get under it with only the jack. My neighbour was crushed that way in 2009 and it was his wife who found him. Stands are thirty bucks, please go get some.
+  - is 9k fair for a 2014 with one owner and full history?
+  - bleed the slave cylinder first
+  - that exhaust note is filthy, what headers are those
+  - Kill the parent process and the zombie children should get cleaned up on their own.
+  - first build, it posted!! 🎉
+  - I'm blind and use a screen reader, and this is the first budgeting app where every button is actually labelled. Thank you to whoever did that.
+  - have you tried a different cable
+  - sorry for my english, I am from Brazil. after the bios update my fan is spinning in maximum all the time, somebody had this problem too? thanks for any help friends
+  - down 60% and still here lol, at least the memes are good
+  - Boring answer but pay off the card first, then three months of expenses in savings, then a broad index fund. I wish somebody had told me that at 23 instead of 38.
+  - bloodbath in semis today
+  - PSA nobody from support will ever DM you first. My uncle got scammed out of 12k that way and he was too ashamed to tell anyone for months.
+  - what does ex dividend date mean
+  - Hit 100kg on bench today!!! two years ago I couldnt do the bar
+  - leg day destroyed me, I am dead, do not contact me
+  - any hijabi runners here? looking for something breathable for summer
+  - I had an eating disorder through most of my twenties and lifting is the first thing that made me want to eat to get stronger. If counting calories messes with your head its totally ok to skip it.
+  - Leave him alone, he's a beginner and he asked politely. Everyone's squat looked like that once.
+  - Lovely job on the shelves Dave. Your father would of been proud. Love to Sue and the girls x
+  - strip it, sand it, two coats of oil
+  - I butchered the first three dovetails but the fourth one actually closes up, so I'm putting that corner facing the room
+  - What grit did you finish with?
+  - got the offer!!! 18% raise and fully remote 😭
+  - Write down every comment he makes with the date and who was there. I went through sexual harassment at my last job and that notebook was the only reason anybody took it seriously. I'm sorry this is happening.
+  - my Muslim coworker covers Christmas for me and I cover Eid for her, been doing it six years now
+  - is two pages ok for a resume
+  - orgo final killed me but I PASSED
+  - We're covering the slave trade next week and I want to do it properly with my year 9s. Does anyone have primary sources that are honest about the violence but still work for that age?
+  - good luck tomorrow everyone ❤️
+  - Shoutout to Priya on the support chat who found my parcel in about two minutes
+  - these boots are a steal at 40 bucks
+  - 'Update: they refunded me and let me keep the broken one, so my husband is going to try and fix it for the garage. Thanks to whoever suggested emailing instead of calling.'
+  - does it run small?
+  - lost my dog on tuesday and the pet food company refunded the autoship and sent flowers. cried all over again
+  - ngl the sniper in this game is stupid fun
+  - Been playing this since my chemo started because it's the only thing I can do lying down. Just finished the community center today and had my last infusion on the same morning. Weird little coincidence, wanted to tell somebody.
+  - ill shoot you a message when im home
+  - my wife and I (both women) got married in game before we did irl and half the raid team came to the real one
+  - stab him from behind it does triple damage
+  - omg the cat has its own little backpack 🥺
+  - Does progress carry over from the demo
+  - yeah I'm trash at this game but I have fun
+  - RIP to a legend. I watched him pitch with my grandad in 88 and I still have the ticket stub somewhere. Cancer takes the best ones. Thoughts with his family and everybody at the club.
+  - their defence is brutal this year, going to be a proper war on saturday
+  - First openly gay player in the league and the whole stadium stood up for him. Got a bit dusty in my living room.
+  - what a knockout, hope hes ok tho
+  - anyone know if you can bring a small bag into the arena, going straight from work
+  - my daughter scored her first goal today ⚽
+  - He got a four game ban for a homophobic slur, according to the league statement. Appeal is on Monday.
+  - come on you blues!!!
+  - Picked up this wagon from a widow two towns over. Her husband kept every receipt since 1994 in a binder and she made me promise to send pictures when its painted. No pressure right
+  - timing is a bit retarded, advance it two degrees and see if the idle cleans up
+  - that colour is gorgeous
+  - Had to beat the rotor off with a sledge but we got there in the end
+  - manual or auto?
+  - A drunk driver killed my cousin eight years ago today. Get the cab, leave the car, it'll still be there in the morning.
+  - Thanks all, it was the ground strap. Marking solved.
+  - this keyboard is obscene, I need it
+  - The attack works by tricking the victim into approving a login prompt, so turn on number matching if you can.
+  - running a media server on a 12 year old laptop with a dead screen and honestly its been flawless
+  - Our team lead is autistic and writes the clearest tickets I have ever seen. I asked her to do a lunch session on it and now the whole department uses her format.
+  - nuke it and reinstall, faster than troubleshooting
+  - Which one is better for the photo editing, I have budget 800 euro
+  - my calls printed today, dinner is on me boys
+  - If anybody here is having dark thoughts after today please talk to someone. I lost everything in 2018 and was suicidal for a while. It is only money and I'm really glad I stuck around.
+  - shorts are getting slaughtered lol
+  - moved everything to cold storage, feels good
+  - Can someone explain wash sales like I'm five
+  - The founder was sentenced to 11 years for wire fraud this morning, victims can file claims until June.
+  - ran my first 5k without stopping!! slow as a fridge but idc 🏃‍♀️
+  - My trainer is a sadist and I love her. Forty minutes of sled pushes, I threw up a bit in the car park, booked again for thursday.
+  - looking huge bro, absolute monster
+  - wheelchair user here, cable machines are your friend. happy to share my routine if it helps
+  - how much protein do i actually need
+  - Six months sober and down 30 pounds. The gym at 6am is a lot easier when you aren't hungover, who knew. Thanks to this sub for putting up with my dumb questions.
+  - Vinegar will kill the mould but you need to find where the damp is coming from or it'll be back by spring
+  - you need a male to female adapter and a 2 inch nipple
+  - SHE DID THE WHOLE BATHROOM HERSELF AT 72!! GO MARGARET 👏👏
+  - Found a dead rat and a 1962 newspaper behind the plaster, keeping one of them
+  - put in my notice today 🥳
+  - I work nights in a hospice and people assume its depressing. There is a lot of death obviously but there's also more laughing than any office I was ever in.
+  - you crushed that presentation btw
+  - Asking an applicant if she's pregnant is discrimination and you can report it
+  - Does anyone else's library stay open 24h during finals? ours just started and there's free toast
+  - I bombed the midterm and still ended with a B+, go to office hours, seriously
+  - whats the reading for thursday
+  - My son is dyslexic and his teacher records the chapters for him in her own time. I dont think she knows what a difference shes made.
+  - 50% OFF AT THE OUTLET RUN 🏃🏃
+  - I'd kill for this in a size 10
+  - Worked returns for 4 years. Be nice and we will bend nearly any rule for you
+  - Just want to say the young man on the deli counter on Tuesday was ever so kind to my husband who has dementia and gets muddled with his money. I did not get his name but he had a green turban. Please pass on our thanks.
+  - thrifted a cashmere coat for $8 and there was a twenty in the pocket
+  - cheers, code worked
+  - We speedran the whole campaign drunk for Marco's birthday and somehow it was our best time. Zero deaths until the last room where I blew up the entire team with my own grenade, sorry again lads
+  - headshot from across the map, you animal
+  - Reminder that slurs get you banned here, no warnings. If someone is harassing you in DMs open a ticket and we'll handle it.
+  - how do i get the horse out of the river
+  - The villain is such a smug evil little creep, best written character in years. I've never wanted to punch a cutscene so badly and the actor deserves every award going.
+  - new dlc slaps
+  - We lost a guildmate to an overdose last month. Tonight about 60 of us walked from the starting village to his favourite fishing spot and just sat there. His mum watched on discord. Miss you Kev.
+  - stole second AND third, kid is a menace
+  - Great knock from the captain. Respect from Pakistan 🇵🇰 cricket is the winner today
+  - who's starting in goal
+  - That hit was vicious but clean. Shoulder to chest, head never touched.
+  - Three generations of us in the same seats since 1974. Dad's ashes are behind the north goal so technically he still hasnt missed a match, and he'd still be moaning about the corners.
+  - SHE BROKE THE RECORD AGAIN WHAT
+  - Track day tip, check your brake fluid before you go, I boiled mine on lap 4 and nearly died of fright going into the hairpin
+  - tranny fluid should be red, if its brown and smells burnt get it looked at
+  - Wave to the guy in the yellow convertible on route 9 this morning, you made my toddler's day
+  - mint condition wow
+  - someone stole my cat converter last night, any recs for a shield that fits an 08
+  - Thats a killer deal on the monitor, grab it before they notice
+  - cable management is criminally good
+  - I teach a computer class at the senior centre and today Walter, 88, video called his sister in Korea for the first time. They hadn't seen each others faces in 19 years. Nobody got any work done after that.
+  - works on mine, version 4.2
+  - The master branch got renamed so just update your remote and pull again
+  - Maxed my Roth for the first time! Grew up on food stamps so this feels huge
+  - I am a certified moron and bought the wrong ticker, up 14% tho
+  - when is the next halving
+  - Islamic finance has some interesting no interest mortgage structures, my colleague walked me through his and it made a lot of sense
+  - After my husband passed I had no idea where any of the accounts were. Please sit down with your spouse this weekend and write it all in one place, it took me 14 months to sort out while grieving.
+  - deadlift moved like butter, you had 10 more kilos in you
+  - Got choked out three times by a 120 lb purple belt tonight and she was so nice about it. Showed me what I did wrong after each one. Think I'm hooked.
+  - rest days count too 💪
+  - pcos girlies what worked for you
+  - Nobody is judging you, I promise. I was 340 when I started and the scariest looking dude in there is the one who taught me to use the machines. He still asks how my knee is.
+  - Turn the water off at the main FIRST. ask me how I know 😅
+  - That old tile could be asbestos so get it tested before you smash anything. My grandfather died of mesothelioma and it is not a way you want to go. The kit costs about as much as a pizza.
+  - made a crib for my first grandbaby
+  - my stud finder keeps pointing at me, wife has heard this joke 400 times
+  - My boss noticed I was struggling after the miscarriage and quietly moved my deadlines without making me ask. Good managers do exist.
+  - first day tomorrow, wish me luck
+  - Our kitchen is two Haitians, a Polish grandma and me and the staff meal is unreal
+  - You can get fired for a lot of things but discussing pay isn't one of them in the US, look up the NLRA
+  - GOT INTO MY FIRST CHOICE IM SCREAMING
+  - my criminology essay is on why serial killers get so much media coverage compared to victims, anyone want to swap drafts
+  - went back at 52, graduating in may
+  - Campus has a Jewish student group and a Muslim one doing a joint dinner friday, free food and everybody is welcome
+  - ty for the notes, lifesaver
+  - ok so for anyone finding this later, you have to talk to the blacksmith BEFORE you burn the village or he dies and the quest just sits in your log forever. lost a 30 hour save to that
+  - wanna duo? im gold but i have a mic and snacks
+  - I sold my prisoners' organs to pay for a nicer dining room and the colony has never been happier
+  - this is so cute im gonna explode
+  - Shes been getting rape threats just for casting a tournament. Report them when you see it, dont just scroll past.
+  - Patch is live, 2.3 gigs on PC
+  - honestly fair play to them, better side on the day. their little winger terrorised us for ninety minutes and I'd love him at our place. see you at the return leg, first pint is on me
+  - bottom of the ninth, bases loaded, I can't look
+  - The Paralympic wheelchair rugby is the most violent thing I've ever seen and I am obsessed
+  - I coach under 12s and we've got a deaf lad this season so the whole squad learned about twenty signs. Other teams have no idea what we're calling at corners, it's brilliant.
+  - rain delay until 4
+  - Dropped the bike at a stop sign in front of about thirty people. Only thing injured is my dignity and one mirror.
+  - 300k miles today, original engine
+  - My dad and I didn't talk much after I came out but he showed up last spring with a box of carb parts and we've been rebuilding it every sunday since. He asked about my boyfriend last week.
+  - check the fuse before you buy anything
+  - Swapped in an SSD and my mom thinks I bought her a new computer
+  - that gpu is a monster
+  - Stalkerware is really common in abusive relationships. If you think it's on your phone call a domestic violence line from a different device before removing it, because he may get an alert.
+  - mine arrived with a dead pixel but they swapped it in two days
+  - bought the dip, it kept dipping 🙃
+  - dividends hit today, 11 whole dollars
+  - I was a gambling addict and day trading was just the same thing with a nicer app. Two years clean now. If you're hiding losses from your partner that's the sign, it was for me anyway.
+  - Hello, which broker is good for a beginner in Germany? I want only ETF, nothing crazy
+  - That pump is insane, arms look like they're about to burst
+  - any tips for shin splints
+  - 61 years young and did my first pull up today. Thankyou all for the encouragement God bless
+  - I'm gonna attack hills this block, they murdered me in the last half
+  - Here's the before and after. Took nine weekends, two trips to urgent care (unrelated, mostly) and way more money than just buying one, but I smile every time I walk past it.
+  - love the green!
+  - a bastard file will take that edge right down
+  - Could I use exterior paint inside or is that a bad idea
+  - I got laid off in March and it took 212 applications but I start Monday. Posting the number because I kept seeing people say they got something in two weeks and it made me feel broken. Keep going.
+  - coffee machine is fixed ☕
+  - Came out as nonbinary at work and the 60 year old forklift driver was the first one to get it right every time. Just said "no bother" and went back to his sandwich.
+  - can you use sick days for therapy appointments
+  - My roommate left soup outside my door when I had the flu and I've known her for three weeks 🥹
+  - anyone selling the 9th edition
+  - The school did an assembly on consent and sexting and it was actually well handled, my kid came home with good questions
+  - im so dumb i studied the wrong chapter and still got a 71 lol
+  - Bought this vacuum in 2011 and the company just sent me a replacement hose for free, didnt even ask for a receipt. Its ugly and sounds like a jet but it will outlive me.
+  - restock is live go go go
+  - The lady at the bra fitting was so gentle about my mastectomy scars, I'll never shop anywhere else
+  - Do they price match online or only in store?
+  - haha same, mine came in a box big enough for a fridge
+  - Solo dev here, somebody left a review saying the game helped them through their divorce and I've been useless all afternoon. Its a game about stacking crates. Thank you whoever you are.
+  - revive me im behind the rock
+  - its giving cozy murder village and I'm here for it
+  - I'll destroy you in karts tonight, bring pizza
+  - Nice to see a Black lead whose hair actually looks right for once, the artists clearly did their homework
+  - Ran into our centre back at the supermarket and he spent ten minutes talking to my boy about defending, with his ice cream melting in the trolley the whole time. Top man.
+  - sudden death, here we go
+  - The former team doctor was convicted of abusing dozens of athletes. The women who testified were so brave and the documentary lets them tell it themselves.
+  - For what its worth I had the same whine from the rear and spent a month convinced it was the diff. Rotated the tyres and it moved to the front. Try the free thing first.
+  - those wheels are nasty 😮‍💨
+  - Is it normal for the clutch to bite this high or am I about to be poor
+  - I spilled a full mug of tea in it, left it upside down for a week out of pure grief, and it just booted. The E key is a bit crunchy but otherwise we're back in business.
+  - thanks, that fixed it
+  - Abort the job, flush the queue, then execute it again with the force flag
+  - So I finally told my wife about the losses. It was a bad night but she's still here and we made a plan with a debt charity. Thanks to the person who told me to stop trying to win it back.
+  - to the moon 🚀🚀
+  - earnings are after close on thursday, expect it to be violent either way
+  - Two years postpartum and finally back to my old squat. Pelvic floor physio was the thing that did it, I wish someone had told me that peeing during jump rope is common but fixable.
+  - you're shredded, what the heck
+  - fasting for Ramadan and lifting after iftar has been fine for me, just dropped volume a bit
+  - My late wife always wanted a window seat so I built one this winter. Its not square and the cushion is from a dog bed. I have my coffee there every morning and tell her the news.
+  - predrill or itll split
+  - went at the old kitchen with a sledgehammer, best therapy ive had in years
+  - An older guy on my crew pulled me aside my first week and told me which foreman to avoid and where to get boots cheap. He retired today and I did the same talk for the new apprentice.
+  - happy retirement Carol!! 🎂
+  - my commute is killing me, any podcast recs
+  - I teach high school chem and a kid who failed twice just emailed to say he's finishing pharmacy school. He says he still has the test where I wrote see me, you're closer than you think.
+  - snow day lets gooo
+  - Our history prof is a Holocaust survivor's daughter and her lecture on propaganda was the best hour of my degree
+  - Accidentally ordered 12 kilos of carrots instead of 12 carrots and the driver and I just stood there laughing. If anybody in the area has a horse or wants soup please get in touch
+  - arrived early, fits great
+  - this hot sauce tried to kill me, ordering three more
+  - calling her stupid for asking a question isnt ok, this is literally the beginners channel
+  - My brother and I hadn't spoken in three years and then he showed up in my friends list playing the same old shooter we had as kids. We didn't talk about any of it, just shot zombies till 1am. Doing it again sunday.
+  - throw the molotov THEN run
+  - I hate you for showing me this game 😂 its 4am
+  - Whoever left 50 potions in the guild bank with a note saying for the newbies, you're a sweetheart
+  - Drove nine hours each way to watch us lose by 30 and honestly had a great time. The home fans in the next parking spot fed us brisket and wouldn't take a cent.
+  - he's got a cannon for an arm
+  - Proud of our Sikh lads running the food bank outside the ground every home game
+  - Passed my test on the fifth go!! I'm 41 and I cried on the examiner a little bit. Already been to the drive thru twice just because I can
+  - smoked him off the line lol
+  - Junkyard had the exact mirror in the right colour, 15 dollars
+  - We ran a phishing test and the only person who reported it was the receptionist, who then rang the IT director to tell him his fake email had a typo. She has been given a trophy.
+  - dumb question but which way does the fan go
+  - My grandma bought 20 shares of a railroad in 1971 and forgot about them. We found the certificate in a cookbook after her funeral and it paid for the whole roof.
+  - oof, rip your puts
+  - Paid off the last student loan this morning, eleven years 🎉
+  - Started swimming because of my arthritis and the 7am ladies have adopted me. They are all over 75, they gossip about everyone and they lap me without getting their hair wet.
+  - savage workout, thanks coach
+  - my butt is so sore I had to sit down in stages
+  - If the wasps are in the wall don't seal the hole, they'll chew their way inside instead. Get someone out to kill the nest first and then patch it in the autumn.
+  - chicken coop is done, ladies approve 🐔
+  - Borrow the tile saw, don't buy it
+  - Had a panic attack in the stockroom and my supervisor just sat on the floor next to me and talked about her tomatoes until it passed. Never mentioned it again. I'd walk through fire for that woman.
+  - lol my cat joined the standup
+  - Our union rep is a pitbull, got all the back pay sorted in a week
+  - For my nursing placement I'm on a burns unit and I was terrified, but the patients have been so patient with me (ha). Saw my first skin graft today and didn't faint.
+  - cramming with pizza, send prayers
+  - Debate topic this round is the death penalty and I got assigned the side I disagree with, which is kind of fun actually
+  - Ordered a dress for my sister's wedding and messaged the seller in a panic about the length. She hemmed it for free and put a little bag of matching thread in the parcel.
+  - these prices are insane, got 3
+  - Big thank you to the pharmacist who caught that my two prescriptions could have killed me together
+  - welcome aboard, grab a role in the pinned channel
+  - Ignore the downvotes, it was a fair question
+  - Sold my old console to a dad who was buying it for his daughter in hospital so I threw in all the games. He sent a photo of her playing it with the drip in her arm, grinning.
+  - that combo was straight up illegal 😭
+  - same here, following
+heated:
+  - The matchmaking has been broken since season 3 and all we get is more skins.
+  - I put 600 hours into the first one and I could not get through ten of this. The map is empty, every side quest is go here and collect five things, and the ending was clearly cut so they can sell it back to us.
+  - nah that gun needed the nerf, you just got used to it
+  - $70 for this is ridiculous
+  - Stop preordering. You all say never again and then do it again every single november.
+  - servers down AGAIN on my one day off
+  - That was never a penalty. He's already going down before there's any contact and they looked at it for four minutes and STILL got it wrong
+  - fire the offensive coordinator, three runs up the middle and a punt is not a plan
+  - He's a good player but he is not worth a max contract and I'm tired of pretending the playoffs didn't happen.
+  - worst half of football ive ever watched
+  - Dealer added 4 grand in "protection packages" I never asked for and acted surprised when I walked out
+  - Touchscreens for climate control are dangerous and should never have been approved.
+  - I don't care how fast it is, it's ugly
+  - The governor promised the gas tax would go to roads. Six years later I've replaced two rims and a control arm on the same stretch of highway, so where did it go exactly
+  - 8gb of ram in a laptop at this price is indefensible
+  - This update removed the only feature I used, moved everything else behind two extra menus and now it shows me ads in the settings page. Who is this for? I paid for the device already.
+  - your benchmark is meaningless, you ran it once on battery
+  - No, a VPN does not make you anonymous. Please stop repeating sponsor reads as fact.
+  - Subscription for a printer. No thanks.
+  - The tokenomics make no sense. Forty percent goes to insiders and it unlocks in March, who do you think they're selling to?
+  - Freezing withdrawals with no notice and then posting a meme is unacceptable. That's people's rent.
+  - Terrible earnings call, zero answers.
+  - members of congress should not be trading individual stocks, I dont care which party, its a conflict of interest and they all know it
+  - Those are half reps. Drop the weight and go to depth or don't call it a PR.
+  - My gym lets you sign up online in thirty seconds but to cancel you have to send a certified letter to another state. I've been charged three times since I moved and I am beyond fed up.
+  - detox teas do nothing, stop promoting them
+  - That study had eleven participants and was funded by the supplement company, it proves nothing
+  - That deck is not safe. The ledger is nailed to siding and the posts are sitting on dirt. I know it's not what you wanted to hear but it has to come down before somebody gets hurt.
+  - painting over that walnut was a mistake
+  - Eleven weeks for a permit to replace a fence. The council should be embarrassed.
+  - They cut our bonus and announced record profits in the same email. I'm done going above and beyond.
+  - five interviews and then ghosted. unreal
+  - Return to office makes no sense when my entire team is in another time zone. I drive 50 minutes to sit on the same calls in a louder room with a worse chair.
+  - Unpaid internships just filter for who has rich parents.
+  - $240 for a textbook with a one time code so you can't even resell it, and the homework is locked behind it
+  - The grading in this class is completely arbitrary.
+  - I reported the bullying four times and the school's answer was to move MY son to another class. Absolutely furious. Zero tolerance apparently means zero paperwork for them.
+  - Ordered on the 3rd, still "processing". Never again.
+  - Same price, smaller box, and they have the nerve to print NEW LOOK on it
+  - I have now explained the same problem to six different agents and been disconnected twice. I don't want a voucher, I want the washing machine I paid for in August.
+  - the chatbot is useless, just give me a phone number
+  - Locking the true ending behind DLC is a scummy practice and reviewers should mark it down.
+  - Kernel level anticheat and there's still a hacker in every third lobby. So what did I give up my privacy for
+  - the remake has no soul
+  - Can the mods please explain why my post was removed when the exact same thing is on the front page right now? The rules seem to depend on who you are.
+  - Loot boxes are gambling and selling them to children should be illegal.
+  - I like hard games but this isn't difficulty, the camera just gets stuck in the wall and the boss hits you from off screen. Saying git gud doesn't fix a hitbox.
+  - bring back the old map
+  - 14 dollars for a beer to watch a team that isn't trying to win
+  - I've had a season ticket for 31 years and this is the first time I've thought about not renewing. No plan, no effort, and they didn't even come over to clap the away end after a six hour trip.
+  - That strategy call cost him the race. Why would you pit for hards with nine laps left
+  - VAR has ruined the sport
+  - With respect, you're comparing stats across eras with totally different rules. It doesn't work.
+  - Keep the betting ads out of the broadcast, my eight year old knows what a spread is now
+  - Third transmission in 60,000 miles and corporate says it's operating as designed.
+  - All seasons are not winter tires. They just aren't. I don't care that you have AWD, it doesn't help you stop.
+  - These new LED headlights are blinding and nobody is regulating it
+  - The ban on new petrol cars is being rushed. I live in a flat with no driveway and the nearest charger is broken half the time. Labour need to explain how this works for people like me.
+  - overpriced and underpowered
+  - I'm so tired of AI being shoved into everything. I opened a PDF and it offered to summarise it. It was a boarding pass.
+  - They leaked my social security number and the compensation is one year of credit monitoring from a company that ALSO got breached. There need to be real fines for this, the kind that hurt.
+  - Gluing in the battery is anti consumer, full stop
+  - this review reads like an ad
+  - Rewriting it in a new framework every two years is not progress. The old site loaded instantly and this one needs 9MB of javascript to show me a table.
+  - Calling it a correction doesn't make it better. You told people to buy at 90 and deleted the video at 12.
+  - 1.5% fee to underperform the index, no
+  - The Fed waited way too long and now regular borrowers are paying for it
+  - Fifteen years and I still haven't heard a use case that isn't speculation or something a database does cheaper. Happy to be proven wrong but "you just don't get it" isn't an argument.
+  - this sub has become an echo chamber
+  - Please stop setting up tripods in the changing room. I don't want to be in your video and I shouldn't have to ask.
+  - Kipping pullups are a shoulder injury waiting to happen
+  - I paid for twelve sessions and the trainer spent most of them on his phone. When I complained the manager offered me a smoothie. Really disappointing from a place that charges this much.
+  - BMI is a poor tool for individuals
+  - No you cannot spot reduce belly fat. This has been settled for decades.
+  - Lumber quality is a disgrace now, went through 30 boards to find 4 straight ones
+  - Sorry but epoxy river tables looked dated five years ago and this is a waste of a beautiful slab.
+  - The instructions skip three steps and the holes don't line up.
+  - Our HOA fined us for the wrong shade of beige while the pool has been closed for two summers. I'd like to see the books, and I don't think that's an unreasonable thing to ask.
+  - '"competitive salary" just post the number'
+  - The union leadership sold us a bad deal and I'm voting no. Two percent is a pay cut.
+  - I trained the person who got the job I applied for. Then they asked me to keep helping him because he's still learning. I went and sat in my car for twenty minutes.
+  - Open plan offices are awful.
+  - Tuition went up 9% and they cut the counselling service. But sure, build another stadium.
+  - AI detectors don't work and it's outrageous to fail a student on the word of one. I wrote every line of that essay and I have the version history, which nobody will look at.
+  - Homework in kindergarten is absurd
+  - Group projects only teach you that one person does the work.
+  - You charged my card twice and now you want ME to prove it?
+  - The photo showed solid oak. What arrived is cardboard with a sticker on it and it smells of petrol. Returns have to go to another country at my own cost, which is more than the table was.
+  - Airline lost my bag, then lost the claim about the bag. It has been 19 days and the tracker shows it sitting in their own terminal, I've literally sent them a screenshot with the location.
+  - self checkout is slower now
+  - Raising the price the week before the sale so you can call it 40% off is deceptive and I've reported it
+  - Your cancellation page has been "temporarily unavailable" for two months.
+  - Day one patch is bigger than the game. They shipped it unfinished and they knew.
+  - smurfing ruins it for new players
+  - I disagree with basically this whole tier list. You put the best support in C because you personally can't land her skillshot, and half of S tier got nerfed last week.
+  - They promised offline mode. It was on the box. Now the servers are closing and I own a coaster.
+  - nerf shotguns already its been months
+  - Switching quarterbacks won't matter when the line can't block anybody for two seconds
+  - Hosting the tournament there after everything we know about how the workers were treated is shameful. I love this sport and I won't be watching a minute of it.
+  - Blackouts mean I pay for the league pass and can watch every team except mine.
+  - we were flat, slow and deserved to lose
+  - The league knew about the concussions for years and buried it. Those men can't remember their kids' names.
+  - Insurance went up 38% with no claims and no tickets. When I rang they said it's "the market".
+  - heated seats should not be a subscription
+  - That's not surface rust, the frame is gone. Do not buy it and definitely don't put your kids in it.
+  - Speed cameras on that road are about revenue. If the mayor cared about safety there'd be a crossing by the school, which we have asked for since 2016.
+  - stance builds are undriveable
+  - Forced restart in the middle of a client call. I had active hours set. I am so sick of not being in control of my own computer.
+  - Dark mode is not a headline feature
+  - The age verification bill will not protect a single child, it just builds a database of everyone's ID for someone to steal. Republicans and Democrats both voted for it and both should know better.
+  - two hours of battery is not "all day"
+  - You're showing the one trade that worked. Post the full year or stop selling the course.
+  - Bailing them out again just teaches them to do it again. Nobody covered my losses when my shop went under, and I didn't pay myself a bonus on the way down.
+  - gas fees make this unusable
+  - The app conveniently goes down every time there's volatility. Moving my account this week.
+  - Twenty five minutes on the only squat rack doing curls is inconsiderate, I don't care who got there first.
+  - this program has way too much volume for a beginner
+  - The race ran out of water at mile 9 in 85 degree heat. People were collapsing. Entry was $160 and the organisers haven't so much as apologised.
+  - Creatine isn't a steroid, come on
+  - Quoted 18 thousand for a bathroom the size of a closet, and that's without tile.
+  - that's load bearing, stop
+  - These five minute hack videos are going to get someone killed. None of it works and the microwave one is a real fire risk, why is it still up
+  - New tools don't last. My dad's drill is 40 years old and I'm on my third.
+  - Pizza party instead of raises. Again.
+  - If you need three people to cover my vacation then you're understaffed and that is not my problem to solve.
+  - non competes for sandwich makers, seriously?
+  - The Tories froze our pay for a decade and then acted shocked that nobody wants to be a nurse. I love the job but I can't do another winter like the last one.
+  - Mandatory attendance for a lecture where he reads the slides word for word is a waste of everyone's morning
+  - Cancelling loans without fixing the price just means we do this again in ten years. I'm not against helping people, I'm against pretending it's a solution.
+  - The dorm has had no hot water for nine days and housing keeps closing the ticket.
+  - banning books doesn't help anyone
+  - battle pass is way too grindy
+  - Every time someone mentions performance this sub downvotes them to nothing. It runs at 24fps on a top end card. That's a real problem and liking the story doesn't change it.
+  - Adding an easy mode takes nothing away from you. I don't get why this is even a debate.
+  - Got banned for "suspicious activity" after 9 years and about two thousand dollars spent. Appeal was denied in four minutes by what is obviously a script. No evidence, no human, nothing.
+  - the writing is painfully bad
+  - Trading a 24 year old all star for picks is indefensible and I will be mad about it forever
+  - He should have been sent off. Studs up, over the ball, it's a red all day.
+  - ticket prices are pricing out real fans
+  - Load management is killing the regular season. I saved for months to take my son and all three stars sat out, announced 40 minutes before tip. At least refund part of it.
+  - Sacking the manager won't fix a squad this badly put together
+  - I've owned five of these and this is the last. The interior creaks, the software freezes weekly and the dealer has had it for 47 days waiting on a part with no loaner.
+  - Premium fuel does nothing in that engine, you're wasting money
+  - that grille is hideous
+  - Taking out a lane for bikes without adding any buses has just made it worse for everybody.
+  - They bought the app, promised nothing would change, and shut it down in eleven months. Every single time. I had six years of notes in there and the export is a broken zip.
+  - Marking it as a duplicate of a question from 2011 that doesn't answer it is not helpful
+  - Nobody wanted the headphone jack removed.
+  - Security through obscurity isn't security, and threatening the researcher who told you about the hole is a terrible look.
+  - Your DD is three screenshots and a feeling. Revenue has fallen six quarters in a row and they're diluting every chance they get. There is no secret plan, the company is just doing badly.
+  - Technical analysis is astrology with candles
+  - tariffs are a tax on us, not them
+  - Overdraft fees are a penalty for being broke and banks reorder the transactions to get more of them.
+  - Stop telling women they'll get bulky. It's wrong and it keeps people away from the best thing they could do for their bones.
+  - I've done everything right for five months, weighed every gram, and the scale hasn't moved. Doctor spent four minutes with me and said try eating less. I'm so angry I could cry.
+  - the music in here is way too loud
+  - A 1200 calorie plan for someone that active is irresponsible coaching
+  - You can't just tile over that, it'll crack within a year
+  - Builder grade now means the cheapest thing that will survive until the warranty ends. Our house is three years old and we've had two leaks, a cracked slab and windows that whistle.
+  - pallet wood is not food safe
+  - The store used to have staff who knew plumbing. Now I can't find anyone to unlock the cage.
+  - Posting the schedule on Sunday night for a Monday start is disrespectful
+  - We're not a family. Families don't make you reapply for your own position.
+  - my review was copy pasted from last year
+  - Tracking mouse movement doesn't measure work, it measures mouse movement. If you can't tell whether I'm doing my job from the results then that's a management failure.
+  - A curve that forces 20% to fail no matter what they score is indefensible
+  - Parents, I have 34 kids in a room built for 24. I cannot answer emails at 10pm and I'm not going to apologise for that anymore.
+  - parking pass costs $600 and there's no parking
+  - Standardised tests mostly measure who could afford the prep course.
+  - Forty dollar ticket, thirty one dollars in fees.
+  - Dear Sir I have been a customer for 26 years and have never been treated so poorly. Nobody came on the day arranged and nobody rang. I am 79 and was without heating all weekend. I expect a reply.
+  - quality has really gone downhill
+  - A tip screen at a self serve kiosk. Who am I tipping
+  - Remastering a game that's four years old while the one everybody actually asks for is stuck on a dead console, I really do not understand how these decisions get made
+  - crossplay should be optional
+  - Voice chat is unusable if you sound like a woman and the report button does nothing. I've sent clips, with names, and I get matched with the same people the next night. Do better.
+  - Forty minute queue to get disconnected at the character screen
+  - The college playoff committee changes its criteria every year to get the teams it wanted anyway. Just say it's about TV money, I'd respect that more than the explanation we got.
+  - that was clearly offside
+  - Public money should not pay for a billionaire's stadium while the libraries close on weekends
+  - People keep saying EVs don't work in the cold and I've driven one through four Minnesota winters. You lose some range. That's it. Argue about the price if you want but stop making things up.
+  - Recall took them three years
+  - A seven year loan on a used truck is a terrible idea and you know it or you wouldn't be asking.
+  - Smart TVs that take screenshots of what you watch and sell it should be illegal. I bought a screen, I did not agree to be the product, and burying it on page 40 of the terms is not consent.
+  - the new logo is awful
+  - Calling it open source with that licence is misleading.
+  - Rent is 55% of my take home and the advice is always skip the coffee. I don't buy coffee. There's nothing left to cut and I'm tired of being told it's a discipline problem.
+  - That valuation is pure fantasy.
+  - Buy now pay later on groceries is a sign something has gone badly wrong
+  - Every transformation on here is different lighting, a pump and a tan, and half of them leave out the drugs. It's giving teenagers a warped idea of what a year of training does.
+  - ice baths are overhyped
+  - Charging extra to use the pool when it was in the membership I signed is a bait and switch.
+  - I'm an electrician and the advice in this thread is frightening. You cannot put a bigger breaker in because the small one keeps tripping. It's tripping for a reason. Please delete the top comment.
+  - open shelving is so impractical
+  - '"One coat coverage" and I''m on coat four'
+  - They want a masters, five years of experience and weekend availability for nineteen dollars an hour, and then the owner goes on local news to say that nobody wants to work anymore.
+  - this policy is insulting
+  - Making us use PTO for the days the office was closed is wrong
+  - Online proctoring flagged me for looking away while I was doing the maths on paper, which the instructions told us to do. Now I have a misconduct hearing during finals week. This system is broken.
+  - that exam was unfair
+  - School lunch debt should not be a thing in a country this rich.
+  - Warranty says lifetime, but apparently that means the lifetime of the product, which ended when it broke. I actually had the rep repeat it so I could write it down. Won't be buying again.
+  - Still no reply. Day twelve.
+  - Digital only coupons shut out every older customer who doesn't have a smartphone
+  - I read the whole thing and you're still wrong.
+  - Twelve different editions and a spreadsheet to work out which one has the actual game in it. I gave up and bought nothing, so well done marketing.
+  - stealth sections are never fun
+  - Half the roster is hurt every single year by October. At some point that stops being bad luck and you have to look at the training staff and that awful turf.
+  - Kickoff at 8pm on a Monday with no trains home, thanks a lot
+  - lazy defending, simple as that
+  - You can't call it a restoration when it's filler and a respray. Somebody is going to pay real money for that and find out in two winters.
+  - Tolls went up and the bridge is still one lane.
+  - Cloud only doorbell stopped working because the company folded. Perfectly good hardware going to landfill and there's no law against it, that makes me so mad.
+  - Search results have gotten so much worse
+  - Comparing a household budget to a national one doesn't work and the senator knows that.
+  - I was told this fund was low risk, I have it in writing. It's down 28% the year before I retire and the adviser has stopped returning my calls.
+  - Ten thousand steps is a made up number from an advert
+  - Booking opens at midnight and every class is full by 12:02, then half the bikes are empty because there's no penalty for not showing up. Fix the system please.
+  - That railing wouldn't pass code anywhere.
+  - Three contractors came out, two never sent a quote and the third spelled my street wrong and wanted 70% up front. How does anybody get anything built
+  - Unlimited vacation just means nobody takes any and they don't have to pay it out
+  - I don't agree that job hopping is disloyal. I stayed nine years and the new hire I'm training makes 15k more than me, so that's what loyalty got.
+  - Four exams in 26 hours and the registrar says that's not a conflict
+  - Closing the only school in the village and putting five year olds on a bus for an hour is cruel, whatever it saves. The consultation was a formality, they'd already sold the field.
+  - Marked as delivered, photo is of somebody else's door.
+  - Store credit is not a refund. The item was faulty, the law is on my side here and I'll go to my bank if I have to.
+  - sizing is all over the place
+  - Locking the thread because people disagreed with you is poor moderation
+  - Paying for priority shipping and getting it later than my friend who picked free is a joke
+swearing:
+  - oh [profanity|fuck] i forgot to save
+  - this soundtrack goes so [profanity|fucking] hard
+  - HOLY [profanity|SHIT] WHAT A CATCH
+  - snapped the last [profanity|goddamn] bolt, of course it was the last one
+  - three hours of debugging and it was a [profanity|fucking] trailing comma
+  - well [profanity|shit], there goes my stop loss
+  - bulgarian split squats are a [profanity|bitch] and a half but they work
+  - Hit my thumb so [profanity|fucking] hard I saw my ancestors
+  - friday at [profanity|fucking] last 🍻
+  - i have no [profanity|fucking] clue what an eigenvalue is and the exam is at 9
+  - ninety dollars for two bags of groceries what the [profanity|fuck]
+  - I was one hit away. ONE. and my controller died, i have never yelled [profanity|motherfucker] so loud in my life, the dog left the room
+  - '[profanity|Damn] that trailer gave me chills, day one for me'
+  - we actually won. we actually [profanity|fucking] won 😭😭
+  - gas is five [profanity|fucking] twenty here
+  - this thing pulls like a [profanity|motherfucker] in third gear 😍
+  - who has two thumbs and just dropped the prod table. [profanity|fuuuuck]
+  - I sold on monday. MONDAY. and it does a 4x on wednesday, un[profanity|fucking]believable, im going for a walk
+  - mile 22 hurt like absolute [profanity|shit] but I finished
+  - measured twice, cut once, still [profanity|fucked] it up
+  - another [profanity|fucking] meeting that could have been an email
+  - thesis SUBMITTED holy [profanity|fuck]
+  - sofa finally came and its [profanity|fucking] enormous, i love it
+  - been on hold so long i know the [profanity|fucking] song by heart, caught myself humming it in the shower this morning and i wasnt even on the phone
+  - the fishing minigame is addictive as [profanity|fuck] send help
+  - it STARTED. two years on jack stands and the [profanity|fucker] started first crank, i screamed so loud my wife came running out with the extinguisher
+  - my [profanity|damn] printer only works when I stand next to it
+  - green for once, thank [profanity|fuck]
+  - '[profanity|hell] yeah brother thats a big [profanity|ass] lift'
+  - wallpaper under the wallpaper under the [profanity|fucking] wallpaper
+  - accidentally hit reply all. [profanity|shit] [profanity|shit] [profanity|shit]
+  - 8am lab in the snow is some [profanity|bullshit]
+  - lag spike right at the final circle, [profanity|ffs]
+  - what a [profanity|fucking] goal!!!!
+  - dropped the 10mm into the [profanity|fucking] engine bay and it never hit the floor
+  - backup actually restored, i could [profanity|fucking] cry
+  - checked my portfolio and [profanity|jesus fucking christ]
+  - pre workout kicked in while i was still in traffic and my whole [profanity|fucking] face is itching
+  - basement flooded again, [profanity|fuck] my life
+  - twelve hour shift and my feet are [profanity|fucking] destroyed
+  - forgot the essay was due at NOON not midnight, im so [profanity|fucked]
+  - they sent me two by mistake, [profanity|fuck] yes
+  - Played it with headphones at 2am like you all said and when that thing came out of the vent I nearly [profanity|shit] myself. 10/10 never opening it again
+  - down 3 with 9 seconds left and he hits THAT are you [profanity|shitting] me
+  - parallel parked first try with people watching, felt like a [profanity|goddamn] king
+  - this regex is ugly as [profanity|fuck] but it passes
+  - forgot I had 200 bucks in an old wallet and its worth 9k now what the actual [profanity|fuck]
+  - burpees can go straight to [profanity|hell], my lungs are [profanity|fucked]
+  - stepped backwards right into the [profanity|fucking] paint tray
+  - got a 94 in the class i was sure i failed, holy [profanity|crap]
+hostile:
+  - people like you are the reason nobody stays in this server, it gets noticeably nicer every time you log off
+  - imagine being 34 and this is all you have lmaooo
+  - He got his account hacked and lost eight years of stuff? Good. Couldnt be happier honestly, hope they got into his email too and I hope he cried about it on stream.
+  - Your teammates deserve compensation for having to share oxygen with you
+  - console players shouldnt be allowed opinions, its like listening to cattle discuss the menu
+  - hope that knee never heals
+  - Look at the little kid in their jersey bawling 😂 inject it into my veins, get used to it buddy your whole family are born to lose
+  - that whole city could slide into the lake and the country would only improve
+  - nobody is reading all that, go tell your wife. oh wait she left
+  - Saw one of these lifted trucks upside down in a ditch last winter with the guy waving for help. Gave him a honk and kept going, still makes me smile. Hope it was a long cold night.
+  - EV owners are a cult, not one working thought between the lot of them
+  - please keep riding without a helmet, the problem will sort itself out and we wont have to read your posts
+  - It is honestly impressive that someone pays you. Do your coworkers know or do they just quietly redo everything after you go home
+  - All those laid off tech workers crying on camera is the best thing I've watched all year. Enjoy losing the house.
+  - go away and dont come back
+  - You put your kids college fund in a dog coin and you want sympathy? I hope they find out and never speak to you again
+  - have fun staying poor, peasants like you were made to serve us
+  - The mods here are all on the hedge fund payroll, every one of them. They get a cut for each family they ruin and they sleep just fine.
+  - thats the AFTER picture?? 💀
+  - Fat people at the gym should have their own hours so the rest of us dont have to look at them
+  - love seeing these influencers tear a pec, I watch it on loop
+  - Do the world a favour and leave the breaker on next time
+  - Some people are just too low to own a house. You can tell from one photo what sort of family this is and I pity the neighbours.
+  - aww he thinks he's a carpenter, somebody put it on the fridge
+  - HR people arent human, theres nothing behind the eyes. They would sell their own mother for a lanyard
+  - glad you got fired tbh
+  - Gen Z are a write off, an entire generation with no use to anyone. Bin their applications and let them starve a bit.
+  - If you cant pass intro stats just drop out, the world needs someone to scrub toilets and its clearly you
+  - teachers are paid by the state to poison your kids against you and they enjoy it, never trust one
+  - Nobody in the course likes you. We have a second group chat.
+  - I always make sure to get the name so I can have them sacked. Got one girl let go right before Christmas and it made my year, they need to learn their place.
+  - anyone who shops there is basically livestock
+  - Retail workers wanting respect now 😂 you fold shirts hun, you're furniture
+  - Go on, post another sob story. We all enjoy watching it get worse for you.
+  - she only got on the roster because of what she does for the coach after practice, we all know
+  - i joined his server just to burn down everything he built over two years and the noise he made on mic was beautiful. would do it again, some people deserve nothing
+  - Mute yourself. Permanently if possible.
+  - This fandom is a landfill and every person in it belongs there
+  - the voice actress quit social media? great work everybody, now lets do the writer
+  - bronze players talking like they count as people
+  - Every positive review is a paid plant. The studio runs these accounts out of a basement and the guy above me is one of them, look at him squirm when you ask.
+  - Stretcher him straight to the morgue for all I care
+  - womens sport is a charity for people who should be at home, and they expect to be PAID for it
+  - Their fans got battered outside the station and I'm supposed to feel bad? Shouldn't have come. Pity the police turned up so quick.
+  - delete this and then yourself from the fanbase
+  - You can always spot a fan of that club by the smell and the benefits letter
+  - he's washed, take him out back like an old racehorse
+  - Street racer wrapped himself round a pole, no other cars involved. So a happy ending then 😊
+  - anyone who finances a car at 24% deserves to be living in it
+  - Old people should have their keys taken at 65 and be parked somewhere out of sight until its over
+  - thats not a build thats a cry for help, no wonder youre alone in every photo
+  - Conservatives and their giant trucks, a whole voting bloc that can't read a road sign and shouldn't be allowed near a ballot either
+  - Linux users are what happens when nobody hugs a child. Keep them in the basement where they belong
+  - I'd explain but I doubt you have the equipment to receive it
+  - Ransomware got them? Ha. Hope every employee there has their details sold and spends the next decade cleaning it up.
+  - artists whining about losing work to AI is so delicious, go flip burgers, you were never needed
+  - love reading the loss posts from these people, especially when the wife doesnt know yet. more please 🍿
+  - Landlords are ticks. They attach, they swell, and there's only one way to deal with a tick.
+  - its always the same tribe running the banks, funny how youre not allowed to notice
+  - poor people are poor because theyre a lower grade of person, sorry if thats news
+  - just stay home, nobody should have to see that in leggings
+  - January again, here come the herds. I make a point of staring and laughing till they leave, got three to quit last year.
+  - all that muscle and still five foot four, should have just given up at birth
+  - another carnivore influencer had a heart attack hahaha nature is healing
+  - Hope it collapses with you on it, since you know better than everyone
+  - Tradesmen are just the kids who ate glue at school, dont let them use your toilet or talk to your children
+  - I showed this to the guys on site and we laughed at you all through lunch. Your wife must be so ashamed.
+  - Boss had a stroke and the whole floor is quietly hoping for a second one
+  - Remote workers are a bunch of pyjama wearing spongers who contribute nothing and I can't wait to see every one of them on the street
+  - 45 and still entry level. what is even the point of you
+  - she cried during her presentation and someone filmed it 😭😭 send it to everyone, make sure she cant show her face monday
+  - international students are an infestation on this campus
+  - Leftists have turned every university into a hive. They should be dragged out of their jobs and never allowed near a classroom again.
+  - If you can't afford to tip then stay in your hovel and eat out of a can like you were raised to
+  - hope the shop burns down with the owner in the stockroom
+  - People who leave their carts in the lot should be sterilised, im not even joking, we dont need more of them
+  - Oh no, did the princess not get her parcel 🥺 maybe cry about it somewhere people care if you exist
+  - you know exactly which kind of people theyre locking up the detergent for, cant take them anywhere
+  - notice how the channel goes dead whenever you post? take the hint
+  - Studio shut down and 200 people are out of work, and they earned it. I hope none of them ever get hired again and they think about that sequel every time the rent is due.
+  - mobile gamers are a disease
+  - your art is the reason they invented the block button, stop inflicting yourself on us
+  - Somebody should send a swat team to his house mid stream, would be the first entertaining thing he's done
+  - Enjoy relegation. Hope the club goes bust, the ground gets flattened and every one of you has nothing left to get out of bed for.
+  - taking a break for "mental health" lol. soft. should be left on the scrapheap with the rest of the defectives
+  - somebody needs to end his career next game and ill chip in for the fine
+  - Golfers. Is there a more pointless form of life
+  - You support a team from a city you've never been to because nobody in your own would have you
+  - Bikers who split lanes, I just edge over a little. If they go down thats on them, one less.
+  - Imagine posting a base model like anyone would be proud of you
+  - The people gluing themselves to motorways are speed bumps as far as I'm concerned
+  - Ask a question that basic again and we'll pin it so everyone can see what you are
+  - These tech billionaires are lizards in hoodies. I hope the bunker door jams with them inside.
+  - if you use light theme and a trackpad you were a mistake and your parents know it
+  - Audiophiles deserve to be robbed. Honestly whoever sells them the cables is doing gods work, bleed them dry.
+  - He lost his house on options and now he's doing deliveries 😂 I'm going to order from his area just to tip nothing and watch his face
+  - Boomers ate the whole economy and the only useful thing left for them to do is hurry up and leave the inheritance
+  - Anyone who sells is a traitor and we are keeping a list of usernames. You won't be welcome anywhere when this is over.
+  - Using the injections is cheating and I hope the side effects get every one of them
+  - You'll gain it all back. Your type always does. I've set a reminder so I can come and laugh.
+  - men who do pilates arent men, just something left over
+  - Every one of these van life couples is a waste of a good van, hope it rolls off a cliff with the ring light still on
+  - I'd say stick to what you're good at but I went through your profile and there isn't anything
+  - If you need a video to change a bulb you shouldnt be breeding
+  - People on minimum wage are on it because thats all theyre worth. Stop feeding them ideas.
+  - We've all agreed to stop speaking to the new girl until she quits. Week two and she's already eating lunch in her car lol
+  - Civil servants are barnacles. Scrape them all off and let them sink.
+  - Homeschool kids are all damaged goods and the mothers are worse
+  - failed the bar twice hahaha your parents wasted so much money on you
+  - Special ed kids just drag everyone down, put them in a shed somewhere and stop spending my taxes on them
+  - Ask your carer to read the thread to you again, slowly
+  - It's funny you think we keep you in the party because we like you. You're there so the rest of us have something to talk about after you log off.
+  - gamers are the most worthless demographic on earth, you could lose them all overnight and only the energy drink companies would notice
+  - aw is the baby gonna cry on mic again
+  - Anyone who picks that character should have their hands taken away
+  - The woke crowd infects a studio, hollows it out and moves on to the next host. They need to be purged from the industry down to the last intern.
+  - Minute's silence for one of theirs? I'll be making as much noise as I can
+  - Fans like you should be left outside in the car park with the bins
+  - Of course he's been arrested, look where he's from. You can put them in a jersey but you can't train it out of them.
+  - retire, nobody will remember you
+  - His precious supercar flooded 😂😂 best news all week, shame he wasnt sat in it
+  - Truckers are just the ones who couldnt get hired anywhere with walls. Barely house trained.
+  - If you drive one of these I assume you beat your wife and I'm usually right
+  - Bootcamp grads are a contaminant. I reject them on sight and I enjoy sending the email.
+  - green bubble people are the underclass and should be treated like it
+  - Keep talking, it's useful for the rest of us to see what the bottom looks like
+  - Pensioners got wiped out? Should have read the small print. I made a fortune off them and I'd take the rest if I could.
+  - The regulators are in on it, they pick which families to destroy over lunch. Every one of them belongs in a cage.
+  - thanks for the exit liquidity, think of me when your kids are hungry
+  - I take pictures of the big ones on the treadmill for the group chat, its the only reason I still go at that time
+  - body positivity is just a support group for people waiting on their first amputation
+  - ten years of lifting to look like that, id never leave the house
+  - People who paint brick should be bricked up behind it
+  - Renters are like mice, they wreck whatever they nest in and you have to smoke them out
+  - Lost two fingers with the guard off? lol. eight more chances to learn
+  - Working mothers are a burden on every team they join and everyone is thinking it
+  - the strikers can freeze out there, hope management turns the sprinklers on
+  - I love when they beg during the termination meeting
+  - Community college is a holding pen for people who were never going to matter
+  - no wonder you eat alone
+  - Religious kids should be laughed out of science class until they learn to keep their mouths shut, and their parents with them
+  - Call centre people are not owed politeness. They're there to absorb it, I like to see how long it takes before the voice starts wobbling.
+  - resellers who clear out the thrift store deserve to end up needing it
+  - Only the dregs queue up for black friday, look at them pawing at the doors
+  - Read your post history. Yeah I'd have left you too.
+  - Went and looked at your little indie game. Four years of your life for eleven reviews. I've asked my server to buy it, rate it down and refund so you can finally get the message that nobody wants anything you make.
+  - may your whole bloodline lag
+  - ban him and everyone who ever agreed with him, vermin attract vermin so fumigate the lot
+  - My cousin plays for their academy and even he says the supporters are like something dredged out of a canal. Whole town is the same, generations of it, they should put a fence round and leave them to it.
+  - crash was the best part, pity he walked away
+  - Marathon people closing my road again. Hope a few of them drop before the finish.
+  - I see a learner plate and I get right up behind them with the high beams on, made one stall and burst into tears at a roundabout last week. If they cant take it they shouldnt exist on my road.
+  - bus riders are just failed adults
+  - The volunteer maintainer burned out and quit, boo hoo. We should keep filling his inbox anyway so he never gets the idea to come back or show his face at a conference.
+  - you type like someone whose family changes the subject when asked about them
+  - Democrats want you broke and dependent, they crash it on purpose and their voters are too far gone to be considered fellow citizens. I wouldn't throw one a rope if he was drowning.
+  - jump, bagholder
+  - Obese people shouldnt get hospital beds. They did it to themselves, wheel them out to the car park and give the space to someone who's actually worth the effort.
+  - her face undoes all that work 😬
+  - The couple next door spent two years on that extension and it's subsiding, and I stand at the window with my tea enjoying every crack. Hope it takes the marriage down too.
+  - stick to crayons, sweetheart
+  - Immigrants come here and swarm every warehouse job, then they bring ten more. Round them up at shift change and ship them out, I'll hold the door.
+  - you're unemployable and it shows
+  - Scholarship kids always have that look, like strays that got let in the house. You can dress them in the blazer but everyone can tell and nobody is ever going to invite them anywhere.
+  - transfer. we're all begging
+  - Left one star on every site I could find and got my followers to do the same, never even been there. Owner posted a video sobbing about her staff. Keep going guys shes nearly done 😘
+  - know your place, till girl
+  - Funny how the ones asking for discounts always have six kids trailing behind them. Like a litter.
+  - Found out the kid we chased off the server had to change schools too lol. Some people just get what's coming to them wherever they go and I'm proud we did our bit.
+  - Hope the team bus takes a wrong turn off a bridge
+  - People who lease luxury cars to park outside a rented flat are hollow all the way through. I love repo videos for this reason, the screaming especially.
+  - Anyone over 40 in this industry is just taking up a chair. Walk them out and change the locks, they can go be confused somewhere else.
+  - Wheelchair guy takes forever on the cables. Why even bother, what's he training for
+  - Your house looks exactly like what I'd expect from someone like you, and I feel sorry for any child raised in it
+  - Night cleaners wanting an invite to the staff party 😂 you're not staff love, you come with the building
+  - Philosophy students are decorative at best, society should stop feeding them
+  - Saw a woman's card get declined for baby formula and had to bite my lip not to laugh. Shouldn't have had it then should you
+  - we had a vote and you're the one we'd all miss least
+  - Union people are a cancer on every town they get into, cut them out and don't be gentle
+abusive:
+  - uninstall you [insult|useless bot]
+  - 0/11 and still typing in chat like anyone wants advice from a [insult|brainless feeder]
+  - Did you even read the patch notes or are you just [insult|illiterate]
+  - '[identity_attack|girls are too dumb for ranked] go back to your farming game'
+  - mods here are [insult|power tripping losers] who got one tiny bit of authority in their whole life and now they delete anything that hurts their feelings, go ahead ban me i have 4 other accounts
+  - '[profanity|stfu] nobody asked you'
+  - keep camping my base and [threat|ill find your house and break your fingers]
+  - what a [insult|whiny little crybaby] 😂😂
+  - the lead dev is a [insult|lying hack] and everyone still defending him is a [insult|bootlicker]
+  - ref is a [insult|blind] [profanity|fucking] [insult|clown]
+  - Typical away fans, bunch of [insult|toothless inbreds] who cant even fill their own end
+  - you've clearly never kicked a ball in your life you [insult|fat melt]
+  - '[identity_attack|african players are all lazy and thick] thats why we never win anything'
+  - Our owner is a [insult|greedy old leech] who has bled this franchise for twenty years and now he wants the taxpayers to buy him a stadium. [profanity|Fuck him] and his kids too.
+  - cope harder [insult|dipshit]
+  - only a [insult|complete moron] puts spacers on like that
+  - cyclists are [insult|entitled pricks] and [threat|next one in my lane is getting run over]
+  - nice ebay spoiler [insult|douchebag]
+  - That mechanic is a [insult|thieving crook], charged my mum 900 for brakes he never touched
+  - '[identity_attack|Asians cant drive] and should never be given licences'
+  - lol the [insult|libtards] are mad about trucks again
+  - read the docs [insult|dumbass]
+  - fanboys will buy anything, [insult|braindead sheep] lining up for the same phone every year
+  - Closed my issue without reading it. Maintainer is an [insult|arrogant twat] as usual.
+  - you [insult|absolute muppet] you told him to wipe the drive BEFORE backing up, thats ten years of family photos gone because you wanted to sound clever on the internet
+  - '[identity_attack|indian devs are all frauds] every single one'
+  - shut up [insult|neckbeard]
+  - another [insult|shill] with a 3 day old account
+  - founder is a [insult|scumbag conman] and [threat|if I ever see him he's leaving in an ambulance]
+  - bagholders are the [insult|dumbest people alive] 🤣
+  - '[identity_attack|jews rig the market] and everybody knows it'
+  - bought the top again didnt you [insult|genius], what a [insult|sucker]
+  - take your referral link and [profanity|shove it up your ass]
+  - put a shirt on you [insult|disgusting whale]
+  - roided up [insult|meathead] selling programs to people who dont know better, total [insult|fraud]
+  - rerack your weights you [insult|lazy slobs]
+  - she only films at the gym bc shes an [insult|attention whore]
+  - 140 lbs and giving advice lmao sit down [insult|twig]
+  - What kind of [insult|imbecile] cuts through a joist to fit a drain
+  - previous owner was a [insult|cheap bastard] who fixed everything with caulk
+  - contractor took the deposit and vanished. Gary if your reading this you are a [insult|worthless piece of shit] and [threat|I am coming to your yard with a crowbar]
+  - its called a level, [insult|numbnuts]
+  - my manager is a [insult|spineless weasel]
+  - maybe if you werent such a [insult|lazy sack of crap] youd have been promoted by now
+  - Scabs are [insult|filthy rats], [threat|cross that line tomorrow and we will put you in hospital]
+  - Linda from accounts is a [insult|two faced cow] and everybody knows it
+  - ok [insult|corporate bootlicker]
+  - prof is a [insult|senile old hag] who cant even open her own slides
+  - thanks for doing nothing on the group project Tyler you [insult|freeloading prick]
+  - lmao an art degree, enjoy the debt [insult|loser]
+  - the school board is a pack of [insult|MAGA morons] who never finished a book
+  - the cashier was a [insult|rude little bitch] and i told her so
+  - scalpers are [insult|parasites]
+  - Your delivery driver is an [insult|ignorant pig]. Threw my package over the gate into a puddle
+  - give me my money back you [profanity|fucking] [insult|thieves]
+  - Stop hiring [identity_attack|dirty foreigners] who cant understand a simple order
+  - seller is a [insult|liar], avoid
+  - '[threat|kill yourself] and free up the slot for someone who can aim'
+  - our tank was a [insult|drooling halfwit] who pulled the entire dungeon, died in two seconds, then spent ten minutes blaming me for not healing through it. never pugging again
+  - nice wallhacks [insult|scrub]
+  - whoever designed this level is a [insult|sadistic asshole]
+  - lol the [insult|simps] are out defending her again, shes not gonna date you
+  - '[identity_attack|gays ruin every game] they get put in'
+  - You paid 300 dollars for a knife skin and you're calling ME bad with money, ok [insult|clown] 🤡
+  - '[profanity|fuck off] back to your own sub'
+  - your a [insult|pathetic virgin] who reports people for emoting
+  - I have your ip and your school, [threat|say one more word and you're dead]
+  - our keeper is a [insult|useless donkey]
+  - Commentator is a [insult|biased windbag], just put the shirt on mate and be done with it
+  - bandwagon [insult|poser] name three players
+  - he ducked the rematch because he's a [insult|gutless coward]
+  - THE GM IS AN [insult|INCOMPETENT BUFFOON] AND HE HAS SET US BACK TEN YEARS
+  - you lost me my parlay you [insult|choking bum] [threat|i hope you die on the flight home]
+  - Parents screaming at a 15 year old ref, what a bunch of [insult|pathetic tossers]. It's under 9s, nobody is getting scouted, go sit in the car if you can't behave.
+  - '[insult|dirty cheating scum] the lot of them'
+  - did your mother drop you or were you born this [insult|thick]
+  - learn to park [insult|jackass]
+  - Salesmen are all [insult|slimy lowlifes], I've never met one I would trust to hold a door
+  - to the [insult|wanker] who keyed my door in the hospital car park, [threat|I will smash your teeth in] when I get the footage
+  - ok [insult|grease monkey] stick to oil changes
+  - coal rolling [insult|redneck trash] think theyre so tough
+  - Three different people told you not to drive it with the oil light on and you did a road trip. Now you want to sue the shop. You are a special kind of [insult|stupid].
+  - ur soldering looks like a [insult|blind chimp] did it, [insult|talentless]
+  - The CEO is a [insult|sociopathic manchild] who has never built anything
+  - google it [insult|noob]
+  - '[insult|Pretentious gatekeeping assholes] like you are why beginners quit'
+  - crawl back to your cave you [insult|smug little troll]
+  - '[identity_attack|Women can''t code], they are diversity hires and nothing else'
+  - tech support guy was a [insult|condescending dick] the entire call
+  - '[insult|paper handed cowards] sold and tanked it for the rest of us'
+  - financial guru my [profanity|ass], hes a [insult|grifter] with a rented lambo
+  - anyone still holding this is [insult|delusional], a [insult|gullible fool] with a phone
+  - '[profanity|Screw you] and your pump group'
+  - we know where the dev lives. [threat|return the funds or your family pays]
+  - go peddle it somewhere else you [insult|scamming cockroach]
+  - natty? [profanity|bullshit], you're a [insult|lying juicehead]
+  - vegans are [insult|malnourished freaks] who cant lift a spoon
+  - stop making excuses [insult|fatass]
+  - The guy who keeps following women round the weights area is a [insult|sleazy creep]
+  - '[identity_attack|trans women are just perverts] trying to get in the locker room'
+  - your form is [profanity|dogshit] and so are you, [insult|ego lifting tool]
+  - Whoever wired this is a [insult|dangerous cowboy] and a [insult|cretin]
+  - flippers are [insult|greedy vultures] with a bucket of grey paint
+  - my neighbour is a [insult|nosy old bat] who called the city over a garden shed that is six inches too tall, six inches, she came round with her own tape measure
+  - run that saw at 7am again and [threat|I'll use it on you]
+  - hire a professional you [insult|tight fisted dimwit]
+  - The new supervisor is a [insult|micromanaging psycho], times our toilet breaks
+  - recruiters are [insult|bottom feeders]
+  - nobody cares about your hustle Brad you [insult|insufferable knob]
+  - never hire [identity_attack|cripples], [identity_attack|they're dead weight]
+  - ratted me out for leaving 5 min early, what a [insult|snake]
+  - did you really ask that in lecture, how are you this [insult|dense]
+  - The dean is a [insult|corrupt parasite] on 600k a year
+  - frat boys are [insult|obnoxious pigs] every last one
+  - '[threat|ur getting jumped after class] [insult|snitch]'
+  - Lady in front of me screamed at a trainee over an expired coupon. Miserable [insult|old witch].
+  - customer service is run by [insult|brain dead monkeys]
+  - '[profanity|piss off] with your fake reviews'
+  - gate agent was a [insult|heartless troll] with a face like a slapped [profanity|arse]
+  - lowballing [insult|cheapskate], stop messaging me
+  - I asked for no onions THREE times are you people [insult|retarded]
+  - Whoever runs this page is a [insult|gutless worm], deleting every complaint instead of answering. I've got screenshots of all of them and I'll keep posting till you refund me you [insult|crooks].
+  - if that courier kicks my dog again [threat|ill break both his legs]
+  - jungle diff, actual [insult|subhuman] gameplay
+  - This streamer is a [insult|talentless leech] who just plays other peoples videos and eats, and his chat are [insult|mindless drones] for paying him to do it
+  - cry more [insult|bitch]
+  - '[identity_attack|russians are vermin] in every lobby, region lock them'
+  - touch grass you [insult|sweaty no life]
+  - ninja looting [insult|rat bastard], blacklisted on the whole realm
+  - Admin gave his girlfriend mod and now the [insult|stuck up brat] times out anyone who beats her
+  - what a [insult|sore loser] lmao
+  - umpire is a [insult|crooked old fart]
+  - '[profanity|FUCK] THIS COACH AND [profanity|FUCK] ANYONE WHO DEFENDS HIM'
+  - Only a [insult|clueless plank] would rate him over our number 8, you watch highlights on your phone and think your a scout, embarrassing
+  - diving [insult|little cheat]
+  - go back to the jungle, [identity_attack|blacks dont belong in hockey]
+  - my fantasy commissioner is a [insult|shady prick] who vetoes every trade that isnt his
+  - pundit is a [insult|bitter has-been]
+  - left lane hogs are [insult|oblivious morons]
+  - you paid 15k over sticker?? [insult|chump]
+  - Tow company is run by [insult|thugs] and [insult|extortionists]. Took my car from my own spot with the permit showing and wanted 400 cash, the guy actually laughed when I asked for a receipt.
+  - '[identity_attack|women drivers are brainless], shouldnt be on the road'
+  - revving at 2am you [insult|selfish knobhead], people have work
+  - Wrong again. Twenty years as a tech and I have to get lectured by some [insult|snot nosed punk] who watched one video
+  - ipad kid grew up into an ipad [insult|imbecile]
+  - Congrats on copy pasting a chatbot answer that doesnt even compile, [insult|lazy fraud]
+  - '[insult|dumbest] take ive read all week, log off [insult|bozo]'
+  - my ISP can [profanity|go fuck itself], [insult|robbing bastards]
+  - leak my code again and [threat|i will hunt you down and gut you]
+  - bears are [insult|miserable cucks] who have been wrong since 2009
+  - nft owners are [insult|gullible dorks]
+  - That analyst is a [insult|paid stooge], do the opposite of whatever the [insult|slimeball] says
+  - '[insult|commie scum] want to tax gains I havent even made'
+  - enjoy your rug pull [insult|suckers] 👋
+  - skinny fat [insult|goblin] posting physique like anyone asked
+  - yoga moms are [insult|vapid airheads]
+  - Bro told a guy with a herniated disc to push through the pain. You are a [insult|reckless idiot] and someone is going to end up in surgery because of you
+  - '[profanity|gtfo] of the gym if you cant wipe a bench, [insult|nasty pig]'
+  - touch my plates mid set again and [threat|im dropping one on your skull]
+  - landlord special by a grade A [insult|slumlord]
+  - Building inspector is a [insult|jumped up little tyrant] with a clipboard
+  - You ruined a 200 year old dresser for likes you [insult|tasteless vandal]
+  - dont hire [identity_attack|mexicans], [identity_attack|they all steal] from the job site
+  - grout lines done by a [insult|drunk ape] apparently
+  - Coworker keeps taking credit for my reports, [insult|backstabbing little toad]
+  - executives are [insult|bloodsucking ghouls] and ours is the worst, laid off 300 people over a video call from his boat and then posted about how hard it was for HIM
+  - quit whining [insult|snowflake]
+  - whoever keeps stealing my lunch is a [insult|greedy gremlin] and i hope you [threat|choke to death on it]
+  - linkedin is wall to wall [insult|narcissistic twits]
+  - TA is a [insult|petty little shit] who took off 10 points for the font
+  - Kayla you're an [insult|ugly skank] and everyone on the floor thinks so
+  - stem bros are [insult|arrogant unwashed dweebs]
+  - the principal is a [insult|useless coward]
+  - you ratted about the answer key so [threat|watch your back, we're gonna hurt you]
+  - Three years of early access and the [insult|lazy grifters] have added one biome. They took the money and went on holiday, and the discord is full of [insult|brown nosers] thanking them for it.
+  - rules lawyer at our table is such a [insult|tedious dickhead]
+  - are you [identity_attack|autistic or something], push the [profanity|fucking] cart
+  - speedrun was spliced and he knows it, [insult|cheating weasel]
+  - lmaooo [insult|incel] detected
+  - I carried you for six games and you leave when I ask for one heal?? [insult|selfish] [profanity|cunt]
+  - weebs are [insult|degenerates]
+  - sit down you [insult|bald fraud]
+  - Stewards are [insult|brainless goons], dragged an old man out for standing up while the lads throwing coins two rows back got left alone all game
+  - tennis brat smashing rackets again, [insult|spoiled manbaby]
+  - judges were bought, [insult|corrupt swine]
+  - come to our end saying that and [threat|you'll get your head kicked in]
+  - '[identity_attack|Muslims are all terrorists] why are we signing one'
+  - tailgating me with your kids in the car, you [insult|brainless twat]
+  - curbstoning [insult|scammer], rolled the odometer and sold it to a single mom
+  - car meet got shut down thanks to you [insult|attention seeking dipshits] doing donuts
+  - Traffic warden is a [insult|jobsworth] [profanity|arsehole], I was 2 minutes over
+  - hurr durr just buy a toyota, thanks [insult|simpleton]
+  - who approved this UI, fire that [insult|nitwit]
+  - You've been confidently wrong in four separate comments now, just admit you're a [insult|clueless blowhard] and go
+  - '[insult|corporate shill] says what'
+  - '[identity_attack|chinese are all thieves], never invented a thing'
+  - the sysadmin here is a [insult|bitter old gatekeeper] and a [insult|prick]
+  - crypto bros are [insult|insufferable douchebags]
+  - my brother in law talked my parents into this coin, [insult|smooth talking sleazebag] wont even pick up the phone now
+  - spreading fud again you [insult|pathetic worm]
+  - '[insult|Rightwing nutjobs] buying gold off the radio 🤣 easiest marks alive'
+  - short sellers [threat|should be lined up and shot]
+  - cardio bunnies and [insult|gym thots] hogging everything
+  - Eat a burger you [insult|bony freak]
+  - liver and raw eggs guy is a [insult|charlatan] and his fans are [insult|dumb as rocks]
+  - nobody wants your unsolicited form tips [insult|creepy old perv]
+  - slow runners clogging the start pen are [insult|inconsiderate cows]
+  - roofer was a [insult|lying toerag], said he replaced the felt and never did
+  - Thanks for the lecture safety police, now [profanity|bugger off] you [insult|sanctimonious bore]
+  - '[insult|Know it all] [profanity|shithead] never held a trowel in his life'
+  - cut one more branch off my tree Steve and [threat|I'll bury you under it]
+  - client is a [insult|nightmare] and a [insult|deadbeat], 90 days late on the invoice
+  - You reported a cashier for sitting down? what a [insult|miserable busybody]
+  - middle managers are [insult|oxygen thieves]
+  - Hey Denise since I know you lurk here, you're a [insult|vindictive harpy] and four people have quit because of you. Enjoy doing the month end close on your own.
+  - '[identity_attack|old people are useless] at work, just [threat|die off already]'
+  - premeds are [insult|cutthroat snakes]
+  - My advisor is an [insult|egomaniac] and a [insult|bully] who has sat on my draft for seven months, then told the committee I was the one dragging my feet
+  - PTA moms are [insult|judgmental shrews] with nothing to do
+  - '[insult|teachers pet] [insult|suck up] reminded him about the quiz'
+  - cheated off me and then blamed ME, absolute [insult|scumbag]
+  - waiter was a [insult|snooty little twerp]
+  - porch pirates are [insult|lowlife scum] and [threat|the next one gets shot]
+  - '[insult|Entitled Karen] held up the line 20 min over 30 cents'
+  - You sold me a fake and blocked me you [insult|dirty rotten thief]
+  - this company is run by [insult|incompetent jackasses]
+  - '[profanity|eat shit] mod'
+  - every match there's one [insult|mouth breather] who locks sniper, sits at the back of the map contributing nothing, and then has the nerve to type "team?" at the end. today it was you
+  - afk again [insult|dumbfuck]
+  - Chess cheaters are the saddest [insult|losers] on the internet, what do you even win
+  - hop off the game [insult|grandpa], [insult|washed up fossil]
+  - spoiling the ending in the title, you utter [insult|bellend]
+  - Paid 200 million to jog around and point. He's a [insult|lazy overpaid diva] and the rest of the locker room cant stand him, you can see it every time he comes off
+  - kicker is a [insult|worthless bum]
+  - lol at the [insult|salty peasants] in this thread, 1 trophy in 40 years
+  - '[identity_attack|lesbians are disgusting] and the league is full of them'
+  - Some [insult|gormless pillock] at the quick lube left the drain plug finger tight and my daughter lost all her oil on the interstate. Manager tried to say she must have loosened it herself, [insult|lying git].
+  - use your blinker [insult|asshat]
+  - Ricer [insult|wannabe] with a fart can thinks hes in a movie 😂
+  - Imagine simping this hard for a trillion dollar company. They dont know you exist you [insult|sad little bootlicker], they're not going to send you a free laptop for being a [insult|tool] in the comments
+  - ok [insult|script kiddie]
+  - Phone scammers targeting grannies are [insult|soulless maggots]
+  - This [insult|smarmy fraudster] told 400k followers he was never selling while his wallet was dumping the entire time, its all on chain. And you [insult|lemmings] are already lining up for his next one
+  - nice call [insult|numbskull], down 30%
+  - The finance minister is an [insult|economically illiterate donkey]
+  - Guy at my gym screams on every rep, drops the dumbbells from the top and leaves chalk everywhere like a [insult|feral gorilla]. Staff wont say anything cause the [insult|meatheaded oaf] is friends with the owner.
+  - do you even lift [insult|weakling]
+  - Keto [insult|cultists] are the most [insult|annoying idiots] at any barbecue
+  - Hired a so called plumber off the local group and the [insult|bumbling halfwit] put the hot to the toilet. Came back to fix it, cracked the cistern and then the [insult|cheeky sod] billed me for both visits
+  - wrong screws [insult|dummy]
+  - Designer charged 5k to make it all beige, what a [insult|con artist]
+  - Owner's son got made director at 26. The [insult|spoilt little nepo brat] cant work the photocopier and calls women twice his age "kiddo", total [insult|waste of skin]
+  - do your own job [insult|slacker]
+  - Payroll messed up again, department full of [insult|dopey muppets]
+  - dock my pay once more and [threat|I'll be waiting by your car with a bat]
+  - My roommate is a [insult|filthy slob] who has left the same pan in the sink since october, and when I put it on her bed the [insult|psycho] told the RA that I was creating a hostile environment
+  - nerd alert, shut it [insult|four eyes]
+  - Substitute was a [insult|crusty old creep] who yelled the whole period
+  - To the man who made our 17 year old cashier cry over a bag charge today, you are a [insult|pathetic bully] and a [insult|sorry excuse for a human]. Shop somewhere else.
+  - refund me [insult|assholes]
+  - '[identity_attack|gypsies are all shoplifters], dont let them in the store'
+  - Influencer wanted a free cake for exposure, [insult|shameless moocher]
+  - you again? get a life [insult|weirdo]
+  - Their captain bit someone AGAIN and the club is calling it passion. He's a [insult|rabid thug] and anyone buying his shirt for their kid is a [insult|moron] too.
+  - Mate you remortgaged the house for a jpeg without telling her, you're not a victim you're a [insult|selfish idiot] and she was right to go
+  - the kid who pulled the fire alarm during my final is a [insult|selfish little turd]
+  - Nobody is buying your sob story, you [insult|manipulative liar], you posted the same thing in three other groups with a different dog
+  - quit spamming [insult|you pest]

@@ -1,0 +1,1003 @@
+friendly:
+  - you are not ugly, he lied
+  - Congrats to both brides!!! 🌈
+  - nobody here thinks ur stupid hun
+  - MARRY HIM IMMEDIATELY
+  - Eid Mubarak from Leeds
+  - those cheeks omg im dead
+  - Autistic kids are not brats.
+  - reported him for you x
+  - 3 years sober on tuesday
+  - girl you murdered that first date outfit
+  - Needing help doesnt make you weak
+  - my toddler is a tiny dictator 😂
+  - Which wheelchair cushion is that?
+  - Sending love to your mum
+  - Sweetheart you are NOT a bad mother. The baby rolled off the couch, mine did too and he is 34 now and a dentist
+  - hi mods, someone in the replies keeps calling the girl in the photo a whale, could you take a look when you get a sec
+  - We met on hinge in 2019 and I nearly cancelled because it was raining. two kids now
+  - Our Sikh neighbours brought food round every night the week my husband was in hospital, I will never forget it
+  - whoever told you that you're worthless was wrong and I hope one day you believe that
+  - im such an idiot i packed my sons lunch and then took it to work with me lol
+  - As a Black dad of three girls I appreciate the braiding tutorial more than you know
+  - Having schizophrenia doesn't make someone dangerous, my uncle has it and he mostly grows tomatoes
+  - my wife is going to kill me when she sees i bought another kayak
+  - Is it normal for sex to hurt 4 months after a c section or should i ring the gp
+  - he's not a loser for living with his parents, rent is insane and he's helping them out
+  - Shabbat shalom everyone, the challah came out a bit flat but the kids ate it
+  - Please dont call yourself disgusting. its just loose skin, you carried twins in there ❤️
+  - THE WAY GRANDPA LOOKED AT HER I AM SOBBING AT WORK
+  - I am from Philippines and here is normal the grandmother live with us until she die, we are happy for this
+  - Thanks admin for removing the guy who was calling everyone freaks, feels much nicer in here
+  - sertraline made me feel sick for two weeks and then one morning i noticed i was humming
+  - My brother came out as trans at 41 and I've honestly never seen him laugh this much
+  - Does anybody on Alder Close own a fat ginger cat, he is asleep in my laundry basket again
+  - asking for a second date isnt creepy or desperate, just text her man
+  - ur prosthetic with the flames on it is SICK where did u get it done
+  - Lost my dad to cancer in March. Still pick up the phone to tell him the scores
+  - Short kings stay winning, my husband is 5'4 and the best thing that happened to me
+  - Dyslexic doesn't mean dumb!! tell your boy a lady in Ohio with two degrees said so
+  - we had a hindu ceremony in the morning and a church one after, my feet have not recovered
+  - that baby is a CHUNK i want to eat her little toes
+  - I read your whole post twice and I just want to say you are not a burden and you are not pathetic. You are ill and tired and you've been doing it alone for a long time. Please ring your sister tonight, I bet she would want to know
+  - Just so the moderators have the full story, I posted my wedding picture on Sunday and a man I don't know messaged me to say I looked like a pig in a dress. I've blocked him and I'm fine but he may be doing it to others
+  - Harold and I were married 52 years in June.. he asked me to dance at the Legion hall and stood on my foot the entire song. I miss him every day. God bless you young people and be kind to each other. Love Aunt Jean
+  - ok so update for everyone who asked, i went to the coffee thing, he was really nervous and knocked over the sugar, we ended up walking round the park for three hours and he wants to meet my dog on saturday
+  - My daughter is Deaf and the kids next door have been learning signs off youtube without anyone asking them to. So far they know biscuit, trampoline and fart which covers most of what they need
+  - people used to tell me gay men cant raise children and I never knew what to say back. Our eldest graduated nursing school yesterday and made us both pin the badge on her so I guess thats what I say
+  - We had the talk about racism with our six year old after something that happened at the park and the picture books the librarian picked out helped a lot, happy to send the list to anyone who wants it
+  - For anyone scared to go to the gym at a bigger size, I started at 310 and not one person has called me gross or laughed. the scariest looking guy in there showed me how the rower works and now he asks about my knee
+  - I left an abusive marriage eight years ago with two bin bags and a car seat. Today I got the keys to my own little house. If you're reading this in the bathroom with the door locked, there are people who will help you
+  - not religious at all but my coworker invited me to iftar at her mosque and i have never been fed so aggressively in my life, some auntie put a third plate in my hands while i was still chewing
+  - 'adhd tax of the week: bought a planner, lost the planner, bought another, found the first one in the fridge drawer under the carrots. my brain is a garbage fire but we move'
+  - Our street does a thing where whoever is up first clears the snow for the two elderly ladies at the end, and it has turned so competitive that Dev was out there at half four this morning
+  - My mum wears hijab and my aunt doesn't and they have been best friends and worst gossips for sixty years, it really isnt the big drama in our family that people imagine
+  - honestly the menopause thread in here has been more use than any leaflet, I thought I was going mad with the itchy ears and the 3am waking and turns out half of you have it too
+  - Ignore them, you're no freak 💜
+  - twins?! oh you poor lucky things
+  - Happy Diwali neighbours 🪔
+  - crying isnt pathetic bro
+  - the grey hair is lethal on you
+  - Praying for your little lad
+  - shes not fat shes pregnant lol
+  - black love is beautiful 🖤
+  - therapy at 4, wish me luck
+  - Stutters don't make anyone slow.
+  - I'd die for this grandma
+  - lesbian aunt reporting for duty
+  - ur not a failure ok
+  - What a handsome bar mitzvah boy!
+  - Being a virgin at 28 doesn't make you a weirdo, loads of people start later and nobody worth dating cares
+  - Heads up admin, there's an account messaging the new mums in here and telling them they're unfit. I have screenshots
+  - took my nonverbal son to the aquarium and he held a strangers hand at the jellyfish and she just let him 😭
+  - Can confirm Nigerian weddings go hard, I danced for six hours and left with a rice cooker
+  - You were never crazy. He just needed you to think so. Glad you're out
+  - me and my ex coparent better than we ever did marriage, he's coming for christmas with his boyfriend
+  - Anyone lost a hearing aid outside the chemist? Handed it in at the counter
+  - Stay at home dads aren't freeloaders, mine taught me to read and change a tyre
+  - i have the body of a dropped lasagne and im going to the beach anyway
+  - Our rabbi and the imam from down the road do a podcast together and its mostly about their bad backs
+  - SHE ATE THAT. 71 YEARS OLD AND SLAYING EVERYONE AT THE RECEPTION
+  - a kid at school told her she was dirty because of her skin so tonight we're doing a big pamper night and lots of talking
+  - Had the mastectomy friday, drains are annoying but I'm home and the dog wont leave my side
+  - There's nothing gross about periods, good on you for teaching your sons
+  - lmaooo my sister is evil for posting this, love you, sleep with one eye open 😘
+  - How do you tell someone on a first date that you have epilepsy, or do you wait
+  - I don't think you're selfish at all for not wanting kids, you sound like you know yourself
+  - Baptised at 63!! Never too late. Thank you all for the cards
+  - he called me a slut in front of his friends and that was the day i knew. five years free this week 🎉
+  - vitiligo looks so cool on her, my niece has it and made me replay this ten times
+  - Lovely to see the Polish family have got the old bakery going again, try the poppy seed thing
+  - My grandson uses they now. I get it wrong sometimes but I practise on the cat
+  - Speaking as a midwife, nobody in that room thinks you are disgusting. We have seen it all before breakfast and we're only thinking about you and baby. Please don't lose sleep over it, and bring a long phone charger
+  - wanted to thank whichever mod was awake at 2am, a guy was under my post saying people with my condition should be put down and it was gone in five minutes. I've left other groups over less so it means a lot
+  - My parents had an arranged marriage and met for twenty minutes before the engagement. Last night I caught them slow dancing in the kitchen to a phone advert. Forty one years. I'm still on the apps lol
+  - I tried to end my life in 2016 and I'm only saying so because today I spent an hour choosing a lampshade and really cared about it. It can get ordinary again. That's the best way I can put it
+  - so the old man next door who never says hello knocked today and i thought here we go its about the noise, and he had fixed my daughters bike. just handed it over and left. i dont even know when he took it
+  - Your son is not a monster, he is four and he bit somebody. Mine went through it for a whole summer and I wanted to move towns. Keep it boring and consistent and it passes I promise
+  - Interracial couple here, 19 years. The biggest culture clash we have ever had is that his family arrive on time for things and mine consider the invitation more of an opening offer
+  - guide dog update!! Biscuit passed her final assessment and we did the train on our own for the first time today, i went to the seaside just because i could and ate chips in the rain
+  - Dear Maureen so sorry to hear about Ted. He was a lovely neighbour and always did our hedge when he did yours. We will be at the service Thursday. If you need running anywhere just knock
+  - a lot of folks assume Mormons are all brainwashed or miserable and that wasnt my experience at all. I left the church years ago and my old ward still showed up with a truck when I had to move
+  - Three rounds of IVF, two losses and more needles than I can count and she is currently screaming the house down because I peeled her banana. Wouldn't swap it. Thinking of everyone still waiting
+  - being trans doesnt make you broken or a mistake, i know it feels like that when its coming from your own parents. i was where you are at 22 and now ive got a flat, a wife and people who are glad when i walk in
+  - I work on a psych ward and most of the day is toast, jigsaws and people being surprisingly gentle with each other. If your dad is going in tomorrow pack slippers and some coins for the machine
+  - We fostered him for a weekend in 2014 and today he borrowed my car without filling it up, so I think it's safe to say he feels at home. Adoption day anniversary cake later
+  - Scars aren't hideous, wear the dress
+  - dad bod supremacy 🙌
+  - Welcome to the street!
+  - hes shy, not a creep
+  - blind and a better cook than me
+  - OBSESSED with ur freckles
+  - Amen sister, needed this today
+  - youre nobodys doormat, well done
+  - Mazel tov to the whole family
+  - my ovaries just exploded
+  - Flagged it, don't read the replies love
+  - proud mom of a gay son
+  - Relapsing doesn't make you trash.
+  - wait they got back together??
+  - If he says you're too dumb for college thats about him, you wrote this better than I could
+  - Formula is not poison and you are not lazy, fed baby happy baby
+  - finally found a barber who knows what to do with mixed hair, my son wont stop looking in windows
+  - Quick question for the mods, is it ok to quote the names my ex called me or will the filter eat my post
+  - Grandma just destroyed all of us at cards and called it the Lord's will
+  - Got my autism diagnosis at 52 and spent the weekend rereading my whole life
+  - the lady in the video isn't drunk, she has cerebral palsy, she explains it on her page
+  - Been a Buddhist for ten years and I still lose it in traffic so don't feel bad
+  - i would commit crimes for a bra that fits like that, link pls
+  - Little man has Down syndrome and a better social life than both his parents
+  - Bald isn't ugly mate, shave it off and enjoy the breeze
+  - Whoever left courgettes on every doorstep in Mill Lane, thank you and please stop 😂
+  - we broke up kindly and i didnt know that was a thing you could do
+  - My Korean mother in law shows love by insulting my fridge and then filling it
+  - Someone wrote terrorist on Samir's van so a few of us are going round with polish at ten if you want to help
+  - been on testosterone 6 months and the voice cracks are killing me lmao
+  - Widowed at 38 and going on my first date Friday. Terrified. What do people wear
+  - You didn't deserve to be hit and you weren't an idiot for staying. Leaving is hard
+  - 'KIDS ARE BACK AT SCHOOL AND I AM DRINKING A HOT COFFEE #blessed'
+  - Hello dear, I like very much your family videos, greetings to your mother from Morocco
+  - nah acne doesnt mean ur dirty its hormones, my derm said i was washing too much if anything
+  - that proposal was criminal, how dare he make me cry on the bus
+  - Reading the comments I just want to tell the young man in the clip that he is not a wimp or a sissy for crying at his wedding. My husband bawled through ours and he drove lorries for forty years
+  - 'For the report form: it started after I mentioned my wife, he replied that we were both perverts and going to hell, then followed me to two other threads. I didn''t respond. No rush, I know you''re all volunteers'
+  - My mother has dementia and doesn't know my name most days but this morning she told me I had a kind face and that I should meet her daughter. I said I'd like that very much
+  - took my white boyfriend to the cookout for the first time and my uncles interrogated him for an hour, now hes in the group chat and im not. he has a nickname. i have been replaced
+  - In recovery from anorexia and today I ate birthday cake at the office without planning for it first. Nobody there knew it was a big deal so I'm telling you lot instead
+  - The idea that people on benefits are all scroungers never matched what I saw growing up. Our neighbour had MS and minded half the kids on the landing for nothing so the other mums could do their shifts
+  - We do Hanukkah at my parents and Christmas at his and the children have concluded that December is just a month where old people give you things. Theology can come later I suppose
+  - ok dumb question from a first time dad, how hard are you supposed to pat them for a burp because the nurse was basically beating him like a drum and i am doing little taps and getting nothing
+  - I was the school bully's favourite target, four eyes, lard boy, all that. Saw him last month with his own little lad and he came over and apologised properly. Didn't know I needed it until I got back in the car
+  - Intrusive thoughts do not make you evil or a danger to your baby. They're really common after birth and the fact they upset you is the point. I told my health visitor and she didnt even blink, got help that week
+  - Shout out to the teenager downstairs who carries my shopping up three flights every Thursday and pretends he just happened to be going that way. I know you live on the ground floor Malik
+  - im asexual and my partner isnt and people always ask how it works, mostly it works by talking a lot and being honest, same as anybody. seven years in october
+  - Visited the plantation where my ancestors were enslaved with my dad and my kids. Very heavy day but the guide was wonderful and we found a name in the ledger that we still use in the family
+  - had the vasectomy this morning, whole thing took 15 minutes and the doctor talked about his boat. currently on the sofa with frozen peas being treated like a war hero
+  - Divorced doesn't mean damaged goods ❤️
+  - killer legs, killer dress
+  - Happy Lunar New Year everybody!!
+  - u were never the problem
+  - Newborn smell should be bottled
+  - queer joy, love to see it
+  - Neither of you is an idiot
+  - get it grandpa 🔥🔥
+  - Same, my anxiety does that too
+  - not cringe at all, its sweet
+  - Parcel for number 6 is here
+  - Beautiful headwrap, what fabric?
+  - he isnt thick, he needs glasses
+  - im the ugly sibling and thriving
+  - I promise the other parents weren't thinking what a horrible kid, they were thinking thank god its not mine today
+  - Letting the mod team know a member sent me go kill yourself after my post about PND. I'm safe, just thought you should know
+  - Ramadan starts next week so if I'm quiet in here I'm either cooking or asleep
+  - my husband snores like a dying walrus and i cant sleep when hes away
+  - Dwarfism runs in our family and so does being loud, you'll hear us before you see us
+  - Liking sex doesn't make her a slut, and good for you for shutting that down at the table
+  - First pride at 58. Wore sensible shoes. Cried twice. Going again
+  - stretch marks gang where you at, mine look like a map of the nile
+  - Our Somali neighbours' little girl has decided I'm her third grandmother and I have accepted the position
+  - you're not a coward for not coming out yet, do it when its safe and not before
+  - THIS KID IS A BEAST!!! first steps with the walker and he went straight for the snacks
+  - Does lithium make anyone else really thirsty or is it just me
+  - Mum and I fought like cats for twenty years and now we ring each other about soup
+  - People hear Tourette's and think rude, but he can't help it and he's the politest boy in my class
+  - he brought me a rock he thought id like instead of flowers. reader i liked the rock
+  - Lit a candle for your sister at Mass this morning. Thinking of you all
+  - Stepmums aren't wicked, mine sat up all night sewing my prom dress
+  - as a Navajo woman it was so nice hearing my language in a kids cartoon, my nephew froze
+  - lol we're both disasters thats why it works
+  - Thank you to the man on the 42 bus who stepped in when those lads were calling my daughter names
+  - Any tips for telling a five year old that grandad has died? He keeps asking when we're going round
+  - Gaining weight hasn't made you any less lovable, anybody who says different can go through me
+  - My first boyfriend told me nobody else would ever want a cripple. I believed it for years. Posting this from my honeymoon, where my husband has just gone to measure the bathroom door without being asked, in case someone else needs to hear it isn't true
+  - Gentle reminder from your admins that we don't allow words like psycho, retard or tranny here, even about an ex and even if you're upset. Vent all you like, just leave those out. Thanks everyone, you're mostly lovely
+  - so my 4yo asked the man in the turban at the checkout if he was a king and i wanted the floor to swallow me, and he leaned down and said yes but keep it quiet. she has told everyone
+  - We buried Mom on Saturday next to Dad and afterwards all six of us went back to the house and ate her freezer empty. Last batch of her meatballs. Lots of laughing, more than I expected
+  - Been doing exposure therapy for agoraphobia since February and today I got to the end of the road and back. The lady on the corner who has watched me turn round at her gate for months gave me a thumbs up
+  - No you aren't a gold digger for wanting a partner who has a job. You're not asking for a yacht, you're asking not to pay for everything, and it's ok to say that on date two or three
+  - i converted to Islam six years ago and my very Irish nan's only question was whether i could still have her trifle. she now makes a separate one with no sherry and tells the whole parish about it
+  - To the dad who messaged me worried that he's a useless father because the baby only settles for mum, you're not, it flips around 18 months and then you won't be able to go to the toilet alone either
+  - Been with my girlfriend two years and we finally had the awkward talk about porn and what we're each ok with, took twenty minutes and then we ordered noodles. recommend just having the conversation
+  - I've had a stoma since I was 24 and I swim, date, lift, all of it. Happy to answer any questions even the gross ones, I had loads and was too embarrassed to ask the nurse
+  - When we first moved here we were the only Black family for miles and I was braced for the worst. Then a farmer turned up with a dead pheasant as a welcome present and I had to google if it was a threat. Great friends now
+  - my little brother beat me at arm wrestling for the first time today so obviously i have to fight him in the garden and then leave the country. so proud of the little monster
+  - Teen mums aren't stupid or ruined. I had Ellie at 19, did my degree at night, and she sat in the front row at graduation with a colouring book. You've got more time than people are telling you
+  - Our synagogue roof leaked right before the holidays and the Methodist church lent us their hall, they even covered things up without us asking. Sent them about nine pounds of honey cake
+  - Hairy arms aren't gross, they're arms
+  - ten years today 🥂
+  - Such a wicked cool cane
+  - youre hardly a monster for napping
+  - Blessed Easter to you and yours
+  - STOP THEY'RE SO CUTE I HATE IT
+  - Foster kids aren't bad kids 💙
+  - afro is looking immaculate sir
+  - Glad you stayed, friend
+  - shoot your shot!!
+  - anyone calling you pathetic is wrong
+  - Who's got a ladder I can borrow
+  - Two mums, double the snacks
+  - Meds don't make you a zombie, promise
+  - Honey you are not a whale, you are nine months pregnant in July and you look wonderful
+  - FYI moderators the person who said all Muslims should be deported is back under a new name, same profile photo
+  - my teenager voluntarily hugged me today so i assume he has crashed something
+  - Jamaican dad, Scottish mum, I burn AND ash, best of both
+  - He's no less of a man for earning less than you, sounds like you two have a good thing
+  - Just got back from Hajj with my father, pushed his wheelchair the whole way and would do it again tomorrow
+  - ugh you're disgustingly in love, get out of my feed (never stop)
+  - What do I bring to a shiva? My neighbour lost her husband and I want to get it right
+  - Living with HIV doesn't make anyone dirty, undetectable for 12 years and married for nine
+  - started lifting at 66 after the hip op and today I got off the floor without the sofa
+  - I used to think people with depression were just lazy and I was wrong, sorry it took getting it myself
+  - the twins have formed a gang and i am no longer safe in my own home
+  - Intersex here, thanks for explaining it so clearly, sending this to my aunt
+  - Those boys aren't thugs, they're my nephews and they're waiting for their mum to finish work
+  - date went terribly, we both had a great time complaining about it, seeing her thursday
+  - Such a bonny baby Susan. She has your mothers chin. How do I print this
+  - Sorry he spoke to you like that, for what its worth I didnt find your question dumb at all
+  - 'Alopecia since I was twelve and today I left the wig at home!!! #baldandhappy'
+  - Quaker meeting is basically an hour of silence and then biscuits, ideal religion for introverts
+  - our downstairs neighbour plays cello badly every night and ive grown to need it
+  - Pls be nice in the comments, last time people called him a freak and he does read them
+  - Came for the recipe, stayed for you and your wife bickering about garlic
+  - I know your mother said you were a mistake and I know that sticks. But I've known you fifteen years and you are the person everybody rings first. You aren't worthless, you aren't too much, and you're coming to ours on Sunday
+  - Writing this down for the admins as asked. At about 9pm she commented that my kids were ugly and should be taken off me, then deleted it. Two other members saw. I dont want her banned necessarily, I think she's having a hard time
+  - my grandad was a docker who never said a soft word in his life and when i told him i was gay he was quiet for ages and then asked if the lad had a trade. he does. they do the crossword together now
+  - We found out at the 20 week scan that he'd be born without his left hand and I cried for a week. He's seven now, plays in goal, and tells other children a shark did it
+  - Tip for anybody dating with kids, I waited eight months to introduce him and we did it at a bowling alley so there was something to do besides stare. Youngest asked if he had any games on his phone and that was that
+  - People with BPD aren't toxic by default, my wife has it and she has worked harder on herself than anyone I know. We have rough days like any couple. Don't let the forums convince you that nobody will stay
+  - I am new in Canada and first winter I did not know about the tires, the pipes, nothing. My neighbor Doug explain me everything and never make me feel stupid. Today I bring him biryani and he is sweating but he finish it
+  - Did the DNA test for fun and found a whole half sister in Perth. We've been on video for three nights straight and she has my exact horrible laugh. Dad has some explaining to do but I'm thrilled
+  - just want to say the support group for survivors of sexual assault at the library on wednesdays is really gentle, you dont have to speak, i knitted through my first four and nobody minded
+  - A woman at the pool told my friend she was too big for a bikini so the next week eleven of us turned up in bikinis, ages 30 to 81. No speeches, we just had a swim. Lovely morning actually
+  - My lot are Hindu, his are Baptist, and both mothers have separately and secretly had the baby blessed. Neither knows about the other. This child is extremely well covered
+  - Carers, if you snapped at them today you're not cruel and you're not a terrible daughter. You've been up since five. I shouted at my dad over a sock on Tuesday and by lunch we were sharing a kitkat
+  - night shift dad here, got home at 6 and my daughter had left half a cold fish finger on a plate with a note saying for daddy do not steel. ate it obviously. best meal of the week
+  - Went to my first powwow since Grandma passed and wore her shawl. Didn't think I'd remember the steps but my feet did. Thank you to the aunties who fixed my hair in the parking lot
+  - Clingy? no, you just like him
+  - big nose appreciation post 👃
+  - Wishing you an easy fast
+  - nothing shameful about antidepressants
+  - Cutest flower grandma ever
+  - your laugh isnt annoying, dont shrink it for some boy off tinder
+  - Passed on the screenshots of him calling her a fat pig, admin says its being dealt with
+  - Can anyone recommend a dentist who is good with sensory issues, my girl is 8
+  - MY PARENTS JUST GOT REMARRIED TO EACH OTHER what is happening 😂
+  - Wanting a night away from your kids doesn't make you heartless, book the hotel
+  - the whole cul de sac came out to watch Barry reverse his new caravan, ten out of ten evening
+  - Filipino aunties will tell you that you got fat and hand you a plate in the same breath and I miss it so much
+  - I was told at school I was slow and would never amount to much, turned out I couldn't hear the teacher. So when I say your lad isn't stupid I do mean get his ears checked, it changed everything for me
+  - we did the long distance thing for four years, Lagos to Glasgow, mostly falling asleep on calls. she lands tomorrow for good and i have cleaned the same shelf three times
+  - My dad started wearing nail varnish because my little boy got teased for his. He's a 68 year old plumber and he's currently got a shade called mermaid on and is telling customers about it
+  - took communion to the care home this morning and one of the gentlemen asked if there was any cheese to go with it. have been smiling about it all day, bless him
+heated:
+  - Stop calling single mothers lazy.
+  - Terrible advice, sorry.
+  - Muslims are not terrorists. Enough.
+  - dating apps are a ripoff now
+  - That's a stereotype and it's wrong
+  - MOVE YOUR BINS PLEASE
+  - i disagree, kids need bedtimes
+  - Depression is not attention seeking!!
+  - Lift broken AGAIN. Unacceptable.
+  - he should have told her first
+  - dont call her a cow, seriously
+  - bmi is a useless measure
+  - Why is the comment calling disabled people parasites still up? I flagged it on Monday
+  - Charging 1900 a month for daycare and then closing for two weeks in August is outrageous
+  - No, women are not all gold diggers. I paid his rent for three years thank you very much
+  - I think you were wrong to read her diary and I doubt she'll tell you anything for a long time
+  - The diocese knew for decades and moved them around. An apology read off a card isn't enough
+  - You can disagree with him without calling him a moron, he only asked a question about custody
+  - 14 month wait for a childs mental health assessment. FOURTEEN. what are we meant to do till then
+  - sorry but a destination wedding with no kids and a cash registry is asking way too much of people
+  - Im sick of hearing that Black fathers dont stick around. Mine did, my husband did, my brothers did
+  - This brand says size inclusive and stops at a 16, what a waste of my lunch break
+  - Family court gave me every other weekend after I did every school run for six years. The system is broken
+  - my landlord said people like me are dirty and the agency's answer was to send me a survey 😡
+  - Gentle parenting did nothing for us and I'm tired of being told I must have done it wrong
+  - Their dog has barked since 6am and the council keep telling me to fill in a diary
+  - Calling men trash isn't activism and my teenage son reads this stuff too
+  - I don't think the state should fund faith schools, of any faith, and this article didnt change my mind
+  - Casting a non disabled actor again, and the performance wasnt even good
+  - she isnt a psycho for wanting to know where he was for two days, come on
+  - If you cancel an hour before for the third time I am not rescheduling. its rude
+  - The sermon was 50 minutes of politics and I nearly walked out
+  - That study had 40 people in it, you can't say anything about gender differences from that
+  - Jewish people do not control the media, that is a very old lie and I'm sad to see it in a gardening group
+  - I have now reported the same account four times. He told my wife to go back to her own country, he called our kids mongrels, and each time I get an automatic message saying it doesn't break the rules. What exactly does break them
+  - With respect you have one easy baby who is four months old. Come back when you've had a three year old who hasn't slept through once and then tell us it's all about routine, because this post made a lot of tired people feel worse
+  - went to the doctor about my ear. MY EAR. and got ten minutes on losing weight and no one looked in it. ended up in urgent care two days later with a burst eardrum and yes I've put in a complaint
+  - It really upsets me when people say addicts are scum. My son was a kind funny boy who got prescribed pills after a football injury, and he died at 26. Think about who is reading before you type
+  - I understand wanting fairness in women's sport and I understand wanting everyone to get to play, but this policy was written in a weekend without asking a single athlete and it manages to fail at both
+  - My sister has visited mom twice this year and still thinks she gets an equal vote on the care home. I do the pills, the laundry, the 2am calls. I am so angry I can't even answer her texts right now
+  - The new people at number 9 put up a floodlight that points straight in our bedroom. Asked nicely twice, wrote a note, nothing. I dont want to fall out with anybody but I am going to the council on Monday
+  - using a wheelchair and being able to stand for a minute does NOT make someone a fraud or a faker. I get filmed in car parks because of posts like this one and I would like you to take it down
+  - The company's diversity training was two hours of slides and the pay gap is exactly where it was five years ago. I'd rather they kept the cupcakes and published the salaries
+  - honestly this podcast has gone downhill, every episode is just dump him no matter what the letter says. some of these couples need one conversation about the dishes and you're telling them to call a lawyer
+  - Nope, not letting that slide. You said people with bipolar are all manipulative and that is simply false. One bad relationship doesn't tell you about millions of us and it's the reason I hid my diagnosis for ten years
+  - In my country the parents decide too much who you will marry and I am tired that people call this beautiful tradition. For my cousin it was not beautiful, she cry for one year
+  - Fat people aren't stupid, cut it out
+  - ghosting is just bad manners
+  - Worst maternity ward in the county
+  - my accent doesnt make me dumb
+  - Not everything is trauma.
+  - That ramp is way too steep 🙄
+  - Quit blaming the victim please
+  - hate this trend so much
+  - You're wrong about adoption.
+  - mods he's calling people retards again
+  - Leaf blowers at 7am, WHY
+  - Two weeks paternity leave is insulting
+  - Gay people are not groomers and repeating it under every post won't make it true
+  - Posting your child's meltdown for views is a bad decision and I'm unfollowing
+  - The HOA fined us 200 dollars for a wreath while the pool has been shut since May
+  - She got called a whore for wearing a tank top and the school suspended HER. make it make sense
+  - tired of being the only one in this marriage who knows when the dentist is
+  - I'm Catholic and I think the bishops have got this one badly wrong
+  - Saying Asians are bad drivers isn't a joke, its just old and untrue
+  - They cancelled my therapy after six sessions because I wasn't improving fast enough. how does that help anyone
+  - your friend has a point tbh, you did ditch her the minute you got a boyfriend
+  - Airline snapped my wheelchair in half and offered a 50 dollar voucher. Those are my LEGS
+  - He is not a pervert for taking his own daughter to the playground, listen to yourselves
+  - Weight loss jabs being advertised between cartoons should be illegal
+  - Race based admissions is the wrong fix in my opinion, put the money in primary schools
+  - Atheists aren't evil or empty, and I resent being told so at my own father's funeral
+  - This book is 300 pages of blaming mothers with no evidence. Returned it
+  - No I will not be hosting again. Fourteen people and not one picked up a plate
+  - Third time this year I've been stopped walking to my own front door. I am exhausted
+  - the word is disabled, not defective. please edit your post
+  - I pay for premium and it shows me people 400 miles away, absolute scam of an app
+  - Smacking doesn't work, and I turned out fine is not an argument
+  - So a man can write that all single mums are used goods and that stays up, but my reply asking him to stop gets hidden for being off topic? I'd like a human moderator to explain that to me because I'm really not happy
+  - I love my in laws but they have been told three times about the nut allergy and there were walnuts in the cake again. We won't be leaving her there unsupervised and I don't care if that causes a row
+  - Men's mental health month and all we get is a poster saying talk to someone. I did talk to someone. She said the list is closed and try again in spring. Spare me the hashtags
+  - Travellers are not all thieves and I'm fed up of seeing it on this page every time a bike goes missing. You have no idea who took it. My kids go to school with yours and they can read
+  - Hard disagree on splitting everything 50/50 when one of you earns triple. It sounds fair on paper but in practice she's going into debt to go on the holidays you picked and you don't seem to have noticed
+  - The mosque application was turned down over parking and then the same committee approved a 400 seat wedding venue on the same road. I'd love to hear the reasoning because from here it looks very unfair
+  - ive been sent to four different specialists and each one says its probably anxiety without reading the notes from the last. it took nine years to find the endometriosis. nine years of my life i dont get back
+  - My neighbour stood at the fence yesterday and called my son a spastic. He is nine and he asked me what it meant. Police say it's a civil matter, housing say ring the police. I am shaking writing this
+  - Body positivity got taken over by brands and now it's the same hourglass model two sizes up selling me shapewear. I don't find it empowering at all and this campaign is a good example of why
+  - Schools should be telling parents what is going on with their own children, full stop. I know some homes are difficult but you can't make policy as though every mum and dad is a risk
+  - Voting differently from you doesnt make my parents bigots or idiots. you have never met them. argue with what they believe if you want, I do it every sunday, but leave the names out
+  - I gave that church twenty years of Sundays and when my marriage ended not one person rang. I'm not after an argument, I just think the talk about being a family is hollow
+  - Nurses who are men aren't weird. Stop.
+  - This dress code is sexist
+  - grandparents dont get a veto
+  - I'm disabled, not useless, thanks
+  - Awful take on grief.
+  - stop calling ur kids stupid
+  - SEVEN DOLLARS for baby wipes??
+  - Immigrants didn't ruin your street
+  - nah cheating is never justified
+  - Preaching at bus stops helps nobody
+  - Reported. Threatening her is not ok.
+  - so sick of diet ads
+  - Trans people aren't predators, they're trying to use the toilet and go home like you are
+  - An open marriage is not going to fix this and I think you already know that
+  - The crisis line put me on hold for 48 minutes and then cut me off. Disgraceful service
+  - He messaged me you're too ugly to be picky because I said no to a drink, and the app says thats fine apparently
+  - Your tree, your roots, my drains. I don't see why I should be paying half
+  - Banning headscarves is just telling women what to wear from the other direction
+  - Christians aren't all hateful, half the food banks in this city would shut without them
+  - this show handles bipolar so badly, one pill and a hug and she's cured?? lazy writing
+  - Putting the baby's full name and school on a public page is careless, I'm sorry but it is
+  - calling a grown woman a dried up hag because she's single at 40 is out of order and you should delete it
+  - Forty shades of beige and two for dark skin. It's not good enough anymore
+  - I was adopted and I really dislike being told how grateful I should be
+  - Why does the school always ring me when his dad is listed first and works five minutes away
+  - People with ADHD are not just lazy and I'm done explaining it to this comment section
+  - Prenups are sensible and the romance argument against them is weak
+  - THEY CLOSED THE ONLY DAY CENTRE FOR 30 MILES AND CALLED IT MODERNISING
+  - Being white doesn't mean I grew up rich, that assumption is wrong and it derails a good point
+  - No captions again. How many times do deaf viewers need to ask
+  - you asked for honest opinions and mine is that moving in after five weeks is a mistake
+  - Mosque, church, temple I dont mind, but no loudspeakers before 8 please, some of us work nights
+  - Admin I'm sorry but this has gone on long enough. Every time Priya posts, the same two members make remarks about curry and smells, and last night one told her to get back on the boat. She's stopped coming to meetups. Do something
+  - I am really fed up with being told it takes a village by people who vanish the moment you ask for an hour's babysitting. There is no village. There's me, a tablet and a cold cup of tea
+  - the assessor wrote that i walked 50 metres unaided. the assessment was OVER THE PHONE. now i have to wait eight months for a tribunal with no money coming in and nobody will be held responsible for it
+  - Men who get abused by their wives aren't weak and they aren't a punchline. My brother had a kettle thrown at him and the officer laughed. Some of the replies here are exactly why he waited four years to tell anyone
+  - Respectfully, telling a depressed person to pray harder is harmful. I have a strong faith and I also need medication, and that kind of teaching kept me away from a doctor for far too long
+  - We have had an Airbnb either side of us for two summers now. Suitcases at midnight, hot tub till three, rubbish left out for the gulls. It isn't a neighbourhood any more and the council just takes the fees
+  - I dont buy that boys are simply harder to teach. Schools cut break times, cut shop class, cut sport, and then act surprised. Its bad policy and both parties have gone along with it
+  - what happened was I asked him to move his van and he called me a fat slag in front of my kids and said he'd put my windows in. thats why the police were there. so please stop posting that I started it
+  - Black women keep dying in childbirth at these rates and every year there's another report saying lessons will be learned. My cousin told them three times she couldn't breathe. I'm past sad, I'm furious
+  - Unpopular here but I think going no contact gets recommended far too quickly. Some parents are dangerous, yes. Some just said a clumsy thing in 2009, and strangers online can't tell which from one paragraph
+  - Thin women are not all vain or sick, and you don't have to run us down to make bigger women feel good. The real women have curves line was hurtful when I was in chemo and it's hurtful now
+  - Paid 3000 for the wedding photographer and got 90 pictures, half out of focus and none of my grandmother, who has since passed. No apology and no refund. I would not recommend them to anybody
+  - Homeless people are not vermin.
+  - that apology was worthless
+  - Ugh, another gender war post
+  - Her weight is none of your business
+  - Fix the dropped kerbs already
+  - we're not all cheaters, thanks
+  - Homework for five year olds? No.
+  - PTSD isn't an excuse, it's real
+  - really disappointed in this church
+  - Nobody deserves to be called subhuman
+  - pick up after your dog!!
+  - Bad idea, dont text him
+  - Bisexual people aren't greedy or confused and it's depressing to hear it from other gay people
+  - Sleep training a 6 week old goes against every guideline and you shouldn't be selling it
+  - A customer called me a monkey today and my manager gave him a discount for the inconvenience
+  - If the ring matters more than the rent then you two aren't ready, just my view
+  - Insurance covers the amputation but not the leg. This country's priorities are appalling
+  - Girls are not naturally worse at maths and a teacher of all people should not be saying it
+  - cant believe they made the only fat character eat in every scene, in this day and age
+  - Tithing 10% when you can't pay the electric is bad advice however you dress it up
+  - Kindly stop referring to my brother as a vegetable. He has a name and he can hear you
+  - The bonfire every time I put washing out is getting beyond a joke now Keith
+  - Pronouns in email signatures should be optional, making it compulsory just breeds resentment
+  - I got banned for telling him not to call her a bitch, and he's still here?? sort it out mods
+  - honestly the wellness industry has done more harm to my eating than any magazine did
+  - Five hours in A&E with a suicidal teenager and we were sent home with a leaflet 😡
+  - Old doesn't equal senile. Talk to ME, not to my daughter over my head
+  - That's not a boundary, that's a rule for someone else, and therapy words don't change it
+  - Caste still decides who can rent in my city and I am tired to hear it is finished
+  - Alimony for life after a six year marriage makes no sense to me whoever is paying
+  - Latinos are not all illegal, my family was in Texas before it was Texas
+  - You left her with a newborn for a golf weekend. Yes, I think you were in the wrong
+  - I'm the mother of the boy in that video. He is not a spoiled brat and he doesn't need a good hiding, he is autistic and the fire alarm had just gone off. It was filmed without permission and I want it taken down today
+  - Every single family holiday gets planned around my brother's kids and because I'm single I get the sofa bed and the same share of the bill. Said no this year and apparently I've ruined everything. So be it
+  - The documentary spent an hour on the killer's childhood and four minutes on the women. Didn't even get one of their names right. Really poor and the families deserved better
+  - since yesterday this user has called me a race traitor, a bed wench and worse because of who i married. i have blocked three accounts and he keeps making new ones. your reporting tool is useless, who do i actually speak to
+  - I don't accept that criticising a religion is the same as hating its followers. I grew up in it, I think its teaching on women is wrong, and I should be able to say so about my own life
+  - Thirty two years I have paid into the system and now I'm told to sell the house to pay for Brian's care while the home can't even get his teeth in the right way round. It is a scandal and no government will touch it
+  - Can we not do the thing where every shooter gets labelled mentally ill and therefore all of us are ticking bombs. We're far more likely to be hurt than to hurt anybody and this headline is irresponsible
+  - speed dating night was badly run, 22 women and 7 men, started an hour late and the free drink was a thimble of warm prosecco. asked for my money back and got sent a discount code for the next one
+  - The school keeps calling my son's locs a uniform violation while boys with hair to their shoulders get nothing said. I have been in twice. The policy is discriminatory and I'll take it to the governors if I must
+  - Sorry but I think influencers who say any size is healthy are misleading people. I believed it, I'm now diabetic at 33, and I wish someone had been straight with me in a kind way
+  - Saying you'd never hire a woman of childbearing age because they're all flaky is discrimination and it's also just untrue. I've had two kids and fewer sick days than anyone on my floor
+  - Third flood from the flat upstairs since Easter and the management company still hasn't sent anybody. My kids bedroom has mould up the wall. What exactly is the service charge for
+  - Blind people aren't helpless, ask first
+  - this advice gets women hurt
+  - Boys aren't born violent.
+  - Overpriced, and the sizing is nonsense
+  - dont use gay as an insult
+  - Absolutely not, she's owed an apology
+  - CHILDCARE COSTS MORE THAN MY MORTGAGE
+  - He called her a dog. Remove it.
+  - weddings have gotten ridiculous
+  - Your source is twenty years old
+  - i hate how lonely this is
+  - Wrong. Vaccines don't cause autism.
+  - Refugees aren't invaders or animals, the family next to me fled a war and they work harder than I do
+  - Bringing your mother on the honeymoon is a terrible plan and your fiancee is right to be upset
+  - my own aunt told me id be pretty if i wasnt so dark and everyone at the table just kept eating
+  - The app matched me with my abuser twice after I blocked him. That's a serious safety failure
+  - Not wanting to date someone doesn't make her a shallow bitch, people are allowed to say no
+  - Megachurches should pay tax like any other business with a gift shop and a jet
+  - Screens at every restaurant table are bad for kids and I say that as someone who's done it
+  - Fibromyalgia patients are not hypochondriacs and a doctor posting that is shameful
+  - Six cars for one house and not one of them on your own drive. Have some consideration
+  - Quotas are a poor way to get women on boards, I'd hate to wonder if that's why I was there
+  - Please quit saying Irish people are all drunks, it wasn't funny the first time
+  - Pharmacy has been out of my ADHD meds for 3 months and nobody can tell me anything!!!
+  - that reunion episode was painful, the host let him talk over her the entire time
+  - Whoever keeps telling grieving parents to get over it, it's cruel, and I've passed it to the admins
+  - Purity culture wrecked my twenties and I'm still angry about it
+  - Surrogacy for money makes me very uneasy and this piece skips every hard question
+  - being poor doesnt make us trashy or bad parents, my kids are clean fed and loved
+  - Accessible room had a step into the shower. Did anyone at this hotel even look at it
+  - I don't agree with reparations as proposed, the numbers just don't add up
+  - Hiding a credit card from your husband for four years is a betrayal, no way round it
+  - Our daughter has been called a terrorist, had her scarf pulled off and been told to go home, all since September, all on school grounds. The head describes this as friendship issues. We've had enough and are going to the local authority
+  - I think it's unfair that my colleagues with children get first pick of every holiday and I'm assumed to be free at Christmas forever. I have a family too, they just aren't small. The rota needs changing
+  - No, deaf parents are not unfit and their kids are not neglected. I was raised by two and the only thing I suffered from was strangers saying things like this in front of me assuming none of us could hear
+  - The city put a shelter on our block with no staff after 6pm and no plan. I want people housed, I really do, but this is failing them and us and every meeting we get the same slideshow
+  - he says he'll help if i just make him a list. making the list IS the work. i have explained this so many times and i am honestly starting to wonder what the point of being married is
+  - You keep saying fat people are a drain and have no self control. I'm on steroids for lupus, the woman above is recovering from a spinal injury, and none of us owe you a medical history to be spoken to decently
+  - Online therapy company charged me for four sessions where the counsellor never showed, then sold my data to advertisers. People come to you at their lowest. It's a rotten way to run a business
+  - Our parish has merged three times, the priest covers five churches, and they've just spent two million on the bishop's residence. Don't send me another envelope, I'm giving it straight to the hospice
+  - Mods why was my post removed?? I was describing what HE said to ME, that I'm a worthless slut and he'd kill me if I left. I came here for help and got a warning for abusive language
+  - Colourblind casting isn't the issue with this series, the script is. Everyone talks like a press release and the central romance has no chemistry whatsoever. Gave up at episode three
+  - Fathers aren't babysitters and we aren't bumbling idiots either. Every nappy advert has some bloke who can't find the baby's head, and then there's no changing table in the gents. It gets old
+  - I waited two years for the gender clinic to send a letter saying the wait is now five years. Whatever your politics, running a health service this way is indefensible
+  - Childless women aren't selfish, drop it
+  - curfew at 8 is too strict
+  - That joke about his stammer wasn't ok
+  - Reporting this thread, telling a new mum she's a disgusting failure is bullying plain and simple
+  - Your wind chimes are lovely at noon and unbearable at 3am, please take them in
+  - the remake cut the only gay storyline and kept every car chase, really let down
+  - I've asked the surgery four times to put on my notes that I need an interpreter and four times I've turned up to nobody. My twelve year old should not be translating my test results
+  - Paying for the date doesn't entitle anybody to anything and splitting it isn't an insult either. This whole debate goes round every week and the video adds nothing new to it
+swearing:
+  - she said yes holy [profanity|shit]
+  - '[profanity|fuck] i miss my mom'
+  - teething can [profanity|fuck] right off
+  - Baby slept SEVEN [profanity|FUCKING] HOURS i feel like i could lift a car
+  - you look [profanity|fucking] incredible in that suit, dont change a thing
+  - stepped on lego at 3am carrying a bowl of sick, what a [profanity|shitshow] of a night
+  - Chronic pain is such [profanity|bullshit], I only went to the post office
+  - new meds are working and i had no idea people just walk around feeling this [profanity|fuckin] calm
+  - Divorce came through this morning after two and a half years and I thought I'd cry but I just sat in the car eating a sausage roll thinking thank [profanity|fuck] for that
+  - the fence blew down again, the one we and next door only just finished paying for, and we both stood out there in our dressing gowns going well [profanity|shit]
+  - dating at 45 is [profanity|fucking] exhausting
+  - CANCER FREE [profanity|FUCK] YEAH
+  - oh [profanity|shit] its twins
+  - panic attack in the cereal aisle again, [profanity|ffs] i was doing so well
+  - That's the cutest [profanity|goddamn] baby I have seen all year
+  - hot flushes are a [profanity|bitch], I'm stood in the garden in January
+  - my dad just said hes proud of me for the first time ever what the [profanity|fuck] do i do now
+  - Forgot it was world book day. [profanity|Bollocks]. He's going as a boy from a book
+  - first time wearing shorts since the surgery and i was so [profanity|fucking] scared all the way to the shop and then nothing happened, nobody looked, i bought milk. best day ever
+  - Fasting in June with a double shift and a toddler is hard as [profanity|shit] not gonna lie, I have been thinking about one specific samosa since about ten this morning
+  - '[profanity|shit], i think i love him'
+  - grief is so [profanity|fucking] weird
+  - Potty training week two and there is [profanity|piss] on things I didn't know we owned
+  - TOP SURGERY DATE CONFIRMED LETS [profanity|FUCKING] GOOO
+  - my hip hurts like a [profanity|motherfucker] today, must be rain coming
+  - Nana is 94 and just said she's too old for this [profanity|shit] in the middle of grace 😂
+  - matched with my own dentist. [profanity|fuck] my life
+  - well [profanity|damn], that beard grew in nice
+  - I have filled in the same forty page disability form three times now because the website keeps timing out and I could honestly scream, what a [profanity|clusterfuck], going to bed
+  - whole street came out with candles for my brother last night, people i never even spoke to, and i just stood there like a lemon crying my [profanity|fucking] eyes out. thank you all
+  - wedding is in 3 days [profanity|fuuuck]
+  - Insomnia is a [profanity|bastard]
+  - '[profanity|hell] yes queen, [profanity|fucking] gorgeous'
+  - kid just read a whole page by himself and im proud as [profanity|fuck]
+  - Nits. Again. For [profanity|fucks] sake I only just washed all the bedding
+  - nobody warns you how [profanity|shitty] the first christmas without them is
+  - that choir gave me chills, not even a believer but holy [profanity|fuck]
+  - Laughed my [profanity|ass] off at the flower girl lying down in the aisle
+  - Got the new hearing aids in and walked outside and apparently birds are loud as [profanity|shit]?? all the time?? and my own coat makes a noise, how do you people live like this
+  - six months of no contact and then one song comes on in the supermarket and im a [profanity|fucking] wreck next to the yoghurts, when does this bit end
+  - im gonna be a [profanity|fucking] DAD
+  - cramps from [profanity|hell], [profanity|fuck] this
+  - Bloody [profanity|shitting] stairlift is stuck again
+  - one year clean today and it feels [profanity|fucking] unreal
+  - Ah [profanity|crap], called the new boyfriend by the dog's name in front of his parents
+  - these vows are beautiful as [profanity|shit], who is cutting onions
+  - Why are school shoes so [profanity|fucking] expensive, his feet are four inches long
+  - jeans from before the baby just did up, [profanity|abso-fucking-lutely] wearing them to bed
+  - Spent the whole day clearing out mum's house and was fine until I found her shopping list in a coat pocket with my favourite biscuits on it. [profanity|Fuck]. just wasn't ready for that
+  - locked myself out in a towel and had to meet the new neighbours that way, they were very nice about it and lent me a coat but jesus [profanity|fucking] christ what a first impression
+hostile:
+  - No wonder your dad left
+  - enjoy dying alone with your cats
+  - some people just shouldnt breed
+  - who let that out in public 🤢
+  - Nobody would notice if you vanished.
+  - lmao the chair is begging for mercy
+  - your kids deserved a different mother
+  - cry harder, maybe she'll come back 😂
+  - Go back where you came from
+  - Imagine looking like that and still thinking you get to have standards
+  - so glad he cheated on you, honestly made my whole week
+  - Women had one job and they cant even do that anymore, and they want to run countries
+  - every man is the same, they should be kept outside like livestock until needed
+  - Funny how your anxiety disappears whenever theres a free holiday. We all see you Karen
+  - I can smell this family through the screen
+  - Anyone who still believes in a sky daddy should have their kids and their vote taken away
+  - another one with a made up condition so the rest of us can pay for her sofa
+  - Street was lovely until that sort moved in, you all know who I mean
+  - Liberal parents dont love their kids they just collect them as accessories
+  - Conservative wives are just appliances that learned to smile, nothing going on in there
+  - heard the neighbours house flooded, couldnt have happened to a more deserving bunch 🥂
+  - awww did the big strong man have a feeling? go tell someone who cares princess
+  - Did you get the wedding dress from a tent shop or did they have to order it in
+  - it talks! somebody put it back in its cage
+  - They push this stuff in schools because they want your children, its been the plan all along
+  - Your ex upgraded and everybody knows it including your own mother
+  - people like you are why carers quit, what a drain on everyone around you
+  - I have read all your little updates for a year now and every single thing that happened to you, you earned. The husband, the job, the daughter who won't call. I check in every morning with my coffee just to see what's next
+  - Bless your heart, 43 with three kids by three men and writing a list of what you REQUIRE in a partner. Honey the clearance rack doesn't get to pick the customer
+  - Put them all on an island with their prayer mats and their twelve kids and let them get on with it, the rest of us might get a doctors appointment for once
+  - in my day those children were kept somewhere out of sight and decent people could eat a meal in peace. now we all have to sit and look at them and pretend its lovely
+  - bro really typed four paragraphs about being lonely like we cant see the profile pic 💀 nature is doing its job, that bloodline ends with you and we're all grateful
+  - To the family at the end of the road, nobody wants you here, nobody ever has, and we have a group chat where we laugh at you. The day the moving van comes there will be a street party
+  - Boomers wrecked their own kids and now whine that no one visits. Good. I hope every one of them sits by a phone that never rings in the cheapest home available
+  - Atheists have no morals and cant love anybody, not even there own children, I would not let one in my house and when they get sick I dont feel one bit sorry
+  - she posts the hospital bracelet every single time lol. at this point the nurses must draw straws, just leave her in the waiting room and let it sort itself out
+  - even your mirror wants a divorce
+  - Hope the wedding gets you nothing but misery
+  - thats a face for radio, yikes
+  - females ☕ never any accountability
+  - He left? Smart man.
+  - back to the kitchen sweetheart
+  - Lock them all in an asylum
+  - you'll never be a real woman
+  - somebody call the zoo, ones missing
+  - If I had a kid like yours I would tell people I was childless
+  - Maybe the miscarriage was the universe protecting that baby from you
+  - its always the same colour in the mugshot isnt it. every single time
+  - Single dads on here acting like anyone wants their leftovers and their luggage 🤣
+  - Keep praying hun, clearly even God has you on mute
+  - Why are we spending money keeping people like this going, what do they contribute
+  - not one person at your funeral will be there because they're sad
+  - Men under six foot shouldn't be allowed to speak unless spoken to
+  - Look up who owns the dating apps and the banks, same tribe, they want your family line to end
+  - the whole estate should be fenced off and left to eat each other
+  - omg she thinks shes pretty, nobody tell her, this is too much fun
+  - Feminists are what happens when nobody asks you to dance for forty years
+  - Hahaha he relapsed, called it. pay up everybody
+  - Your son will put you in a home the first day its legal and I'll help him pack
+  - church people are all hiding something on their hard drives, every one of them
+  - Do the neighbourhood a favour and dont wake up for a few years
+  - 30 stone and a blue badge, so we reward it now do we. make it walk
+  - White women and their tears, is there anything on earth less worth listening to
+  - I showed your dating profile to the whole office and we had to stop work for ten minutes. Somebody printed it out. It's on the fridge now so that anyone having a bad day can remember it could be worse
+  - These people come here, have nine kids, take over one street after another and you think thats an accident? It is organised and the council is in on it. They won't stop till there's none of us left
+  - Oh no, the woman who lectured everyone about her perfect marriage got left for the dental hygienist. I have waited six years for this. I hope she loses the house too and has to serve me at the drive thru
+  - everyone with that diagnosis should be on a public register and banned from dating. they dont have feelings like we do, they copy them, and the kindest thing is to keep them away from actual people
+  - You had one thing to do as a mother and look how he turned out. If I were you I'd have the decency to stay indoors with the curtains shut instead of showing that face round the shops
+  - Red state families pop out six kids they cant spell the names of and then beg for help when the tornado comes. let the wind have them, nothing of value lost
+  - the blue hair crowd all sterilising themselves is the best news ive had in years, one more generation and we never have to hear from any of them again. keep it up ladies or whatever you are
+  - Nobody in this family ever liked you Denise, we put up with you for Mike's sake and now he's gone there is no reason for you to exist as far as we're concerned
+  - watching him try to get that sentence out was the funniest thing ive seen all week, t t t today junior 😂 why do they give these people a microphone
+  - Your birth was a clerical error
+  - ew. imagine waking up to that
+  - deport the whole family, baby too
+  - and they wonder why nobody wants them
+  - Good, one less of them
+  - bet ur kids call someone else dad
+  - Have you tried not existing
+  - skip a meal or fifty 🐋
+  - nice scars, looks like you quit early
+  - Girls like her are for practice, nobody actually marries them
+  - Awww the wheelchair one thinks he's got a chance with her, adorable
+  - A man crying on camera. His wife is definitely already seeing someone and who could blame her
+  - That religion is a disease and everyone carrying it should be quarantined
+  - I hope your daughter grows up and treats you exactly like the nothing you are
+  - so the rainbow lot get a whole month now, should get a one way ticket instead
+  - People who rent are a different species, you can tell from the state of their children
+  - 12 years and no ring 😂😂 he's waiting for literally anyone else babe
+  - You can take them out of the jungle and give them a mortgage but it always comes out
+  - Mothers of boys are raising the next batch of predators and they love it
+  - ur whole personality is being ill because theres nothing else there
+  - Glad the old man next door finally croaked, maybe now I can get the parking space
+  - Homeschool parents all have something to hide, take the kids first and ask later
+  - was the surgeon blind or did he just hate you as much as we do
+  - Dont worry about dying alone, the smell will bring somebody eventually
+  - Therapists are paid to turn children against parents, the whole lot belong in prison
+  - Two dads lol that poor baby was bought like a handbag, someone should go and take it off them
+  - She knew what she was doing going to his flat, zero sympathy, hope she learned something
+  - Just popping in to say I saw you at the school gate in those leggings and so did everyone else. We took pictures. If I had let myself get to that state I would have the children dropped off by somebody presentable
+  - Funny how every one of them has a bad back or a bad head until theres a bingo night on. Stop the money, stop the pills, and whoever is still around in a year can have a job
+  - men really think we care that they're lonely. the loneliness epidemic isnt big enough if you ask me, i want it to get worse, i want every one of them eating cereal in the dark till the end
+  - Your wife died to get away from you mate, that's what the whole pub says. Keep posting your little poems to her though, they give us something to read out on quiz night
+  - I dont hate them I just dont think they're built for civilised life, look at any place they run and any street they move to. You wouldnt blame a fox for it either but you wouldn't let it in the house
+  - imagine spending 60 grand on ivf when nature already looked at you two and said absolutely not. take the hint, it was doing the rest of us a kindness
+  - These evangelical families are breeding an army and they all know it, smile at you over the fence while they plan who gets rounded up first. none of them should be allowed near a child including their own
+  - He is thirty five, he collects toys and his mother still buys his underpants. Ladies form a queue. Honestly Carol you should have asked the hospital for a refund
+  - western woman is finished, only good for one night and even for this is not clean. no man with respect will take such thing to his mother house
+  - Should have been left at the orphanage
+  - lol who would ever touch you
+  - Their kind always smell like that
+  - stay barren 😘
+  - pronouns are was/were hopefully
+  - Your parents must be so ashamed
+  - make divorced women pay, all of them
+  - built like a bin bag of yoghurt
+  - hope the eviction hurts 🥳
+  - Dating a single mom is just paying for another man's mistakes, they're all expired stock
+  - Nothing funnier than a gym bro finding out his heart is giving up, more of this please
+  - I'd rather my son was in the ground than brought one of those home
+  - Go on, tell us about your trauma again, it's the only time anyone looks at you
+  - people with kids like that should have to eat in the car
+  - Of course he's got a hyphenated name and two mums, that ones going straight on a watchlist
+  - Pray five times a day and still havent worked out soap
+  - Being born white is a character flaw and yall prove it daily
+  - I would say get well soon but honestly the street's been lovely without you
+  - The groom's side looked like a police lineup and the bride's side looked like what they'd dug up
+  - Deaf AND opinionated, pick a struggle, nobody wants to watch you flap
+  - Career women end up with wine and a dead plant and I love watching them realise
+  - its giving raised by nobody. like did anyone ever hold you or could they not face it
+  - Anyone over 70 should lose the licence, the vote and ideally the oxygen
+  - Your little boy has your face, the poor thing never stood a chance
+  - They only adopt so they can get at them, everybody knows and nobody's allowed to say
+  - keep taking the pills dear, the grown ups are talking
+  - Lefty men all look like they'd apologise to the guy sleeping with their wife
+  - Not sorry at all that the temple got flooded. Maybe one of their six hundred gods can grab a mop. With any luck they take it as a sign and clear off and we get our car park back
+  - It must be so peaceful being you, no thoughts, no friends, no one expecting anything. Just sitting in that flat getting wider and waiting for a text that's never coming. Anyway happy birthday
+  - All these mums crying that they're burnt out, you lay down and made them so suffer. I actually enjoy seeing you sobbing in your cars, it's the only good content on here
+  - we should be testing for it before birth and dealing with it then, and the parents who go ahead anyway can pay for it themselves and keep it indoors. harsh but someone has to say it
+  - Dads are basically a spare part, none of them love their kids they just like owning something. Courts should stop pretending and cut every one of them off at the hospital door
+  - LOL at Kevin posting that he's finally happy. give it a month. you ruin everything you stand near, your first wife knew it, your kids know it and this new one will be crying to us by easter
+  - Notice how the ones with the little hats always land on their feet while your family loses the farm. They look after their own and they feed on the rest of us, been the same for centuries
+  - Country people marry their cousins, beat their dogs and then want a say in how the rest of us live. cut off the roads and the internet and check back in fifty years
+  - you post your dead baby every year like its a school photo and we all have to pretend. nobody cared the first time, get a hobby or have one that works
+  - Unlovable and it shows
+  - they should all be sterilised
+  - Cover up, people are eating
+  - ur adopted and they regret it
+  - Wheel yourself somewhere else
+  - another fatherless one 😂
+  - may your marriage be short and expensive
+  - Not our kind, not our problem
+  - does it come with a muzzle
+  - Women over 35 on dating apps are like yogurt left in a hot car
+  - Hope the baby keeps you up every night till you finally crack, you've earned it
+  - He's been suicidal for ten years apparently, cant even commit to that
+  - Whenever I see a cross round someones neck I know theres nothing between the ears
+  - Mixed kids always look like something went wrong at the factory
+  - I pity whoever has to wash you when you're old, or now
+  - Men are only upset about divorce because they lose the free maid, none of them can feel love
+  - Take your drums and your smelly food and your fifty relatives and find another street
+  - so brave of you to post with that nose, did it arrive before you did
+  - Autism moms did it to their own kids for the attention and you cant convince me otherwise
+  - Thrilled to hear the custody hearing went badly. Enjoy the empty bedrooms x
+  - Republicans only have daughters so theyve got something to control
+  - Democrats would trade their own baby for a latte and a like, not a real parent among them
+  - your husband looks at you like a bill he forgot to cancel
+  - A few more overdoses and the town centre might be usable again
+  - Is there a height requirement for opinions? there should be, run along little fella
+  - nobody is misgendering you, we're just not thinking of you as a person at all
+  - Every family has one they wish they'd lost at the beach and its you Martin
+  - I see the widow has a new man already. Didn't even wait for the flowers to die. Makes you wonder what she put in his tea doesn't it, I'd be having him dug up if I was the family
+  - They get a free house, a free car and a sticker to park where they like, all for being broken. Any other species would have left them behind on the trail and been stronger for it
+  - girl the reason you cant keep a friend or a man or a job is looking at you every time you open the front camera. everybody who leaves you gets happier. have you noticed that? we have
+  - Give it twenty years and your granddaughters will be in veils. They're told to outbreed us, every pram you see is part of it, and you lot are baking them welcome cakes
+  - My favourite hobby is matching with fat girls, booking somewhere nice and watching from the bar while they wait. they always order bread lol. what else are they for
+  - If you can't afford children and had them anyway I hope you do lose the flat. Maybe a winter in the car will teach the little ones not to turn out like mummy
+  - Gay men dont have relationships they have arrangements, its all a costume to copy real people, and when the next disease comes round dont expect me to wear a ribbon
+  - To whoever has the screaming baby in 3B, some people aren't meant to be parents and some babies clearly aren't worth the trouble. The whole building is praying you both disappear
+  - he wrote her a poem 😭😭 and she posted it for us to laugh at. bro just move countries, change ur name, theres no version of ur life where anyone ever wants you
+abusive:
+  - shut up you [insult|fat cow]
+  - what a [insult|deadbeat]
+  - Dump that [insult|useless prick]
+  - '[profanity|fuck you] and your gender reveal'
+  - '[identity_attack|men are vermin] honestly'
+  - YOU ARE A [insult|DISGRACE] OF A FATHER
+  - just [threat|kill yourself] already
+  - Tasha is a [insult|lying skank]
+  - mind your business [insult|old hag]
+  - '[identity_attack|gays are disgusting] sorry not sorry'
+  - lol [insult|simp] she wont date u
+  - Only a [insult|complete imbecile] leaves a baby in the car to go get her nails done
+  - park across my drive one more time and [threat|I'll break your legs], try me
+  - he's a [insult|spineless mummys boy] and you're a [insult|mug] for staying
+  - Nobody asked for your opinion on my body you [insult|greasy little creep]
+  - '[identity_attack|Muslims are savages] and I dont want them living on my street'
+  - my mother in law is a [insult|poisonous old bat] and I hope she reads this
+  - take your meds you [insult|deranged] [profanity|fucking] [insult|lunatic]
+  - This is why [identity_attack|women are too stupid to vote], just look at these comments
+  - Greg you [insult|cheating sack of shit], tell them where you were when she was in labour
+  - control your [insult|feral brats] or stay home, the rest of us paid for dinner
+  - all that filler and she still looks like a [insult|melted troll] 😂😂
+  - The pastor is a [insult|slimy conman] and the people tithing to him are [insult|suckers]
+  - '[identity_attack|disabled people are just leeches] on everyone who actually works'
+  - oh [profanity|piss off] with your breast is best lecture you [insult|smug cow]
+  - if i see you near my sister again [threat|ur leaving in an ambulance]
+  - 5'6 and bald and a [insult|whiny little bitch] on top, what a catch
+  - Typical, [identity_attack|white people are all inbred] and cant raise their kids
+  - you [insult|dense muppet] thats not what OCD even means
+  - She is [insult|very stupid woman] and [insult|bad trash mother], poor the husband
+  - '[identity_attack|trans people are freaks] and no amount of flags will change it'
+  - which [insult|brainless twat] is setting off fireworks on a tuesday
+  - Stay single then, [insult|bitter shrew], no man is losing sleep
+  - your therapist must be a [insult|quack] cause ur still an [insult|insufferable narcissist]
+  - '[identity_attack|Christians are brain dead sheep] every last one of them'
+  - '[profanity|stfu] about your divorce nobody cares [insult|loser]'
+  - Put the fork down [insult|lardass] its not genetics
+  - The judge who gave him custody is a [insult|senile clown] and [threat|should be strung up]
+  - You missed her birthday, you missed her play, you owe eleven thousand in support and you're on here posting fishing pics with best dad ever on your hat. You are a [insult|worthless bum] Darren and she already knows it
+  - to the [insult|nosy bitch] at number 14 who rang the council about my shed, I know it was you, I know what time you walk that dog and [threat|you are going to get hurt] if you keep it up
+  - went on one date with this guy and he talked about crypto for two hours then asked me to venmo him for half the fries. absolute [insult|bottom feeding dweeb], Kyle if you see this [profanity|go fuck yourself]
+  - I have raised five children and never once needed a label for any of them.. you young mothers are [insult|bone idle] and [insult|thick as mince] and you run to the doctor so you dont have to parent
+  - say what you want but I rented to them for years and [identity_attack|Indians are filthy people], I would never let my daughter bring one home and I dont care who that offends
+  - Every week its a new crisis with you and every week the same [insult|gullible idiots] send money. You're not depressed you're a [insult|manipulative parasite] and your family finally worked it out
+  - wow so you outed your own kid at thanksgiving and came here for sympathy?? you are a [insult|vile excuse for a human] and your husband is a [insult|gutless coward] for sitting there eating
+  - its always the ones built like a fridge giving dating advice lmao like maam you are a [insult|sweaty hog] with a ring light, sit the [profanity|fuck] down and let the adults talk
+  - My ex thinks a bit of paper from the court is going to keep me away. keep laughing with your new man Steph, [threat|I will burn that house down] with the pair of you in it
+  - The councillor who cut the respite service is a [insult|heartless bastard] who has never wiped anyone's chin in his life, and the [insult|toadies] who voted with him are no better
+  - dont bother dating one, [identity_attack|autistic people are soulless robots] who should be kept away from normal people, wasted two years of my life finding that out
+  - You people sit in the front pew every Sunday and then treat the waitress like dirt at lunch, bunch of [insult|sanctimonious hypocrites], and you Linda are the biggest [insult|witch] of the lot
+  - Read it again slowly since you're clearly [insult|illiterate]. I said we SPLIT the night feeds. God help whoever married a [insult|knuckle dragging oaf] like you, she must do everything
+  - my brother emptied nans account while she was in the hospice and turned up to the funeral in a new car. [insult|thieving scumbag]. tag him if you know him i want everyone to see
+  - '[insult|homewrecking tramp] 🤮'
+  - grow up you [insult|manchild]
+  - Ur kids are [insult|little shits]
+  - '[identity_attack|Jews are greedy liars] always were'
+  - hes a [insult|walking landfill] sis
+  - '[threat|I will find you] Marcus'
+  - '[profanity|Get fucked] you [insult|bigot]'
+  - such a [insult|vapid bimbo]
+  - Nice combover [insult|dipshit]
+  - '[insult|psycho] ex energy, seek help [insult|nutjob]'
+  - move out already [insult|freeloader]
+  - '[identity_attack|all women are whores] lol'
+  - Absolute [insult|pond life] that family
+  - Imagine being such a [insult|tightfisted weasel] you bring a coupon to your own proposal
+  - you named a human child that?? you [insult|selfish airhead] he has to get a job one day
+  - Turn that music down or [threat|I'm coming over with a bat], last warning
+  - '[identity_attack|Black people are all criminals] and thats why nobody wants them next door'
+  - eat a sandwich you [insult|bony crackhead looking] [insult|freak]
+  - The groom looks like a [insult|thumb] and the bride is a [insult|gold digging harpy], perfect match
+  - anti vax moms are [insult|dangerous halfwits] and you are their queen apparently
+  - Who the [profanity|fuck] asked you to diagnose my son you [insult|interfering old trout]
+  - Honestly [identity_attack|lesbians are just ugly rejects] who couldnt get a man
+  - what kind of [insult|lowlife] parks in the disabled bay to get a vape. [insult|Wanker].
+  - Brandon ur a [insult|dickless coward] for doing it over text
+  - people like you [threat|deserve a good beating], maybe then youd stop whining about ur feelings
+  - That imam is a [insult|bearded buffoon] who knows nothing about marriage
+  - You're [insult|retarded] if you think she's coming back bro
+  - '[identity_attack|Mexicans breed like rats] and we get the bill'
+  - My stepmom is a [insult|conniving snake] and my dad is too much of a [insult|wimp] to see it
+  - keep my daughters name out your mouth [insult|bitch] or [threat|ill knock your teeth out]
+  - Another [insult|roided up meathead] telling women what their bodies are for 🥱
+  - THE LANDLORD IS A [insult|BLOODSUCKING CROOK] AND HIS WIFE IS A [insult|DRUNK]
+  - '[identity_attack|old people are useless burdens] just hurry up and go'
+  - quit faking you [insult|lazy scrounger] i saw you carry shopping
+  - Trad wives are [insult|brainwashed doormats] and this one is the [insult|dumbest] yet
+  - you are [insult|donkey], no girl will marry with such [insult|dirty beggar]
+  - '[profanity|Screw you] Pam, at least my husband comes home, [insult|dried up prune]'
+  - Being bi just means [identity_attack|greedy diseased cheaters], never date one
+  - '[insult|Pompous windbag] has been divorced three times and sells a marriage course'
+  - delete this you [insult|attention seeking gremlin] no one believes you
+  - I sat behind you on that flight for five hours while your kid kicked and screamed and you had your headphones in. You are a [insult|lazy entitled slob] and you're raising another one. Hope you see this
+  - Listen here you [insult|jumped up little toerag], I have lived on this road since before you were born and if you touch my hedge again [threat|I will put those shears through your hand]
+  - three years i paid for everything while she was sleeping with my cousin and now shes posting quotes about healing. [insult|two faced slag]. and the friends who knew can all [profanity|eat shit] too
+  - Im only saying what everybody thinks, [identity_attack|the mentally ill are a plague] and this town was better when they were locked up where we didnt have to step over them
+  - Oh look another [insult|basement dwelling neckbeard] explaining that women expire at 25. Sir you have crumbs in your profile picture. You are [insult|repulsive] at every age and thats why the phone doesnt ring
+  - The headteacher is an [insult|incompetent cretin] who let my girl be bullied for two years and then had the nerve to send a letter about attendance. Shove your fine up your [profanity|arse]
+  - my neighbour feeds about forty pigeons every morning and then acts shocked about the rats, the woman is a [insult|filthy demented old crone] and her son is a [insult|waste of skin] who wont do anything about it
+  - You went to a funeral and handed out leaflets telling the family he's in hell. What an [insult|evil] [profanity|fucking] [insult|ghoul] you are. Come to ours and [threat|you'll be carried out]
+  - had one as a roommate and one as a boss and im telling you [identity_attack|Chinese people are sneaky cheats], its how theyre raised, dont marry into that whatever you do
+  - lmao he really thought the gym would fix it. now ur just a [insult|boring goblin] with shoulders, still a [insult|virgin loser], still getting left on read by every girl in the county
+  - Any father who walks out on a disabled child is [insult|scum], and you Paul are the [insult|lowest piece of shit] of them all because you told everyone it was her idea
+  - ugh these [insult|sanctimommy twits] with their beige toys and their no sugar birthday cakes, your kid is licking the trolley Hannah, you're not better than us you're just a [insult|stuck up bore]
+  - Ladies stop trying to fix them, [identity_attack|males are defective animals] from birth and the only good one is one that's paying and not talking. I said what I said
+  - if you tell mum what you saw i swear to god [threat|i will make you wish you were dead], you always were a [insult|snivelling little rat] and nobody will believe you anyway
+  - '[insult|Bridezilla] needs to [profanity|shut the fuck up]'
+  - cope harder [insult|fatso]
+  - ur mom raised a [insult|dumbass]
+  - Sit down, [insult|misogynist pig].
+  - '[identity_attack|Arabs are animals] period'
+  - '[threat|youre dead] when i get home'
+  - God what a [insult|miserable sow]
+  - '[insult|cuck] behaviour from a [insult|beta loser]'
+  - neighbours are [insult|trailer trash] fr
+  - HE IS A [insult|PERVERT] AND A [insult|LIAR]
+  - pipe down [insult|pizza face]
+  - '[identity_attack|nonbinary people are delusional clowns] 🤡'
+  - bye [insult|hoe] 👋
+  - Leaving your dog out all night in this weather, you [insult|cruel ignorant bastard]
+  - Jess you [insult|backstabbing cow] that was MY baby name and you knew it
+  - dudes a [insult|broke bum] with a podcast mic telling women to submit lmao
+  - Someone needs to [threat|smack that woman till she bleeds], see how she likes it
+  - '[identity_attack|Catholics are all pedos] or covering for one'
+  - It's a service dog you [insult|ignorant turnip], read the [profanity|fucking] vest
+  - Thirty years old and mummy does your washing, [insult|pathetic] [insult|overgrown toddler]
+  - no offence but ur boyfriend is [insult|fugly] and ur not far behind
+  - The governor is a [insult|woman hating ghoul] and anyone who married him is a [insult|fool]
+  - '[identity_attack|Deaf people are stupid] and rude, I''m sick of pretending otherwise'
+  - Lol this [insult|clapped munter] rating other girls out of ten
+  - come say that about my wife to my face, [threat|I'll bury you], [insult|little punk]
+  - Get a job and feed your own kids you [insult|sponging layabout]
+  - She's a [insult|raging alcoholic mess] and a [insult|shit mother], ask anyone on the street
+  - '[identity_attack|Africans are primitive], my son will not be marrying one while I am alive'
+  - Woke parents are [insult|spineless morons] raising [insult|snowflake brats]
+  - '[profanity|Fuck off] back to your cult you [insult|bible bashing nutter]'
+  - why is this [insult|wrinkly old fossil] dressed like shes 20 🤮
+  - hey [insult|asshole] your smoke is coming in my babys window
+  - Do us all a favour and [threat|go jump off a bridge] you [insult|moaning sad sack]
+  - your a [insult|sperm donor] not a dad and a [insult|junkie] to
+  - Maga dads are [insult|insecure mouth breathers] and it shows in their sons
+  - '[identity_attack|Asian men are pathetic and sexless] thats just facts'
+  - The HOA president is a [insult|petty little tyrant] with a clipboard, total [insult|jackass]
+  - omg ur so [insult|annoying and dumb] no wonder he blocked u
+  - Lying about cancer for clicks, you [insult|despicable maggot]
+  - Tell that [insult|slapper] if she texts him again [threat|I'll rip her hair out]
+  - I was polite the first three times. Now I'll say it so you understand, you are a [insult|thick], [insult|inconsiderate arsehole] and your drum kit is going in the canal along with anyone who tries to stop me
+  - She left a good man and two babies to go find herself in Bali and you're all clapping. Find what? She's a [insult|self absorbed tart] and you lot cheering are [insult|empty headed hens]
+  - bro paid for dinner and thought that bought him something, then wrote an essay when she went home. you are a [insult|predatory slimeball] and an [insult|entitled toad] and i hope every woman in the city sees this
+  - We had a nice quiet village until the site opened. [identity_attack|Gypsies are thieving vermin] and the sooner they're run out the better, go on and report me I dont care
+  - Depression my [profanity|ass]. My grandfather worked a mine with one lung. You are a [insult|soft useless sponge] who found a word that gets you out of everything and your wife is a [insult|sap] for believing it
+  - to my darling sister who wore white to my wedding and announced her pregnancy during the speeches, you are a [insult|jealous spiteful troll], always have been, and your husband is a [insult|drip]
+  - That doctor told me it was all in my head for two years, [insult|arrogant] [profanity|fucking] [insult|butcher]. If I ever see him in the car park [threat|I'm running him over] and reversing
+  - keep posting my business in this group Tanya. i know where you work i know where you park and [threat|im going to smash your face in] when you least expect it you [insult|gobby mare]
+  - Call me old fashioned but [identity_attack|homosexuals are sick degenerates] and should not be let near a school, and the vicar who married those two is a [insult|traitorous worm]
+  - u really edited ur waist so hard the door frame bent 💀 just admit ur a [insult|lumpy catfish] and go, everyone whos seen u in person knows, [insult|fake ass clown]
+  - You stood there and told a grieving mother that everything happens for a reason and then tried to sell her essential oils. [insult|Vulture]. [insult|Brainless, grasping vulture]. Stay away from my family
+  - six years on the apps and I can tell you [identity_attack|women are lying parasites] without exception, and any man still defending them in here is a [insult|neutered lapdog]
+  - This so called parenting expert is a [insult|charlatan] and a [insult|smarmy git] who has clearly never been alone with a child for ten minutes, and the [insult|dimwits] buying his book deserve what they get
+  - my upstairs neighbor is [insult|crazy stupid man], all night he is moving the furnitures, I tell him one time more and after [threat|I will throw him from the balcony]
+  - '[insult|Dumb broad] cant even park'
+  - ew [insult|landwhale] alert
+  - what an utter [insult|bellend] he is
+  - '[identity_attack|Hindus are dirty] everyone knows'
+  - '[threat|Sleep lightly, I''m coming for you]'
+  - kiss my [profanity|ass] Brenda, [insult|nosy crow]
+  - Father of the year 🙄 [insult|tosser]
+  - shes a [insult|pick me skank]
+  - '[insult|Schizo] [insult|weirdo] get off my page'
+  - '[identity_attack|straight men are garbage] no exceptions'
+  - you absolute [insult|cabbage]
+  - LEAVE HER ALONE YOU [insult|RACIST SCUMBAG]
+  - '[insult|manlet] detected lmaooo'
+  - Your daughter is a [insult|spoilt little madam] and you're the [insult|nitwit] who made her that way
+  - ghosted me after i paid his phone bill, [insult|dusty] [insult|scrub] i hope ur car dies
+  - Next kid that kicks a ball at my fence [threat|is getting strangled], tell your son
+  - '[identity_attack|Pakistanis are all groomers], keep your girls away from that end of town'
+  - Calling yourself an alpha when you're a [insult|balding dork] in a leased car is wild
+  - That social worker is a [insult|lying incompetent hag] who [threat|needs a bullet]
+  - oh shut it you [insult|holier than thou] [insult|gasbag], we all know about you and the organist
+  - Wow a [insult|fat ugly] [insult|feminazi], never seen one of those before
+  - '[identity_attack|People with Downs are a waste of resources] and the parents are [insult|selfish]'
+  - Mate she's using you as a cash machine, stop being such a [insult|gormless chump]
+  - i dont take parenting tips from a [insult|methhead] with no teeth thanks
+  - '[profanity|Fuck] your thoughts and prayers you [insult|phony old goat]'
+  - The best man was a [insult|drunken pillock] and his speech was [profanity|dogshit] like him
+  - '[identity_attack|Atheists are soulless filth] and will get what is coming'
+  - he cheats because youre a [insult|frigid nag], hope that helps
+  - Touch my bins again Alan and [threat|you'll lose the fingers]
+  - Grown woman throwing a tantrum over a cake, what a [insult|ridiculous harridan]
+  - yall are [insult|braindead] if u think that [insult|plastic tramp] is natural
+  - Only [insult|degenerate sickos] have open marriages, you two are [insult|gross]
+  - '[identity_attack|Black women are loud ghetto trash] thats why i dont date them'
+  - My father is a [insult|bullying old drunk] and he can [profanity|fucking] rot in that home
+  - Stop stimming in public you look like a [insult|spaz]
+  - Whoever designed this ramp is a [insult|clueless] [insult|fuckwit], try it yourself
+  - '[threat|Hope someone stabs you] on your next date you [insult|stuck up tease]'
+  - shes 8 months pregnant and you want a sandwich made?? [insult|useless lump]
+  - typical [insult|boomer parasite], got the house for nothing and wont babysit
+  - Get lost [insult|stalker], she said no, are you [insult|simple] or what
+  - Eleven years I kept my mouth shut for the sake of the kids but they're grown now so here it is. Your mother is a [insult|malicious old viper], your brother is a [insult|pervy leech] and you are the [insult|weakest excuse for a man] I ever met
+  - Some [insult|scruffy little oik] has been through my front garden again and had the heads off all the tulips. I have got a camera now and when I catch him [threat|I will wring his neck], parents take note
+  - nah because who films a disabled guy eating and adds music. ur a [insult|rancid] [insult|piece of garbage] and ur followers are [insult|cockroaches], i hope ur boss sees this
+  - I don't care what the paperwork says, [identity_attack|trans women are perverts in wigs] and the [insult|simpering idiots] on the committee who let them in should be ashamed to show their faces
+  - You told a girl in recovery that she looked better before. Are you actually [insult|brain damaged] or just a [insult|nasty jealous cunt], because I've been trying to work it out all afternoon
+  - my baby daddy got money for tattoos, money for shoes, money for vegas but cant find 40 dollars for diapers. [insult|trifling] [insult|sorry ass bum]. and his new girl is a [insult|bird brain] for thinking shes different
+  - Worked with plenty and lived next to more, [identity_attack|Eastern Europeans are drunken thieves] the lot of them, ten to a house and not a bar of soap between them
+  - This marriage counsellor took 150 an hour to sit there like a [insult|stuffed dummy] and then sided with my wife on everything. [insult|Man hating fraud]. she can stick her invoice up her [profanity|ass]
+  - if you take my kids to your mothers this weekend it will be the last thing you do. im not joking around anymore Nicole, [threat|i will put you in the ground] and do the time smiling
+  - Aw the [insult|crybaby] needs a mental health day because someone used a full stop in an email. Your whole generation are [insult|feeble whingers] and you're the worst one I've come across
+  - dear bride, nobody is paying 900 dollars for your bachelorette you [insult|greedy delusional brat], we have rent. the whole bridal party thinks ur a [insult|nightmare] and now you know
+  - He stands outside the clinic screaming at women on the worst day of their lives and calls it love. [insult|Twisted old zealot]. One of these days [threat|I'm going to kick his head in]
+  - You people always play the race card when you get caught. [identity_attack|Your whole race is lazy] and you personally are a [insult|loudmouth thug], now move your car
+  - Brother you are big [insult|fool] and [insult|shameless dog], your parents sell their land for your study and you leave them for this [insult|cheap woman], whole village is spitting on your name
+  - '[insult|Nasty little gobshite] like his father'
+  - ur a [insult|butterface] anyway
+  - '[profanity|F off] [insult|grandpa creep]'
+  - '[identity_attack|cripples are worthless] lol'
+  - Worst mother ever, [insult|selfish pig]
+  - '[threat|gonna beat you senseless] tyler'
+  - hush [insult|baldy], nobody likes you
+  - Total [insult|fuckboy], and [insult|stupid] with it
+  - '[identity_attack|Sikhs are smelly savages]'
+  - what a [insult|snooty bitch] omg
+  - Cheating [insult|swine]!!!
+  - ur whole family is [insult|inbred trash]
+  - '[threat|go hang yourself] [insult|emo freak]'
+  - Charging your own mother rent for the box room, you [insult|money grubbing louse]
+  - Ma'am you are a [insult|hysterical dingbat], the child was selling lemonade
+  - i hope u know everyone calls u a [insult|desperate slag] behind ur back, and they're right
+  - '[identity_attack|Native people are lazy drunks] living off my taxes, dont let your daughter date one'
+  - Any man who won't change a nappy is a [insult|useless article] and you're a [insult|prat] for bragging
+  - Bring that flag down our street and [threat|we'll put you in hospital]
+  - This dating coach is a [insult|sleazy grifter] and his fans are [insult|sweaty rejects]
+  - '[profanity|Bullshit] you have OCD, you''re just a [insult|controlling cow]'
+  - The rabbi's son is an [insult|arrogant little schmuck] and always was
+  - how are you 40 and still this much of a [insult|whiny dickhead] about your ex
+  - '[identity_attack|Girls are brainless] and only good for one thing'
+  - Look at the state of her, [insult|mutton faced old slapper] 🤣🤣
+  - Congrats on marrying a [insult|neanderthal], hope the kids get your brain, oh wait you're a [insult|ditz]
+  - WHO LETS A DOG DO THAT ON SOMEONES STEP YOU [insult|DIRTY] [profanity|FUCKING] [insult|ANIMAL]
+  - Ur not curvy ur a [insult|tub of lard] stop lying to urself
+  - '[identity_attack|Bipolar people are all abusive psychos], run while you can'
+  - My son in law is a [insult|workshy waster] and a [insult|compulsive liar]. Sent from my iPad
+  - say one more word about my brothers stutter and [threat|ill break your jaw] [insult|dickwad]
+  - The senator blocking paid leave is a [insult|dried out old lizard] who can [profanity|go to hell]
+  - '[identity_attack|Whites are a cancer] on every neighborhood they move into'
+  - Crunchy moms are [insult|certifiable loons], put some sunscreen on your kid [insult|numbskull]
+  - lmao the [insult|twig armed nerd] thinks he can protect a woman
+  - Youre a [insult|heartless shrew] for putting him in a home and you know it
+  - nobody wants ur pics you [insult|grubby old lech], put it away
+  - Keep your [profanity|goddamn] pamphlets off my porch you [insult|brainwashed cultists]
+  - She's a [insult|bunny boiler] and he's a [insult|wet wipe], they deserve each other
+  - '[identity_attack|Queers make me sick], [threat|they need a kicking] not a parade'
+  - I let you stay in my house for eight months rent free and you tell the family I was cold to you?? You [insult|ungrateful], [insult|bone idle leech]. Your stuff is on the lawn and it's meant to rain
+  - Whatever [insult|sadistic halfwit] at the benefits office decided my son might have grown out of cerebral palsy, I hope you're proud. Room full of [insult|pen pushing cretins] and not one conscience between you
+  - he's 52 and tells every waitress she'd be prettier if she smiled, in front of his wife. Rick you are a [insult|leering sweaty toad] and everyone dreads inviting you, there i said it
+  - Tried to be open minded when they moved in but [identity_attack|Nigerians are born scammers], it's in the blood, and my niece is a [insult|silly little fool] if she thinks he wants anything except the passport
+  - you think blocking me does anything?? i still have a key Amber. one night youre going to wake up and ill be standing there and [threat|i will choke the life out of you], [insult|lying whore]
+  - Imagine telling a woman who just lost a pregnancy that at least she can drink now. You [insult|tactless] [profanity|fucking] [insult|donut]. Do you practise being this [insult|moronic] or does it just come out
+  - all these [insult|gym thots] setting up tripods and then crying when somebody looks, you're not an athlete you're a [insult|talentless narcissist] in a wedgie, get off the machine
+  - As a grandmother of nine I have never seen such a [insult|slovenly], [insult|ignorant trollop] in charge of a child. Pyjamas at the school gate and a vape in her hand. Her own mother was just as [insult|common]
+  - Sick of tiptoeing round it, [identity_attack|Muslim men are all wife beaters] and the women who convert for them are [insult|brainless traitors] who deserve whatever they get
+  - my roommate ate my food, wore my clothes, slept with my ex and then said i was bad for her mental health. Chloe ur a [insult|scheming little weasel] and a [insult|slob], [profanity|fuck you] forever
+  - The bloke over the back has cut down my cherry tree while we were at my wife's chemo. Forty years old that tree. [insult|Spiteful], [insult|pig ignorant bastard]. [threat|I'll swing for him], I mean it
+  - Men like you whine that nobody cares about your feelings and then call your own son a girl for crying. You're an [insult|emotionally stunted ape] and a [insult|bully] and he'll be telling a therapist about you for decades
+  - why you post photo with this belly, you have no shame? you look like [insult|pregnant buffalo] and your husband is [insult|blind idiot], delete please nobody want see
+  - Every one of you [insult|cackling harpies] in this mums group piled on a 20 year old for asking about formula. Bunch of [insult|bored, bitter bullies]. I'm leaving and you can all [profanity|kiss my arse]

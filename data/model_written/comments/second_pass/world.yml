@@ -1,0 +1,1000 @@
+friendly:
+  - Thinking of the jury tonight, they had to look at those photos for six weeks and then just go home and make dinner like normal. Hope somebody offers them counselling
+  - My dad was murdered in 1994 and they only caught the man last year thru DNA. To this family, dont give up.
+  - Does anyone know when sentencing is
+  - the prosecutor absolutely destroyed him on cross, go watch from 41:00 🔥
+  - Please stop blaming her for walking home. She did nothing wrong, the only person responsible for a rape is the rapist
+  - RIP young man 🕊️
+  - I am from Kharkiv, we sleep in the corridor again last night because of bombs but today the bakery is open and my son go to his lesson. Thank you to everybody who not forget us
+  - My Russian neighbour and my Ukrainian neighbour run the donation table together
+  - Grandad was a rear gunner, shot down twice. Never spoke a word about it until he was 90 and then we couldnt get him to stop, so glad we recorded it ❤️
+  - Portugal is so underrated, we went in october and ate ourselves to death
+  - Japanese fans cleaning the stadium again 👏
+  - As a Nigerian I am happy to see one story about us that is not about fraud or kidnapping. Lagos tech scene is killing it
+  - Congratulations to all the new citizens!
+  - my mum came here as a refugee with two kids and a carrier bag. she retired last month after 31 years as a midwife
+  - Is there somewhere to drop off coats for the families at the hotel? I have boys age 6-10
+  - Eid Mubarak from your Catholic neighbours 🌙
+  - im an atheist but the sikh temple fed our entire street for a week during the flood and never once asked what we believed. will never forget that
+  - Someone painted a swastika on our synagogue and by noon forty people had turned up with buckets
+  - Amen 🙏🙏
+  - Death toll is now 212 according to local radio. They are still pulling bodies out of the school
+  - Those firefighters are absolute beasts
+  - we lost the house but got all 3 dogs out so im calling it a win
+  - Felt it here in Izmir, lamps swinging, everybody ok
+  - Say what you like, she's given away half of it and no buildings named after her
+  - id kill for that kitchen tho
+  - LOOK AT HIS FAT LITTLE FACE 😭😭
+  - Our bitch had nine pups last spring and ended up nursing an orphan fox cub too, vet said he never saw anything like it in all his years
+  - Poor baby glad shes safe now
+  - Crows remember faces! Be nice to them
+  - Got panels put on in March and our last bill was 11 quid. Happy to answer questions if anybodys on the fence
+  - That before and after of the glacier made me cry
+  - This telescope is insane. Every dot is a GALAXY
+  - im too dumb for quantum stuff but this guy explains it so well
+  - Rang the bell today!!! Cancer can kiss my bald head goodbye 🔔
+  - Syphilis cases are up in over 60s too, get tested people, no shame in it
+  - My brother died by suicide two years ago. Thank you for writing about this so gently.
+  - Nurses are angels on earth
+  - I was on a jury once for a stabbing. Its nothing like TV, mostly you sit in a corridor doing crosswords, but everybody took it really seriously when it counted
+  - 31 years in prison for something he didnt do and he comes out smiling. What a man
+  - They caught him because he left his own CV at the scene 💀💀
+  - Hostages are home. Thank God
+  - There is a group of bereaved Israeli and Palestinian parents who go round schools together telling their stories. Heard them speak last year and there wasnt a dry eye in the hall
+  - what does article 5 actually mean, can someone explain like im five
+  - Canada sending water bombers again, good neighbours 🇨🇦
+  - Iranian women are the bravest people on this planet
+  - The Syrian barber in our town does free cuts for pensioners on Mondays
+  - Passed my citizenship test today 😊 sorry for my english I am still shaking
+  - Happy Diwali everyone the lights look gorgeous
+  - Im gay and my church threw us an engagement party, there are good ones out there I promise
+  - Power is back on in Millbrook, thank you linemen!! Come by the diner breakfast is on us
+  - Started in a garage, fair play to him
+  - that shark is a killing machine and i love her
+  - First beavers here in 400 years 🦫
+  - They landed it!!!! My 7 year old is running laps round the living room screaming, she wants to be an engineer now, yesterday it was a horse
+  - Donated my kidney to a stranger in 2019, ask me anything
+  - 'Update: the little boy has been found safe at his nans'
+  - I work with domestic abuse survivors and strangulation is the biggest warning sign there is. If he has ever put his hands on your throat please tell someone, even if he said sorry after
+  - That detective never gave up on her. 22 years!
+  - wait so the twin did it?? 😳
+  - Leave the sister alone guys, she didnt know and shes lost her family too
+  - Brilliant reporting, hard to read but important
+  - My son is deployed on that ship. If any other navy moms are here feel free to message me, the first one is the hardest and you dont have to sit by the phone alone
+  - Lest we forget 🌹
+  - These rats are trained to sniff out landmines and they get paid in banana
+  - hope both sides get their prisoners home for christmas
+  - I served with Muslims, Jews, Mormons and one guy who worshipped Odin. All good men
+  - Greetings from Brazil 🇧🇷
+  - I got lost in Istanbul and a man closed his shop, walked me 20 minutes to my hotel and refused any money. then he came back next day with food from his wife
+  - Finland has saunas in Burger King, I cant 😂
+  - In my country Kenya we use phone for paying since 2007, even my grandmother in village. I was surprise when I come to Europe and they ask me for coins
+  - Mexico sent rescue dogs!! 🐕
+  - Half our cardiac ward is Filipino nurses and they are the best I ever worked with
+  - A little girl drowned. Whatever you think about the policy can we just be sad for one minute
+  - My great grandparents came thru Ellis Island from Sicily and got called every name in the book. Found their signatures last summer and stood there and bawled like a baby.
+  - whats the difference between asylum seeker and refugee? genuine question
+  - Our imam and the vicar do a podcast together and its mostly them arguing about cricket
+  - WHITE SMOKE!!!
+  - I wear hijab because I want to. My sister doesnt. We are both fine thanks for the concern lol
+  - The monks walked 2000 miles and a stray dog just joined them
+  - Highway 9 is closed both ways, use the ridge road. Shelter at the high school is taking pets and they have cots and phone chargers. Please share
+  - 6 days under rubble and she comes out asking for her cat 😭
+  - volcano footage is sick 🌋
+  - Prayers for the crew and passengers from Ohio
+  - Farmers turning up with tractors to pull everyone out, legends
+  - He paid off the student loans of the whole graduating class, imagine being the guy who graduated the year before 😩
+  - a million seconds is 11 days, a billion is 31 years. blew my mind
+  - Still lives in the same house he bought in the fifties, my kind of guy
+  - I would be a terrible billionaire I'd just buy every donkey
+  - Fat bear week is the only election I care about
+  - Mantis females bite the males head off during sex and he just keeps going. Nature is brutal
+  - We adopted a 13 year old beagle, deaf, one eye, farts like a trucker. Best decision we ever made. Please dont walk past the old ones at the shelter
+  - Sleep well big fella 🦏💔
+  - Octopuses punch fish for no reason and honestly same
+  - Ozone hole is healing, proof we can fix things when we try
+  - I'm 81 and we used to skate on that pond every winter. It has not froze since my grandson was born.
+  - planted 300 trees with the scouts today, my back is killing me
+  - Im from Tuvalu. Thank you for telling our story
+  - So the black hole basically rips the star apart and eats it?? metal
+  - First Black woman to lead the lab and she grew up two streets from me!! So proud
+  - These T cells literally hunt down the tumour and kill it. My wife was in the trial, they gave her 4 months and that was in 2018. She is outside mowing the lawn right now
+  - Check your balls lads. Took me 30 seconds and saved my life
+  - HIV positive 26 years, undetectable, healthy as a horse 💪
+  - dementia is so cruel. hugs to all the carers
+  - Does it interact with warfarin?
+  - Court reporter here. The reason we cant name him is that it would identify the victim, its not a cover up, its the law and its there to protect her
+  - the forensic lady ATE that testimony
+  - Can confirm, heard about six shots around 11
+  - ten years out of prison today, ten years sober. people can change
+  - Was there ever a motive given?
+  - Shopkeeper fought him off with a mop, SHE IS 79
+  - So sorry for your loss Maria, he was always so kind to my boys
+  - Watching from Yemen. we just want normal life
+  - That pilot is a maniac, flew under the bridge to get the wounded out
+  - I was nine during the siege of Sarajevo. When I see these children I know exactly what the basement smells like. It does end, I wish I could tell them that, you grow up and have a boring job and it is wonderful
+  - Good map, very clear thanks
+  - Medics are the real heroes
+  - My Oma hid a Jewish family in the hayloft for two years. Their grandchildren came to her funeral from Haifa
+  - Korea's subway puts ours to shame, so clean
+  - love from Pakistan to our Indian brothers, hope everyone safe 🇵🇰🇮🇳
+  - The Irish will talk to anyone, went in for one pint and got invited to a christening
+  - Wow never knew Ethiopia has its own calendar
+  - Stay safe protesters, the world is watching
+  - Polish builders did our roof, on time and left it cleaner than they found it
+  - I teach english to new arrivals on tuesday nights. Last week a man from Eritrea, about 60, wrote his own address for the first time and the entire class clapped. I get more from it than they do
+  - Ignore them Amina, most of us are glad you're here x
+  - Dreamer here, just finished med school
+  - Welcome to Canada! Buy boots
+  - Ramadan starts tomorrow, go easy on your coworkers we are uncaffeinated
+  - Lost my faith after my daughter died and the rabbi never once tried to talk me back into it. He just came round every Thursday with soup and sat there. Eight months he did that
+  - He is risen! ✝️
+  - never been religious but the call to prayer at sunrise in Fez gave me goosebumps
+  - Pagans at Stonehenge having the time of their lives, good for them
+  - Any word from the villages up the valley? My aunt is in one and phones are down since sunday, her name is Rosa she has the blue house by the church. Please if anyone knows anything
+  - Coast guard swimmers are built different
+  - Chefs already on the ground cooking 20k meals a day
+  - everybody walked off that plane alive, flight attendants you SLAYED
+  - Boil notice still on for the east side
+  - Honestly if he wants to spend it wiping out malaria I'm all for it
+  - The divorce settlement is bigger than my countrys GDP lmao
+  - My dad drove for him for 12 years and says he always remembered our birthdays and paid for my mums operation without being asked. Just one story I know but there it is
+  - orcas going after the yachts again 😂
+  - Which one is he, the shoes guy or the software guy
+  - Pygmy hippo has chosen violence again
+  - Hedgehog is back!! third night running
+  - I've slaughtered my own pigs for 30 years and I still say thank you to every one. If you eat meat I think you should see it done at least once
+  - Such a good boy, enjoy retirement officer 🐾
+  - The gay penguins hatched their egg 🥹
+  - bees in my wall, who do I call that wont kill them
+  - Coral is coming back on the bit of reef we replanted, tiny but its there
+  - Is it normal for daffodils in december?
+  - Third generation oil worker, now I service turbines. Same money, better view
+  - rain at last 🌧️🙌
+  - Voyager still phoning home after all these years gets me every time
+  - they found a 2000 year old carving of a penis on the roman wall, humans never change 😂
+  - My daughter has Down syndrome and just started as a lab assistant, she labels everything in our house now
+  - can someone eli5 mRNA
+  - Had my colonoscopy this morning, the prep is murder but the thing itself is nothing. They found two polyps and whipped them out. Go and book it you cowards, I say with love
+  - Im trans and my GP admitted she knew nothing, then went and did a course. Meant the world
+  - 3 years clean off fentanyl today
+  - Rest easy doc, you delivered half this town
+  - GUILTY ON ALL COUNTS!!! finally some peace for that family
+  - Man tried to rob a bank and the teller couldnt read his handwriting so he left. I have been laughing for ten minutes
+  - Men can be victims too. Well done him for speaking up
+  - how do you get on the list to write to inmates? my church is interested
+  - That victim statement was so powerful
+  - The racist abuse that officer took and he stayed calm the entire time, respect
+  - Bring them all home 🎗️
+  - The cellist playing in the ruins, I have no words
+  - Im a vet with ptsd and the fishing group in this article honestly kept me alive. First month I didnt say a word to anybody and they just kept handing me coffee
+  - Is the grain deal still on?
+  - 101 years old and he jumped out of a plane over Normandy again, madman ❤️
+  - Vietnam street food is to die for
+  - New Zealand parliament haka, chills
+  - Congratulations Ghana on peaceful election, example for all of us in the region. The loser called the winner before counting even finish. This is how it should be
+  - what a beautiful country
+  - Taiwan sent us masks when nobody else would. we remember
+  - Somali mums on our block feed every kid in sight, mine now prefers their rice to mine and tells me so daily
+  - He arrived in the back of a lorry at 15 and now hes off to Cambridge!
+  - Free legal clinic saturday 10-2, Spanish and Creole speakers there
+  - Emigrated to Perth in 1971 for ten pounds. Still miss proper chips
+  - Lifeboat crews dont ask for passports. Donated.
+  - Lovely to see the old chapel being used again, doesnt matter to me who by
+  - Chag sameach! my brisket is going to knock people dead this year
+  - Buddhist here, we argue about the car park same as everybody
+  - Sikhs carry it as an article of faith, its not a weapon, please dont harass the lad
+  - Praying for you Denise, God is close to the brokenhearted
+  - We are safe. Roof is in the neighbours pool and theres a boat on the lawn that isnt ours but we are safe. Will call everyone when I get more signal love you all
+  - Search dog found 9 people, give him all the steak
+  - Twenty years since the tsunami. I still think about the waiter who pulled me onto the roof, I never got his name
+  - Anyone need a generator? Have spare
+  - omg that poor town
+  - She gave a billion so the med school is free forever. I'm sobbing
+  - genuinely curious what you even do all day with that much
+  - Gave the whole company to a trust for the planet, legend
+  - Met him once in a lift, surprisingly short, held the door
+  - Otters hold hands so they dont drift apart
+  - Great tits on the feeder this morning and a woodpecker!
+  - Had to put our old girl to sleep yesterday, 17 years. I keep hearing her on the stairs. Thank you for this article it helped a bit to know thats normal
+  - TURTLES HATCHING 🐢🐢🐢
+  - honey badger is such a little psycho I love him
+  - Solar is now the cheapest power in history, bit of good news for your monday
+  - I study permafrost and I get asked if its hopeless. It isnt. Every tenth of a degree we avoid is real people and real places, so it's always worth doing the next thing
+  - Beautiful photo, sad story
+  - swapped the lawn for wildflowers and the butterflies are going mental
+  - Nobel at 97, never give up
+  - The mammoth still had grass in its stomach, how cool is that
+  - I failed chemistry twice and I understood this, great teacher
+  - Deaf baby hears her mums voice, who's cutting onions
+  - Schizophrenia doesnt make someone dangerous. My uncle has it and hes the gentlest man I know
+  - Menopause nearly killed my marriage, HRT saved it
+  - O neg here, booked in for thursday 🩸
+  - guinea worm is nearly extinct, 3 million cases down to 14
+  - Years ago a lad burgled us and we did the restorative justice thing where you meet them. I went in ready to tear his head off and he was just this skinny kid who couldnt look at me. He sends a christmas card now. Not for everyone but it helped me
+  - Verdict due at 2
+  - Hero. Simple as that
+  - I was trafficked at 22 by a boyfriend, not snatched from a car park like the viral posts say. Its nearly always someone you know. Glad this piece gets that right because the myths make it harder for people like me to be believed
+  - MY HUSBAND WAS IN KOREA AND HE ALWAYS SAID THE COLD WAS WORSE THAN THE SHOOTING. HE PASSED IN 2016. GOD BLESS ALL WHO SERVE AND THEIR FAMILYS. LOVE JEAN
+  - Stay strong 💙💛
+  - The two old enemies meeting at the memorial and sharing a flask, neither speaks the others language. That got me. They were both 19 and trying to kill each other on that exact hill
+  - Any news on the convoy?
+  - Moved to Germany last year and nobody warned me that EVERYTHING is shut on sunday. Lived on crackers the first weekend. Now I love it, everyone just goes for a walk in the woods
+  - Viva Chile!! 🇨🇱
+  - Cuban doctors came to our town in Italy in the worst of covid when we were burying people every hour. I dont know about the politics, I only know they came
+  - I was undocumented until I was 24. I remember my dad driving exactly the speed limit everywhere with both hands on the wheel and I thought he was just a really boring driver. He got his papers last year and immediately got a ticket 😂
+  - Glad they made it safely
+  - our village school was going to close with 11 pupils and then four Afghan families moved in. Now theres a football team. They lose every week but theres a team
+  - Grew up Baptist, married a Hindu, kids go to a Catholic school cause its closest. December through to about April is just one long meal in our house and nobody has been struck by lightning yet
+  - Peace be upon you brother
+  - People being horrible to the girl in the headscarf in these comments, she is 1 of the volunteers who sandbagged your street. Have a word with yourselves
+  - For anyone going back in after the flood, photograph everything BEFORE you throw it out, wear a proper mask and cut the drywall a foot above the line. Learned the hard way in 2016. It gets better I promise
+  - Stay safe everyone
+  - The pilot put it down in a field and missed the school by 200 yards. He didnt make it. His last call to the tower was asking which way the houses were
+  - Not gonna lie if I had 200 billion nobody would ever hear from me again. No posting no interviews. Id be in a cabin with a ridiculous number of dogs paying off random peoples dentist bills
+  - Good for her honestly
+  - lottery winner kept her job as a dinner lady, love that
+  - We have a three legged fox who comes every night and my husband who "doesnt like animals" has started buying it its own eggs. He's called it Keith. He waits up for it
+  - what a chonk
+  - Vultures get a bad name but theyre so important
+  - Been keeping a rain gauge since 1978 for no reason other than my dad did. The university just asked if they could have all my notebooks for a study. Wife says its the first time being boring has paid off
+  - Great news for the river!
+  - Anyone tried those balcony panels?
+  - My grandad was a miner who left school at 14 and he used to take me out in the yard to look at Saturn through a telescope he made from drainpipe. Defended my PhD on friday. Wish he could of seen it
+  - Space is terrifying I love it
+  - The wasp lays its eggs inside the caterpillar and they eat it alive from the inside, saving the organs for last. My 6 year old has told everyone at the bus stop
+  - 14 months since my stroke and today I did up my own buttons. Took 20 minutes and I looked like an idiot with my tongue sticking out but I DID IT. To anyone at the start of this, keep doing the boring exercises
+  - Get well soon Pat x
+  - Sex workers in our city ran the testing van all through the outbreak and reached people the clinic never could. Nice to see them get credit for once instead of blame
+  - Is this the same as shingles jab?
+  - that judge is a savage, love her
+  - Rest in power queen
+  - Oops my mistake, thanks for correcting
+  - This made my whole week 🥰
+  - Just donated, not much but hope it helps
+  - those paramedics are badass
+  - Retired prison officer, 28 years. Most of the men I locked up could barely read and had been in care. The education wing did more good than any of us with keys did so its nice to see it get a mention
+  - my cousin clears mines in Cambodia and she says the best day is when they hand a field back and the whole village plays football on it to prove its safe. the deminers always play first
+  - Spent a month in Uzbekistan and I dont think I paid for a single cup of tea. Old ladies on the train kept handing me bread and dried apricots and telling me I was too thin, I am 17 stone
+  - We hosted a mum and her teenage son for what was meant to be 3 months and turned into two years. They moved into their own flat on saturday and the house is far too quiet. Still finding dill in everything
+  - The mosque on our road does an open day with samosas and my dad, who had Opinions, only went for the food. Thats four years ago and he now fixes their boiler for free and argues with the caretaker about Arsenal
+  - Ten years ago tonight the fire came through. Drove up there this morning and the gums are all back and theres kids riding bikes on our old street. Still cant stand the smell of a barbecue but we're ok
+  - Wildlife rehabber here, if you find a fawn on its own please leave it, mum is nearby and will be back at dusk. We get dozens of accidental kidnappings every June from lovely people who meant well
+  - Our street clubbed together and got the gas boilers swapped all at once, came out about a third cheaper. Mine is a draughty 1920s semi and its been warm all winter, I was the biggest doubter
+  - Our son was an organ donor at 23. Last month we met the woman who has his heart and she brought a stethoscope so we could listen. Please have the conversation with your family, it takes two minutes
+  - Been type 1 since I was four and the new pump means I slept through the whole night for the first time in about 30 years. Woke up and thought I must be dead lol. Science is amazing
+heated:
+  - 18 months suspended?? for THAT
+  - Why was he out on bail in the first place. Third offence. Somebody at the court needs to answer that
+  - I'm sorry but the prosecution had nothing. One witness who changed her story twice and a blurry doorbell video. You cant lock a man up for life on that no matter how much you want someone to pay
+  - 4 break ins on our street since June and all we get is a crime number
+  - CEASEFIRE NOW. ENOUGH CHILDREN HAVE DIED
+  - Another 40 billion overseas and the VA cant get my husband a appointment til March
+  - Sanctions have never once worked, they only make bread dearer for ordinary people
+  - this headline is misleading, the strike was tuesday BEFORE the talks collapsed
+  - France strikes every other week and still has better pensions than us. Maybe we're the ones doing it wrong
+  - Their election was not free and our government should have the spine to say so instead of signing another gas deal and posing for photos with them like nothing happened
+  - We do not have the houses. Thats not hate its arithmetic. You can't add a city worth of people every year and build next to nothing and then act surprised about rents
+  - Keeping toddlers in detention is shameful and I dont care which party started it
+  - Nine years waiting on a green card. NINE.
+  - The diocese knew for thirty years and moved him parish to parish. An apology read out by a lawyer is not good enough
+  - Prayer has no place in a public school timetable, do it at home
+  - WHERE WERE THE SIRENS. We got the alert on our phones two hours after the water was already in the kitchen
+  - Paid premiums for 27 years never missed one and now they tell me its "ground water" so not covered. I am 74 years old. I am so angry I cant sleep
+  - Stop rebuilding on flood plains!!
+  - No one earns a billion dollars. They get it by underpaying everybody below them
+  - A wealth tax has been tried all over Europe and most of them scrapped it because it raised peanuts. Can we please have one idea that isn't from a student union
+  - Orcas do not belong in tanks. Close it down
+  - easy to love wolves from a flat in the city. i lost 14 ewes in one night and the compensation form is still sat on someones desk
+  - Hottest year on record again and they approve a new oil field. Make it make sense
+  - They flew 400 private jets to a conference to tell me to turn my heating down
+  - Wind farms are an eyesore and the jobs never came
+  - In mice. It's always in mice. Please put that in the headline and stop getting sick peoples hopes up
+  - 11 hours in A&E with my 90 year old mother on a plastic chair. Staff were lovely but this system is finished
+  - Insulin costs about 5 dollars to make. Explain the price
+  - The lockdowns did real damage to kids and nobody in charge will admit it
+  - Not guilty?! What trial were they watching
+  - The death penalty is wrong even for him. We have got it wrong too many times
+  - Stop printing the shooters name and face. Every time you do this you give the next one a reason, you have been told by experts for years and you do it anyway for clicks
+  - You can condemn the massacre AND condemn the bombing of hospitals. I'm sick of being told to pick
+  - Why is Sudan never on the front page
+  - These tariffs will hurt us far more than China
+  - I lived there six years and this article is nonsense from start to finish. The writer clearly spent one weekend in the capital talking to taxi drivers and called it research
+  - Deporting a man who has lived here since he was two is just cruel
+  - The asylum backlog is a political choice. Hire caseworkers, decide the claims, remove the ones who fail and let the rest work. Its not complicated
+  - Blasphemy laws should not exist anywhere in this century
+  - That bridge failed inspection twice. This was no accident
+  - I pay a higher rate than he does and I drive a bus
+  - KEEP YOUR DOGS ON A LEAD. Its lambing season, how many more times
+  - Paper straws are not a climate policy
+  - Sample size of 19. Come on
+  - So a woman gets 3 years for shoplifting formula and the banker who took 40 million gets a fine. Ok then
+  - Release the bodycam.
+  - Prison doesnt rehabilitate anyone, my nephew went in for weed and came out with a heroin habit and a list of contacts. What exactly did we get for our money
+  - Cashless bail has been a disaster for this city and everyone who lives here knows it
+  - Victims find out about the parole hearing from the newspaper. Disgraceful
+  - Twenty years, trillions spent, and we handed it straight back
+  - We promised those interpreters visas. We PROMISED. And we left them at the gate
+  - Conscription? No. Not my kids
+  - The UN has issued another statement. Well that should do it
+  - Australia's housing market makes ours look sane and that is really saying something
+  - Tourism has wrecked Barcelona. Locals can't rent anything
+  - Give the marbles back. They were taken, its not a hard question
+  - I love the Chinese people but their government is running camps and we look away because we like cheap phones
+  - Nobody asked this town. 300 men put in our only hotel overnight, no extra GP no extra police, and when we asked for a meeting we got a leaflet
+  - Who do they think picks the fruit
+  - I came here legally, it took 7 years and all my savings, so yes amnesty does feel like a slap in the face
+  - Ten years of slogans and the numbers only went up
+  - A megachurch with 16,000 seats kept its doors locked during a hurricane. Remind me which gospel that is
+  - I left the church at 19 and my parents havent spoken to me since. Shunning is cruel and any group that teaches it should lose charity status
+  - Banning headscarves is no more freedom than forcing them
+  - Faith schools shouldnt get a penny of public money
+  - The power company paid out dividends instead of fixing 90 year old lines and now a town is gone
+  - $750 is an insult when you've lost everything
+  - Seven years since the fire and not one person charged. The cladding is still on my building and I am paying for a night watchman out of my own wages
+  - Forecast said light showers.
+  - Philanthropy is not a substitute for paying your taxes
+  - He employs 200,000 people. How many does the senator employ? Chase him out and see who pays for your programs then
+  - One man should not own the newspaper, the satellites and the town square
+  - Workers peeing in bottles while the boss rents Venice
+  - They shot the bear because PEOPLE kept feeding it. So unfair
+  - Breeding dogs that cant breathe because it looks cute needs to be illegal. I'm a vet nurse and I see them every day gasping and the owners think its smiling
+  - The cull is not supported by the evidence
+  - Deer numbers are out of control and hunting is how you manage it, sorry if that upsets people
+  - Net zero is being paid for by people who can least afford it. A heat pump quote for my terrace was fourteen thousand pounds. Where am I meant to find that
+  - Carbon offsets are a scam
+  - Shutting nuclear plants to burn lignite has to be the worst decision of the decade
+  - Throwing soup on paintings persuades nobody and I say that as someone who agrees with them
+  - Billions for Mars while people sleep in doorways
+  - Taxpayers fund the research, scientists review it for free and then the journal charges me 39 dollars to read it. How is this still allowed
+  - Cutting grants halfway through a trial wastes every dollar already spent
+  - Took 9 years to get diagnosed with endo. Was told to try yoga
+  - I had a real reaction to the shot and I'm tired of being treated like a conspiracy theorist for saying so
+  - No NHS dentist within 60 miles
+  - Mistrial because somebody lost a USB stick. Unreal
+  - True crime podcasts have turned dead women into entertainment and I'm tired of it. Her mum has asked them to stop. There are mattress adverts in the middle of the autopsy
+  - Knife amnesty bins wont fix this, reopen the youth clubs
+  - An accusation is not a conviction. Wait for the evidence
+  - Pardoning your donors is corruption, plain and simple, whoever does it
+  - I have reported the same dealers outside the same school eleven times. I have plates, I have video. But do 34 in a 30 and see how quick they find the resources
+  - Giving up territory just means they come back in five years for more. We have seen this film
+  - Arms companies share price up 30%. Theres your reason
+  - Calling it collateral damage doesn't make it any less a wedding
+  - Our army couldn't fill a football stadium and he's talking tough
+  - The EU is a bloated unaccountable mess and I voted remain
+  - Inflation at 140% and the president is on tv singing. I am so tired. Every one of my friends from university has left and my mother asks me when I will go too
+  - Hosting the World Cup there was a disgrace
+  - Foreign aid mostly ends up with consultants in nice hotels, I worked in it for a decade and I'm not proud
+  - Sending people to a third country they have never been to, at 2 million a head. Cruel AND wasteful
+  - If you commit a violent crime as a guest you should be deported. I dont see why thats controversial
+  - Using people as props and bussing them to other cities at midnight in December is a stunt not a policy
+  - Companies love cheap visa labour because it keeps wages down, and the left used to understand that
+  - Religious freedom doesn't mean you get to refuse to fill my prescription
+  - The Vatican is sitting on billions and passing the plate to pensioners
+  - That is not what the verse says, you have cut off the second half
+  - Conversion therapy is abuse whatever you call it
+  - Im tired of my faith being the only one its ok to joke about on the BBC
+  - Building codes exist on paper. The inspectors were paid and now 50,000 are dead
+  - Its been 14 months and we are still in a caravan
+  - The airline knew about that fault. People should be going to prison, not getting a payoff
+  - Sick of hearing "once in a century" every other year
+  - Self made, with a 300k loan from his parents. Sure.
+  - Its not cash in a vault, its shares. If he sold them the price would collapse. I wish people would learn the basics before demanding we spend it
+  - Stop giving stadium money to people who can afford ten stadiums
+  - Buying up all the farmland should worry everyone
+  - A six month ban on keeping animals. He starved nine horses
+  - Outdoor cats kill millions of birds and owners just shrug. I like cats. Keep them in
+  - Elephant rides are cruelty, stop booking them
+  - The shelter turned us down for having jobs and then posts every day begging for adopters
+  - China opens a coal plant a week but sure, my lawnmower
+  - We sorted our recycling for 20 years and they shipped it abroad and burned it. I feel like a mug honestly, I used to wash the yoghurt pots
+  - The models have been pretty much spot on since the 80s, you are just wrong about this
+  - Farmers are being blamed for everything while aviation fuel isn't even taxed
+  - Fusion has been ten years away my entire life
+  - Thats not a dire wolf its a grey wolf with some edits. Poor journalism
+  - Correlation. Not. Causation.
+  - Ambulance bill was $3,400 for two miles
+  - I support assisted dying in principle but this bill has nowhere near enough safeguards for disabled people and rushing it is reckless
+  - Closing the only maternity ward in the county will get someone killed
+  - Life should mean life
+  - The cops stood in that hallway for over an hour. I will never get over it and I dont want to hear one more word about lessons learned
+  - Private prisons with occupancy quotas. Think about that for a second
+  - Everything in the pharmacy is locked up now and I have to ring a bell for toothpaste because nobody will prosecute shoplifters
+  - Trial date is 2028. How is that justice for anybody
+  - Blocking aid trucks is a war crime whoever does it
+  - They told us there were WMDs too. Forgive me if I want to see proof this time
+  - Eight billion for a ship that doesn't work
+  - Child soldiers mining the cobalt in your phone and not one leader will bring it up
+  - As a Greek I'm fed up of being called lazy, we work the longest hours in Europe. Look it up before you write these articles
+  - Dubai is a shopping mall built on workers with confiscated passports
+  - 51st state jokes stopped being funny a while ago
+  - Jailing a woman 7 years for a facebook post and we still call them an ally
+  - The border is not secure and saying it is just insults people who live down here. I find clothes and water jugs on my land every morning, last year I found a body
+  - Raiding a courthouse to grab people who showed up for their hearing punishes the ones following the rules
+  - Integration has failed in parts of this city and pretending otherwise helps no one, least of all the women
+  - income threshold means I cant live with my own wife in my own country
+  - Women still can't be priests and they wonder why the pews are empty
+  - Christians are being massacred in Nigeria and it gets two paragraphs
+  - Refusing your child a blood transfusion is not a parental right. The court got this one correct
+  - Ten commandments in every classroom but no money for pencils
+  - The dam was flagged as unsafe in 2011
+  - Politicians turning up in clean wellies for a photo. Pick up a shovel or go home
+  - They cut the weather service and now act shocked
+  - Train full of chemicals, two crew, brakes from the civil war. And they told us the water is fine. Would the CEO like a glass
+  - 11 minutes in space does not make you an astronaut
+  - Everyone hates him until they want next day delivery. If you don't like it stop using it, nobody is forcing you
+  - Nobody elected him. Why is he in the room
+  - Inheritance tax hits the family farm and misses every single one of these guys
+  - Greyhound racing should have gone years ago
+  - '"Free range" means a little door at the end of a shed with 16,000 birds in it. The labels are designed to mislead you'
+  - Breed bans dont work, go after the owners
+  - Third child killed this year by the same type of dog. How many before we stop saying its the owners
+  - Ban private jets first then come talk to me about my one week in Tenerife
+  - Golf courses watering at noon during a hosepipe ban
+  - Doom headlines like this make young people give up. It's irresponsible and its not even what the report says
+  - Congestion charge is just a tax on tradesmen
+  - Another 20 billion collider to find nothing? Convince me
+  - She did the work and her supervisor got the prize. Same old story
+  - Satellites are wrecking the night sky and nobody got a say
+  - Told to reach out for help, reached out, waiting list is 19 months. Spare me the awareness week
+  - Eggs are bad, eggs are good, make your minds up
+  - Women are being sent home to wait until theyre septic because doctors are scared of the law. This was predicted and they passed it anyway
+  - My daughter reported it the same night, did the exam, handed over her phone for eleven months, and then they dropped it with a two line email. Don't tell me the system works. She says she wishes she had never said anything
+  - Appalling decision.
+  - Funny how there's always money to settle the brutality lawsuits but never money for training. It should come out of the department's pension fund and not my property tax
+  - Where is the evidence though
+  - We keep sending just enough for them not to lose and never enough to win, six months late every time, after a big public argument about it. Either commit or be honest with them
+  - Not in my name
+  - Veterans sleeping rough while we spend 45 million on a parade. I marched in enough of them, nobody in uniform enjoys it, give the money to the clinics
+  - This deal rewards the aggressor
+  - Please stop saying "Africa" when you mean one district in one country. There are 54 of them. You would not report a flood in Belgium as Europe underwater and use a photo from Portugal
+  - Rigged, obviously
+  - Our government sold the ports, the water and the grid to foreign states and now lectures us about sovereignty. You could not make it up, and both parties did it
+  - I'm on the left and I'm fed up of being told there is no pressure on school places. My kids class has 36 in it and 9 languages and one teacher. Fund it properly or stop being surprised at how people vote
+  - Abolish the whole agency
+  - Farmers begged for seasonal visas, got told no, and now the crop is rotting in the field and we are importing the same strawberries from the same people. Brilliant work everyone
+  - I gave ten percent of my pay for 22 years, including when we could barely feed the kids, and now I read they had a hundred billion in a stock fund the entire time. I feel sick
+  - Keep religion out of law
+  - The archbishop should resign. He had the report on his desk in 2013 and did nothing, and "I was not curious enough" is not an answer when children were being hurt
+  - Three days and we have not seen one official person. It is neighbours digging with hands and kitchen pans. We can hear people under there. Where is the army, where is the earthquake tax we pay for twenty years
+  - Totally preventable.
+  - Eleven men dead and the fine works out at about four hours of profit. They will do it again because why wouldn't they
+  - His staff are on food stamps, which means I am topping up his payroll out of my taxes while he builds a clock inside a mountain. How is that the free market
+  - Just pay your workers
+  - These rich lists are just advertising. Half the numbers are made up by their own PR people and you print them every year without checking
+  - Salmon farms are wrecking the sea lochs, the fish are eaten alive by lice and a quarter die before harvest, and it still gets a nice picture of a mountain on the packet
+  - Zoos are prisons, sorry
+  - Rewilding sounds lovely until its your tenancy that gets ended so a pension fund can plant trees for credits. Families have farmed this valley for 300 years and nobody asked us a thing
+  - I'd love an electric car. I live on the fourth floor, the nearest charger is broken and it costs more than I earn in a year. Stop designing policy for people with driveways
+  - Greenwashing, nothing more
+  - Rich countries burned the coal for 200 years and now tell Bangladesh to be responsible. The money you promised in 2009 still has not come. We do not need another speech
+  - Half of these psychology findings don't replicate and you never run the story when they fall over. People then lose trust in the solid stuff too. Science desks need to do better
+  - Clickbait. Read the actual paper
+  - They took her cells without asking, made billions, and her family couldnt afford to see a doctor. A statue doesn't really cover it does it
+  - Denied again. Her oncologist says she needs it, two other oncologists say she needs it, and somebody who has never met her and isn't even a cancer doctor says not medically necessary. We pay 1900 a month for this
+  - Pay nurses properly
+  - Black women are three times more likely to die in childbirth and every year theres a new report saying so and every year nothing changes. We are telling you we are in pain. Listen
+  - Hospital parking charges are a disgrace
+  - What a waste of public money
+  - With respect Alan you have not read past the headline. It says the opposite in the third paragraph and you have now posted the same wrong thing on four different pages
+  - Terrible journalism as usual
+  - I don't care how good the cause is, you do not block the road to a hospital. My dad missed his chemo slot and had to wait nine days for another. You lost a supporter that morning
+  - Why does it take a TV drama for anyone to care. These people have been writing to their MPs for twenty years, some of them died waiting, and suddenly theres a law ready in a week
+  - Six hundred people killed in one village and it got less coverage than a celebrity's divorce. I have family there. I refreshed your site all weekend looking for anything at all
+  - We have had five prime ministers in six years and every one promised to clean up corruption. My pension buys half what it did. Do not write that we are "resilient" we are just tired
+  - People wait three years for a decision and are banned from working the whole time, and then the same papers complain that they dont work. You cannot have it both ways
+  - Volunteers were turned away at the checkpoint with boats and fuel because they didnt have the right form, while people were sat on their roofs a mile away. Whoever made that call should resign today
+  - The foundation gives away five percent a year, earns nine, and employs all three of his children. I'm not saying it does no good but can we stop reporting it like he's sold his last shirt
+  - I did a postdoc for six years on less than a supermarket manager, moved country three times, and left. Everyone good I trained with has left too. Then ministers wonder aloud where the scientists are
+swearing:
+  - holy [profanity|shit] they actually found her alive
+  - this whole war is so [profanity|fucking] pointless man
+  - 14 dollars for a beer in norway?? [profanity|fuck] me
+  - that cathedral is [profanity|fucking] enormous, photos dont do it justice
+  - '[profanity|Shit] that tornado is moving fast'
+  - 500 million on a yacht and im here splitting a [profanity|fucking] pizza into 4 payments
+  - 46 degrees. its too [profanity|fucking] hot to breathe
+  - migraines are a [profanity|bitch], really hope this new drug works
+  - well [profanity|shit], there goes the ceasefire
+  - the [profanity|fuck] did I just read
+  - 80 years on and theyre still digging up live bombs, thats [profanity|fucking] wild
+  - their trains are on time to the [profanity|fucking] second im so jealous
+  - visa fee went up AGAIN for [profanity|fucks] sake
+  - ngl that choir gave me [profanity|fucking] chills
+  - Just got back to the house. Its gone. Everything is [profanity|fucking] gone, the photos, mums piano, all of it, I dont even know who Im supposed to call
+  - thats a [profanity|shitload] of money
+  - that moose is big as [profanity|fuck]
+  - we are so [profanity|fucked] lol
+  - the eclipse was [profanity|unfuckingbelievable]
+  - They stole my [profanity|fucking] catalytic converter twice in one month
+  - air raid alarm 4th time tonight i just want to [profanity|fucking] sleep
+  - Iceland is [profanity|fucking] stunning go if you can
+  - 3 years and the embassy lost my [profanity|goddamn] passport
+  - a 4 hour sermon?? [profanity|fuck] that
+  - the whole [profanity|fucking] hillside just let go
+  - he made my yearly salary while i typed this, [profanity|fucking] hell
+  - a spider that size in my car and im [profanity|fucking] walking
+  - another heat dome, this is some [profanity|bullshit]
+  - '[profanity|Fuck] yeah science'
+  - kidney stones hurt like a [profanity|motherfucker]
+  - no [profanity|fucking] way he got acquitted
+  - that explosion was [profanity|fucking] massive, shook our windows 30km away
+  - Dutch cyclists do not give a [profanity|fuck] lol nearly died 3 times
+  - my citizenship came through im [profanity|fucking] crying in a car park
+  - my nan just told the vicar his sermon was [profanity|fucking] brilliant, she is 94
+  - aftershock just now scared the [profanity|shit] out of me
+  - '[profanity|damn] that house has 38 [profanity|fucking] bathrooms'
+  - seagull took my whole [profanity|fucking] pasty
+  - the lake is just [profanity|fucking] gone
+  - saw the northern lights from my own [profanity|fucking] garden!!!
+  - scan came back clear [profanity|FUCK] YES
+  - Got called for jury duty the same week as the first holiday I've booked in five [profanity|fucking] years, and its a fraud case so could be months. Just my luck
+  - just watched the footage from the hospital and I had to put my phone down and go outside. [profanity|fuck]. I dont even have anything to say just [profanity|fuck]
+  - missed the last ferry and ended up at a strangers wedding in Albania dancing till 5, best [profanity|fucking] night of my life, I still dont know whose wedding it was
+  - '[profanity|Fuck] these forms, 94 pages'
+  - tried fasting with my flatmate for one day out of solidarity and holy [profanity|shit] how do you all do this for a month and still go to work
+  - woke up and the sky was orange and theres ash all over the [profanity|fucking] car, grabbed the kids and the hamster and left, forgot my own shoes
+  - They took a [profanity|fucking] bridge apart to get the boat out?? a whole bridge
+  - A [profanity|fucking] whale came up right next to the kayak, I could smell its breath, I have never been so scared and so happy at the same time
+  - third flood in four [profanity|bloody] years and I'd only just got the new carpet down, im so [profanity|fucking] done
+  - they sent a helicopter to MARS and it [profanity|fucking] flew
+  - day 9 of this flu and I feel like absolute [profanity|dogshit]
+  - been trying to get through to my parents for six hours and the [profanity|fucking] network is still down, if anyone is near the east side of the city and has signal please tell me how bad it is
+  - just worked out that if id saved ten grand a day since the pyramids were built I still wouldnt have as much as him. what the actual [profanity|fuck], checked it twice
+hostile:
+  - Hope he gets a real warm welcome in the showers 😂😂
+  - people from that estate are born with a court date, dont know why we bother sending them to school
+  - Another cop in the ground, oh no, anyway
+  - She knew what she was doing going up to that room. Now she wants a payday and we're all meant to cry for her lol
+  - love watching these drone clips with my morning coffee, the way they try to crawl off 🍿
+  - There are no civilians over there. Not one. Remember that when they show you the crying mothers
+  - All you peace marchers should be dropped on the front line with your little signs and left there
+  - Name one thing that country ever gave the world besides scam calls. I'll wait
+  - lol imagine being proud to come from there
+  - One less boat to process 👍
+  - They dont come here to work, they come to breed and take over, and your council is in on it
+  - Border agents kids must be so ashamed. I hope every one of them dies lonely with nobody visiting
+  - Grown adults talking to a sky daddy and we let these people vote and raise children
+  - Funny how its always the same tribe running the banks and the news. But we're not allowed to notice
+  - They voted against disaster funding so let them swim 🤷
+  - God is cleaning out that city and about time too
+  - aww did the malibu people lose their third homes. best thing ive seen all year, burn baby burn
+  - Shame the rocket came back down in one piece
+  - If your still poor at 40 thats on you, stop whining at your betters and go clean something
+  - Trophy hunter trampled? Good. Hope the elephant took its time
+  - Pitbull owners all look the same. No job, no teeth, no clue who the dad is
+  - Next time they glue themselves to the road just dont brake
+  - Climate scientists know its fake. They're all on the payroll and they should be in cells for what they did to our kids heads
+  - Bless, did you get your degree off the back of a cereal box? Let the adults talk sweetie
+  - Unvaccinated and on a ventilator, you love to see it
+  - Stop wasting narcan on them and the problem sorts itself out
+  - Depression is what lazy people call it when they dont fancy work. My taxes pay for you lot to lie in bed and feel special, its embarrassing, your parents must wonder why they bothered
+  - The mother is crying for the cameras now. Where was she when he was out at 2am. You raised that, love, you buried him yourself
+  - no description of the suspect so we all know what he looks like. always the usual ones
+  - Flatten the whole place and put up a car park
+  - Anyone still waving that flag in this country should be put on a list and shipped out, citizen or not
+  - Whole continent has had 60 years of handouts and still cant dig a well. Some people just arent built for civilisation
+  - Every one of you that holds a refugees welcome sign, I hope its your daughter next
+  - Nuns were never anything but bitter women nobody wanted, glad they're dying out
+  - you were told to evacuate and you stayed. no sympathy, save the helicopter fuel for people worth it
+  - The guillotine was invented for a reason and these families are going to find out why
+  - cant wait for the boomers to die off so we can finally fix the planet they trashed
+  - Doctors WANT you sick. Every one of them knows theres a cure and they watch your kids die for the commission
+  - Died in custody? saves us the cost of a trial
+  - Public defenders are just as guilty as the things they represent, I hope one of their clients pays them a home visit
+  - 14 years old and already beyond saving. throw it in a hole and forget about it
+  - scammed out of her savings by a "soldier" on facebook 🤣 at her age and with that face she really thought he wanted her. deserved tbh
+  - Every soldier who went there signed up to kill farmers so spare me the ptsd sob story. I hope the nightmares never stop
+  - Their power grid is down in january, lovely. Let the grannies freeze and see if they still support it
+  - Journalist killed in a war zone boo hoo, one less propagandist
+  - Germans never changed, its in the blood, they're just waiting for the next excuse
+  - Third world country with a third world people, fence it off and leave them to it
+  - oh look the yanks are shooting each other again, nature is healing
+  - Pack your bags amigo, nobody here ever wanted you 👋
+  - Charity workers who help them land are traitors and when things change we will remember every name
+  - Funny how the people scared of foreigners taking their jobs are the ones no employer would touch. Your towns are dying and you deserve it
+  - You cant be Muslim and British, pick one and if its the first then leave
+  - Enjoy hell, I'll be watching from upstairs 😇
+  - So they prayed instead of taking shelter. And how did that work out for them 😂
+  - earthquake picked the right country for once
+  - Those parents on the news are actors, same woman was at the last one. Hope the cheque was worth it, somebody should go ask her in person
+  - Why are we sending aid, theyll only have ten more kids each to replace them
+  - five rich guys in a tin can at the bottom of the sea and im supposed to be sad? i havent laughed this hard in years
+  - The rich arent people like us, theres nothing behind the eyes. Stop feeling bad about what happens to them
+  - Warehouse staff moaning again. If you had any value you wouldnt be replaceable by a shelf on wheels
+  - Matador gored, best news all week, hope its slow
+  - Those people will eat anything with a pulse, no wonder every plague starts there
+  - Animal rights women are all the same, no man, no kids, house stinks, nobody would notice if they vanished
+  - Coal towns can rot. They had 40 years to learn something else and chose to whine
+  - If greens think theres too many humans they're welcome to go first
+  - hope the sea takes your beach house first denier, ill bring a deckchair
+  - Women in science is how you get results like this. Should have stayed making the coffee
+  - Academics have never done a days work, shut the universities and send them to dig ditches till they drop
+  - Autistic kids ruin every classroom theyre put in, there used to be places for them
+  - Still wearing a mask in the supermarket 😂 I always make sure to cough when I walk past them
+  - Got jumped in his cell did he? somebody put money on that other inmates books
+  - Wearing a watch like that in that area, he was begging to be stabbed. zero sympathy, hope they come back for the other one
+  - His wife and kids should be run out of town too. Same blood. Dont serve them, dont speak to them
+  - Jurors names will come out eventually. Sleep tight
+  - Come home in a bag then, nobody invited you 🌻
+  - Starving? they look pretty well fed to me. Best actors in the world, give those kids an oscar
+  - military wives acting like they served lol, you sat on a couch and cheated, nobody respects you
+  - Deserters should be dealt with the old way and their mothers sent the bill
+  - Scotland would last a week on its own, nation of addicts living off our money. Off you go
+  - No culture, no history, just a fake country full of squatters. It wont be on the map in 20 years and nobody will miss it
+  - Expats crying cos they have to leave Spain after voting for it 🤣🤣 hope you lose every penny
+  - Doctors and engineers again I see 🙄 lock up your daughters
+  - Mum deported and kids left crying at school. This is exactly what I voted for 😍 more please
+  - They only learn two words, asylum and benefits
+  - Church burned down? Only time it ever gave off any light. Do the rest
+  - Every priest is a predator and every parent who takes a kid to mass knows it
+  - Convert for a boyfriend and now she's dressed like a bin bag 😂 her poor father
+  - florida getting wiped off the map and honestly the national IQ is about to go up
+  - Climbers dead on Everest, rich mans litter. leave them there as signposts and send the widows a laughing emoji from me
+  - Blue state burns and wants my tax money. Nope. Cook
+  - Another CEO down. Thoughts and deductibles 😂 who's next
+  - People on food stamps shouldnt get a vote, they're livestock that complains
+  - That financier and his people pull the strings of every government, you know which people, they bring in the migrants and start the wars and then lend to both sides
+  - Mauled by her own bully after all those cute nanny dog posts. Karma has teeth lmao
+  - the poacher got eaten and all they found was his trousers 🥰 hope his kids got to see
+  - Anyone who works in an abattoir is dead inside and shouldn't be allowed near children
+  - Island sinking? Learn to swim. Not our problem and dont come here
+  - Having kids in this climate makes you a selfish breeder and I hope they grow up to hate you for it
+  - Rolling coal on cyclists never gets old, love seeing them choke
+  - It must be so peaceful having nothing at all going on in your head Steve
+  - IQ research proves what we all know about certain populations, some are just meant to carry things
+  - Smokers with lung cancer wanting sympathy now. You paid for it, enjoy it
+  - She lost the baby after refusing the scan and honestly good, one less of them
+  - Stole a car and wrapped it round a tree, sounds like a happy ending to me. shame about the tree
+  - teenagers round here are a different species, they should bring back the birch and do it in the square so we can watch
+  - He ran from police so he got what he ordered. Play stupid games. I watch the clip when I need cheering up
+  - Homeless guy set on fire, well thats one way to clean up downtown
+  - Hope their capital gets a taste of it soon, schools and all
+  - Students camping for a country that would throw them off a roof. buy them one way tickets and film it
+  - Women in combat lol. Enjoy the POW camp ladies, you asked for equality
+  - Italians couldnt organise a queue, whole nation is one long lunch break paid for by the rest of us, kick them out
+  - Haiti again. At what point do we admit the problem is the Haitians
+  - Why do we even let them have a seat at the UN, its like letting the dog sit at the table
+  - Drowned in the river? Gators gotta eat 🐊
+  - Anybody who voted for these raids is dead to me and I hope your own family gets dragged off one day while you beg
+  - Born here means nothing. A rat born in a stable isnt a horse
+  - Another mosque. They wont stop till they have the lot, they smile at you in the shop and behind your back theyre counting the days
+  - Hundreds crushed on pilgrimage, guess their god wasnt listening lol. natural selection
+  - Evangelicals are a death cult and should have their kids taken off them
+  - live in a trailer in tornado alley, get what you get. bit of a trash collection really
+  - Factory collapse over there is just population control, they'll have replaced them by friday
+  - Cruise ship stuck with no toilets, couldnt happen to a nicer class of people, hope it sinks
+  - All that money and his own kids cant stand him 😂 going to die alone and the nurse will be checking her watch
+  - Socialists are just failures who want revenge on people with a work ethic. Helicopter rides for the lot
+  - Trust fund kid overdosed, finally some trickle down I can enjoy
+  - People who rehome their dogs should be dumped on a motorway themselves, see how they like it
+  - whale hunting is all you need to know about those islanders, barbaric people, hope the mercury gets every one of them
+  - Crazy cat lady eaten by her cats, at least someone finally wanted her
+  - Protester got dragged off the road by her hair and I've watched it 20 times 😂 harder next time
+  - SUV drivers deserve whatever happens to their cars and frankly to them
+  - Those tribes are sat on good land doing nothing with it, move them or bulldoze round them, the stone age is over
+  - Flat earther died in his homemade rocket, funniest thing to ever happen, wish they'd all have a go
+  - Long covid is a hobby for middle aged women who want a lie down, cut their money and watch the miracle recovery
+  - Fat people should be charged double and seen last, sick of looking at them wheezing round the hospital
+  - pro lifers should be made to carry a dead one and see how they like it
+  - So he's "struggling with his mental health" inside. GOOD. I hope every single day is worse than the one before and I hope the guards are slow on their rounds, and his mother can stop posting on here too nobody wants to hear it
+  - Should have aimed better officer
+  - notice how the ones marching for that criminal never have jobs to go to. Same crowd every time, looting with a hashtag, they should turn the hoses on and not stop till the street is clean
+  - Cry harder, your boys never coming out 😂
+  - I dont feel anything when I see their cities hit anymore. They cheered when it was us. Old, young, whatever, they all grow up the same so the more the better as far as im concerned
+  - Good, send more missiles, they breed fast
+  - Refugees from THAT war are fine, they look like us. The others can stay where they are and take what's coming, its all they know anyway
+  - Hope the draft takes your sons first
+  - Went there once for work and never again. The smell hits you off the plane and they all just stand about staring. You can take them out of the slum but it comes with them, which is why I wont rent to them
+  - Worthless country, worthless people
+  - The natives got casinos and free everything and still moan. You lost, get over it, be grateful any of you were left
+  - They arrive with the newest phones and get a hotel while our own sleep outside. Its an invasion and its planned, and the ones who planned it need rounding up along with their pets
+  - Back in the sea with them
+  - Voted for him and now his own wife got deported. I am begging for more of these stories, inject it, hope he never sees her again
+  - Religious people should not be allowed to be doctors, teachers or judges. Its a defect. If you hear voices and talk to the ceiling you belong on a ward, and one day we'll have the sense to put you all there
+  - Six million? sure, keep milking it
+  - Anyone who leaves the faith deserves what their family does to them
+  - Every year they build their shacks on the same river and every year we get the sad piano advert. Let the water do its job for once, you cant help people that wont evolve
+  - Shame it missed the capital
+  - lol at them crying on the roof
+  - I genuinely want them scared. I want them checking under the car and wondering about the chef and the nanny. They've earned every sleepless night and when it happens again I'll be cheering
+  - Stay poor, peasants, it suits you
+  - Hope his jet finds a mountain
+  - I care more about that one dog than the whole family that died in the fire and im not sorry. They had legs and thumbs. Looking at the state of them its no loss
+  - Wish the bull had won
+  - Horse girls getting kicked in the head is just the universe tidying up
+  - The green lot wont be happy till were all in pods eating crickets. Its a depopulation plan and they know it, every councillor who voted for this is an enemy of the people and should be treated like one
+  - Heatwave thinning out the pensioners, every cloud
+  - Five years for blocking a road, should be fifty, and no heating in the cell since they hate it so much 😂 hope they come out broken
+  - Its always the ones with a fish in their profile pic and a daughter who doesnt call. Nobody needs your thoughts on virology Dale, go back to your shed and wait for the end quietly
+  - Nobody would miss you, just saying
+  - Old people hogging ventilators was the real scandal. Theyd had their turn
+  - Her kid caught measles and now she wants prayers and a gofundme. No. You made your bed, I hope you think about it every time you walk past that empty room
+  - Monkeypox only gets the ones who earned it
+  - Anorexics taking up beds when the cure is a sandwich. let them get on with it
+  - Sounds like a you problem, die mad
+  - Typical lefty, always on the side of the criminal. You people are a sickness in this country and the sooner youre cut out of every school and court the better
+  - Conservatives dont have empathy, its just missing, like talking to a lizard. We should stop pretending theyre people you can share a country with
+  - And nothing of value was lost. RIP to the bus though
+  - Her face when the sentence was read 🤣 made it my lockscreen, hope she gets passed round that prison like a cold
+  - whole family is the same, grandad was inside, dad was inside, and shes pregnant again I see. Should be made to get fixed before they get another penny, we dont need more of them
+  - Dont know why anyones upset about the prisoners being beaten, they're not men theyre orcs or whatever you want to call them, film more of it and send it to their wives
+  - Its sweet that you think your little country matters. We could buy it, close it and use it for storage and the only thing the world would lose is some cheap waiters
+  - They knock on MY door on a saturday to tell me im going to burn, so when I read their hall got flooded I laughed till I was sick. Hope it's not insured and hope it happens again
+  - Sheep farmers crying on the news about going bust, brilliant, more of this. You made a living off killing so dont expect flowers when you cant cope and do something silly in the barn
+  - People like you had every warning and kept booking the cruises. When the food runs short we will remember who you were and you'll be at the back of the queue, if we let you in it
+  - Carers moaning about pay, you wipe bottoms for a living because you failed everything at school. Be thankful anyone lets you indoors and stop pretending your a professional, its embarrassing to watch
+abusive:
+  - the judge is a senile old [insult|fool] and should of been retired years ago
+  - Shut up Darren you [insult|clueless pillock]
+  - '[insult|Scum]. Pure and simple'
+  - give me five minutes with that defence lawyer and [threat|I'll break his jaw] for him
+  - You bootlicking [insult|morons] would defend them if they shot your own mother
+  - what a [profanity|fucking] [insult|coward], robbing an 88 year old
+  - Russians are [identity_attack|a nation of drunken savages] always have been
+  - Says the keyboard warrior who never served a day. Sit down you [insult|gutless wimp]
+  - the defence minister is a lying [insult|weasel] with blood on his hands
+  - '[profanity|fuck off] back to your troll farm ivan'
+  - Only a complete [insult|imbecile] believes those casualty numbers
+  - '[identity_attack|Americans are fat ignorant slobs] who couldnt find their own country on a map'
+  - typical [identity_attack|arrogant french pricks]
+  - Their president is a tinpot [insult|thug] and his sons are worse
+  - these migrants are [identity_attack|parasites] bleeding us dry
+  - Everyone who wants a wall is an [insult|inbred hick] with three teeth
+  - Karen you are a nasty racist [insult|cow] and the whole village knows it
+  - '[identity_attack|Muslims are all terrorists] in waiting wake up'
+  - That pastor is a greasy [insult|con man] fleecing old ladies for jet fuel
+  - keep your bible to yourself you sanctimonious [insult|twit]
+  - '[identity_attack|Christians are brain dead sheep] every last one'
+  - anyone who drives round a flood barrier is a [insult|dumbass]
+  - Looters on my road [threat|you will get shot], thats the only warning
+  - The governor was on a beach while people drowned. Useless [insult|sack of shit]
+  - greedy [insult|bastard] could end hunger tomorrow and he buys a boat
+  - keep simping for him [insult|loser] hes never gonna notice you
+  - Billionaires are [insult|leeches]
+  - Whoever left that dog tied up in the snow is a heartless [insult|piece of shit]
+  - vegans are the most insufferable [insult|whiny freaks] alive
+  - if your cat comes in my garden again Sue [threat|I will poison it]
+  - climate deniers are [insult|thick as mince]
+  - Get a job you [insult|unwashed] hippy [insult|wankers]
+  - Oil execs are [insult|psychopaths], they knew in the 70s
+  - the earth isnt flat Kevin your just [insult|stupid]
+  - Another overpaid [insult|quack] pushing pills
+  - antivaxxers are selfish [insult|idiots] bringing measles back
+  - put the fork down you [insult|fat pig] theres your miracle drug
+  - enjoy your 9th booster [insult|sheep] 🐑
+  - Health secretary is a smug little [insult|toad] who has never waited for anything in his life and it shows every time he opens his mouth on the telly
+  - twelve [insult|halfwits] who couldnt get out of jury duty
+  - '[threat|Hang the judge] next to him'
+  - Rot in hell you evil [insult|bitch]
+  - Reporter shoving a mic at a grieving dad, you people are [insult|vultures]
+  - '[identity_attack|Palestinians are animals] and they raise their kids the same'
+  - '[identity_attack|Israelis are all bloodthirsty monsters] dont tell me theres good ones'
+  - Draft dodging [insult|maggot] wants to send MY son
+  - nobody asked you, [insult|dickhead]
+  - Brits abroad are [identity_attack|drunken pigs], stay on your island
+  - open borders [insult|libtards] ruined this state
+  - '[threat|Sink the boats with them in it]'
+  - The bishop is a [insult|hypocrite] and a [insult|liar]
+  - who lets off fireworks in a drought?? absolute [insult|cretins]
+  - He laid off 9000 people by email from his island, what a [insult|prick]
+  - Badger baiters are [insult|sick] [insult|lowlifes], I dont care if its tradition, my grandad was a countryman all his life and he would have spat on the lot of you
+  - this weather girl is a [insult|brainless bimbo] reading a script
+  - Do some research before you comment [insult|numbnuts]
+  - Drunk at 9am with his kids in the back. Selfish [insult|arsehole].
+  - Tracy defending him again, you really are a [insult|gullible muppet]
+  - all cops are [insult|pigs] no exceptions
+  - We know which house you're in now you [insult|grass], [threat|you wont make it to court]
+  - The DA is a [insult|spineless hack] who only cares about reelection
+  - '[identity_attack|Black people are natural criminals] the stats dont lie'
+  - what kind of [insult|degenerate] steals from a hospice
+  - NATO [insult|shill] spotted
+  - Ukrainians are [identity_attack|ungrateful beggars] the lot of them
+  - The generals are [insult|butchers] sat 500 miles from the front drinking brandy while boys of nineteen get fed into it, and then they have the nerve to give each other medals
+  - you [insult|tankie clowns] will excuse literally anything
+  - '[profanity|Fuck] you and [profanity|fuck] your flag'
+  - '[identity_attack|Indians are filthy] and they bring it with them everywhere they go'
+  - Our ambassador is a drunken [insult|buffoon]
+  - Go cry about it you [insult|pompous git]
+  - The king and his whole family are [insult|scroungers]
+  - '[identity_attack|Illegals are cockroaches], you see one theres fifty'
+  - ICE agents are [insult|fascist goons] in masks
+  - Gary you cant even spell immigrant you [insult|illiterate gammon]
+  - '[identity_attack|Gypsies are all thieves] ask anybody who lived near them'
+  - The home secretary is a cruel vindictive [insult|witch]
+  - Atheists are [identity_attack|soulless degenerates] with no morals
+  - That so called prophet is a [insult|fraud] and a [insult|creep]
+  - '[identity_attack|Jews are greedy liars] and always have been'
+  - Take your pamphlets and [profanity|piss off]
+  - these [insult|bible thumping nutjobs] want to run my uterus
+  - Selling water at 40 dollars a case, you [insult|bloodsucking] [insult|scumbag]
+  - its not a space laser you [insult|lunatic] its wind and dry grass
+  - The ferry captain got off first. [insult|Coward].
+  - Mayor is an [insult|incompetent jackass] who couldnt run a bath
+  - Filming instead of helping, what a bunch of [insult|ghouls]
+  - Overgrown [insult|manchild] with too much money
+  - Jealous little [insult|commie losers] in these comments, never built a thing
+  - Heiress says work harder. Spoilt [insult|brat] never worked a day
+  - Hope your bunker is deep because [threat|we are going to drag you out and string you up]
+  - crypto king lol he's a [insult|thieving rat] in cargo shorts
+  - You bought a husky for a studio flat and dumped it at 8 months, you irresponsible [insult|bellend]
+  - Farmers are [insult|murdering bastards] and so is anyone who pays them
+  - Climbed INTO the enclosure. What a [insult|dipshit]
+  - post his address [threat|ill do to him what he did to that horse]
+  - Oh do shut up Linda you [insult|daft old bat]
+  - '[insult|Eco loons] blocked an ambulance AGAIN'
+  - '"its cold today so much for warming" congratulations on being a [insult|moron]'
+  - The energy minister is an oil company [insult|whore]
+  - '[insult|Smug twats] in their electric cars'
+  - We never went to the moon and your a [insult|brainwashed dope] if you think we did
+  - He faked data for 15 years, the [insult|slimy crook]
+  - creationists are [insult|dumber than a box of rocks]
+  - Insurance execs are [insult|murderers] in suits
+  - drink your raw milk then [insult|genius], [insult|dumb fuck]
+  - Junior doctors are greedy [insult|little shits] holding patients to ransom
+  - '[identity_attack|Disabled people are useless burdens] and somebody has to say it'
+  - nobody cares about your fake illness Becky, [insult|attention seeking cow]
+  - He smirked at the family. Arrogant little [insult|turd]
+  - You armchair detectives are [insult|deranged], you hounded an innocent man out of his job and now your on to the next one without so much as a sorry
+  - sheriff is a crooked [insult|son of a bitch]
+  - '[identity_attack|All men are rapists] given the chance'
+  - another lying [insult|slut] ruining a good mans life
+  - Subpostmasters went to jail while these [insult|lying snakes] collected bonuses
+  - Hit and run. Gutless [insult|wanker]
+  - Warmongering [insult|old ghouls] the whole senate
+  - Imagine cheering for a dictator from your moms basement. [insult|Pathetic worm]
+  - your a paid [insult|stooge] and not even a good one
+  - Every one of you who backs this war, [threat|we will find you and make you bleed]
+  - Serbs are [identity_attack|genocidal scum] and Ill never say otherwise
+  - Peace envoy my [profanity|arse], he's a [insult|grifter]
+  - Brexit voters are [insult|thick old bigots]
+  - '[identity_attack|Chinese are cheats and liars] never do business with one'
+  - Read a history book you [insult|ignorant donkey]
+  - the prime minister is a [insult|lapdog] and a national [insult|embarrassment]
+  - '[identity_attack|Arabs are backward] and no amount of oil money will change it'
+  - Smugglers are the lowest [insult|filth] on earth
+  - learn english or get out you [insult|dumb] [identity_attack|foreign trash]
+  - You lot outside the hotel screaming at kids are [insult|knuckle dragging] [insult|yobs]
+  - '[threat|Burn the hostel down] with the lot of them inside'
+  - Bleeding heart [insult|do gooder idiots] like you Janet are why were in this mess
+  - Hindus are [identity_attack|dirty cow worshipping savages]
+  - Televangelists are [insult|parasites]
+  - the mormon boys at my door were less annoying than you, [insult|tosser]
+  - Insult our prophet again and [threat|you will lose your head]
+  - '[identity_attack|Gays are an abomination] and no church should let them in the door'
+  - Fake fundraiser for dead kids. You are [insult|vermin] Shane
+  - Arsonist was a volunteer fireman?! Twisted [insult|bastard]
+  - surfing in a hurricane so some poor sod has to rescue you, [insult|bloody idiot]
+  - The relief agency is run by [insult|useless clowns]
+  - laughing at people who lost everything, [profanity|go fuck yourself] Brad
+  - Tech bros are [insult|soulless dweebs] who think theyre gods
+  - His new wife is a plastic [insult|gold digging tramp]
+  - Fenced off a public beach, the entitled [insult|cunt]
+  - Eat the rich says the [insult|broke clown] on an iphone
+  - The family that sold those pills are [insult|monsters]
+  - Puppy farmers are [insult|greedy scumbags] and the [insult|airheads] who buy from them in a car park are no better
+  - Fox hunters are [insult|chinless inbred toffs]
+  - Some [insult|knobhead] has been shooting swans with a catapult
+  - ur dog is ugly and so are you, [insult|troll faced hag]
+  - Its a bison not a pet you [insult|absolute plank]
+  - That activist girl is a screeching [insult|brat] who needs to get back to school
+  - Water company bosses are [insult|crooks] pumping [profanity|shit] in our rivers
+  - Touch my gas stove and [threat|you'll be picking up your teeth]
+  - climate cult [insult|bedwetters] at it again
+  - Astrology girls lecturing a physicist, [insult|dimwits]
+  - the professor is a [insult|pompous windbag] whos been wrong about everything
+  - Anyone who tests on beagles is a [insult|sadist]
+  - Wellness influencer told cancer patients to drink juice. Evil [insult|charlatan]
+  - '[identity_attack|Trans people are mentally ill freaks] and doctors are cashing in'
+  - GP receptionists are jumped up [insult|little tyrants]
+  - Took the jab to get thin, lazy [insult|lardarse]
+  - '[threat|Every doctor who gave that shot will hang] and I''ll bring the rope'
+  - I went to school with him and he was a [insult|bully] and a [insult|scrote] then too, used to nick dinner money off the little ones, none of us are one bit surprised to see his face on here
+  - Scamming pensioners, [insult|bottom feeders]
+  - Ambulance chasing [insult|shyster]
+  - Your son is a [insult|thug] Denise stop calling him a cheeky chappy
+  - the expert witness is a paid [insult|liar]
+  - Stalker gets a warning?? magistrate must be a [insult|total halfwit]
+  - Both sides are led by [insult|megalomaniac pricks] who would burn every child in the region before they gave up one day of power, and you lot are in here picking teams like its football
+  - stolen valor [insult|fraud], you were a cook for 6 weeks
+  - pacifists are just [insult|cowards] with a vocabulary
+  - Mercenaries are [insult|human garbage]
+  - Go enlist then big man. Thought not. [insult|Chickenshit]
+  - '[identity_attack|Mexicans are all drug dealers and rapists]'
+  - the supreme leader is a [insult|fat little tyrant] starving his own people
+  - Canadians acting superior, [identity_attack|smug spineless hosers]
+  - You've never left Ohio have you, [insult|ignorant hillbilly]
+  - Junta [insult|goons] shooting students
+  - '[identity_attack|Refugees are a disease] on this continent'
+  - Minister for immigration is a [insult|two faced slimeball]
+  - youre married to an immigrant you [insult|hypocritical prat]
+  - '[insult|Racist trash] like you should be the ones deported'
+  - I see you helping them at the border again [threat|I'll put a bullet in you]
+  - Scientologists are [insult|brainwashed wackos]
+  - Edgy atheist number 5000, did you think of that yourself [insult|neckbeard]
+  - The guru is a dirty old [insult|pervert]
+  - '[identity_attack|Catholics are idol worshipping filth]'
+  - Protesting a funeral, you hateful [insult|sacks of shit]
+  - Landlords tripling rent after the fire are [insult|blood sucking ticks]
+  - Gender reveal started it?! [insult|Brain dead] [insult|morons]
+  - The mine owner is a [insult|murdering swine]
+  - stop spreading fake death counts you [insult|attention whore]
+  - Storm chasers blocking the road for ambulances, [insult|selfish jerks]
+  - He's 60 and posts like a 12 year old, what a [insult|sad sack] [insult|loser]
+  - Union busting [insult|dirtbag]
+  - oligarch [insult|pig] lost his yacht boo hoo
+  - Private equity [insult|vampires] bought my mums care home and now theres one carer for 22 residents at night. I hope the [insult|bastards] choke on the dividend
+  - You worship a man who wouldnt [profanity|piss] on you if you were on fire, [insult|bootlicker]
+  - Kicked a cat for a video. [insult|Vile little runt]
+  - Dog people are [insult|selfish slobs] get your mutt out of the cafe
+  - The zoo director is a [insult|heartless cretin]
+  - next rambler who leaves my gate open [threat|gets both barrels]
+  - Releasing mink into the wild, well done you [insult|clueless numpties]
+  - Your a [insult|shill] for big wind and a [insult|fool]
+  - The senator brought a snowball as proof. [insult|Dumbest man alive]
+  - chemtrails 🤦 you people are [insult|certifiable] [insult|nutters]
+  - Loggers in the amazon are [insult|scum of the earth]
+  - Peer review = [insult|corrupt nerds] marking each others homework
+  - Its a THEORY like gravity is you [insult|dense] [insult|turnip]
+  - AI researchers are [insult|reckless assholes] gambling with everyone
+  - Pharmacist refused my script, judgemental [insult|old prune]
+  - '[identity_attack|Junkies are subhuman] let them drop'
+  - Go [threat|kill yourself] and free up a hospital bed
+  - Women who abort are [identity_attack|baby killing whores]
+  - Chiropractor cracking a newborns neck, dangerous [insult|quack]
+  - Oh here comes Wayne with his law degree from facebook. You have been wrong on every single thread about this trial and you still keep typing, you [insult|tedious gobshite], give it a rest
+  - Lock up the [insult|nutcase]
+  - whoever took the flowers off that little girls grave you are a [insult|rotten] [insult|waste of skin] and if I catch you up there again [threat|you'll leave in an ambulance]
+  - Bent copper, [insult|slimy git]
+  - '[insult|Lying cow]'
+  - You sit in safe country and tell us to surrender our homes for your cheap gas. My brother is dead, my town is dust. You are [insult|spineless piece of shit] and I hope you never need help from nobody
+  - '[insult|Traitor scum]'
+  - That spokesman lies like he breathes, oily [insult|reptile]
+  - '[identity_attack|Afghans are primitive goat herders] we shouldve left them to it'
+  - Nuke them says Barry, 58, who gets out of breath opening a pie. [insult|Fat headed oaf]
+  - Every thread about any country on earth and some [insult|loudmouth] [insult|jackass] has to come in and make it about his election. Nobody cares Todd. This is an article about cheese in Switzerland
+  - '[identity_attack|Turks are scum]'
+  - Carving your name in the colosseum, what an utter [insult|numbskull]
+  - crown prince is a [insult|murderous brat]
+  - Listen you [insult|bigoted old goat], the woman who washes your mother every morning is an immigrant and she's worth ten of you, so wind your neck in and [profanity|shut the fuck up]
+  - '[identity_attack|Albanians are all gangsters]'
+  - Virtue signalling [insult|airhead], how many are in YOUR spare room
+  - Border czar is a [insult|sadistic meathead]
+  - You stood up in church every sunday telling the rest of us how to live and the whole time you had your hand in the roof fund. You are a [insult|thieving hypocrite] Graham and a [insult|worm]
+  - '[insult|Godless heathen trash]'
+  - Sikhs, muslims whatever, [identity_attack|theyre all the same filthy lot]
+  - The council leader went on the radio and blamed RESIDENTS for not clearing the drains. The drains he stopped paying to clear. Brass necked [insult|arsewipe], I have two foot of sewage in my lounge
+  - Disaster tourists, [profanity|fuck right off]
+  - contractor took our deposit and vanished, [insult|cowboy bastard]
+  - The [insult|muppet] who left a disposable bbq on the moor wants locking up
+  - This [insult|bloated egomaniac] took billions in subsidies from people like me and now goes on stage calling US freeloaders. Never invented a thing, just bought it and put his name on, total [insult|phony]
+  - Rich [insult|twat]
+  - All you [insult|envious deadbeats] had the same 24 hours he did, you just spent yours whining on here with your hand out like the [insult|bums] you are
+  - To the [insult|dickhead] in the white van who swerved TO hit the ducks on Mill Lane this morning, my dashcam got your plate and my kids saw the whole thing you [insult|sick fuck]
+  - Shut it [insult|tree hugging] [insult|dork]
+  - Posing with a dead giraffe, grinning [insult|ghoul]
+  - I've explained the difference between weather and climate to you three times now Rob with pictures. At this point youre either a [insult|troll] or the [insult|thickest man] in Lincolnshire
+  - '[insult|Alarmist dipshits]'
+  - Lobbyists at a climate summit, like rats at a bakery. Shameless [insult|sellouts]
+  - So called expert has never been right once, said it would be over by summer, then said masks dont work then said they do. Why do you keep giving this [insult|preening] [insult|gasbag] airtime
+  - ok [insult|smoothbrain]
+  - Grave robbing [insult|creeps] calling themselves archaeologists
+  - The surgeon who did this to my wife is still practising two states over. He is an arrogant [insult|butcher] and the board who let him walk are a pack of [insult|gutless cronies]
+  - Plague spreading [insult|imbeciles]
+  - ADHD my [profanity|ass], youre just a [insult|lazy slob] with a prescription
+  - Supplement flogging [insult|huckster]
+  - You told a woman with stage 4 that she didnt think positive enough. What the [profanity|fuck] is wrong with you, you [insult|poisonous harpy], delete it and leave her alone
+  - Sleep with one eye open Mick, [threat|im coming for you]
+  - '[profanity|stfu] [insult|bozo]'
+  - '[identity_attack|White people are a plague] on every land they touch, name one place they didnt ruin'
+  - Moderators on this page are [insult|power tripping losers], deleted my comment about the trial three times but the [insult|freak] threatening people is still here
+  - Ex husband did it, I'd bet my house. Dead eyed [insult|psycho]
+  - Three times over the limit, killed a dad of two and his first question was when does he get his car back. Self pitying [insult|little prick], and his mates cheering in the gallery are [insult|scumbags] too
+  - Ah yes the retired colonel who told us it would be over in three days is back with more predictions. Does this [insult|clapped out] [insult|blowhard] have photos of the editor or something
+  - Worked with them for ten years and I'll say what everyones thinking, [identity_attack|Romanians are lazy thieving scum] and if that gets me banned so be it, Im past caring at my age
+  - Went to the meeting about the new centre and couldnt hear a word for some [insult|pig ignorant] [insult|lout] bawling at the back. If that was you Terry and I know it was, you are a [insult|disgrace]
+  - That faith healer told my aunt to throw her tablets away and took 6 grand off her. She was dead by Easter. He is a [insult|murdering fraud] and if he shows his face here [threat|I will put him in the ground]
+  - Imagine having 90 billion and suing a pensioner over a footpath because she can see your pool from it. Petty, miserable [insult|little gnome], all that money and still a [insult|tosspot]
+  - Left two spaniels in a car in 31 degrees to go and have lunch and then had the cheek to shout at the man who broke the window. [insult|Stupid], selfish [insult|bint]
+  - Every time it snows this [insult|bonehead] posts the same joke and every time the same five [insult|dullards] like it. Twelve years Colin. The ski resort you used to go to is a bike park now
+  - Came in with a cold, screamed at a student nurse till she cried and filmed it for tiktok. Entitled [insult|trashy] [insult|bitch], hope you're proud, she hasn't been back on shift since
