@@ -23,16 +23,28 @@ vars:
   name: toxic_spans
   version: 0.1.0
 
-  # The shipped pipeline. These steps read each of its two corpora once; add one to each for every 8
-  # of your own posts, which come as a table with spans, a table with labels, or both.
+  # The shipped pipeline. These steps read each of its corpora once; docs/release.md says how to
+  # raise them for your own posts, which come as a table with spans, a table with labels, or both.
   release_steps: 2300
-  second_pass_steps: 670
+  second_pass_steps: 2530
+  teacher_steps: 1250
+  large_teacher: FacebookAI/roberta-base
+  small_teacher: intfloat/e5-small-v2
+  teacher_options: >-
+    --paths.train corpus/release/teachers.spacy --paths.dev corpus/release/dev.spacy
+    --paths.words corpus/release/words.json --corpora.dev.limit 100 --training.batcher.size 700
+  second_pass_options: >-
+    --paths.dev corpus/release/dev.spacy --paths.words corpus/release/words.json
+    --paths.start_from training/release/first/model-last/detox_tagger
+    --components.detox_tagger.type_weight 1.0
+    --training.optimizer.learn_rate.initial_rate 0.00012
   community_spans: ""
   community_labels: ""
   # Post scores are calibrated as if this share of posts were toxic.
   toxic_share: 0.5
 
-  # Self-training. The pool is a table or a folder of them; name a score column to filter it.
+  # The unlabelled posts of self-training and of the shipped pipeline's teachers: a table or a folder
+  # of them. Name a score column to filter it for self-training.
   pool: assets/civil_comments/test_toxic.csv
   pool_text_column: comment_text
   pool_score_column: ""
@@ -157,7 +169,9 @@ workflows:
     - fetch-release
     - convert-release
     - train-release
-    - train-second-pass
+    - train-teachers
+    - distil
+    - train-student
     - tune-release
     - export-release
     - evaluate-release
@@ -283,13 +297,13 @@ commands:
     script:
       - >-
         python -m detox_spacy.apps.workflow fetch assets/toxic_spans
-        assets/civil_comments/civilcomments.csv assets/wikipedia_context assets/davidson
+        assets/civil_comments assets/wikipedia_context assets/davidson
         assets/paradetox assets/identity_templates assets/surge assets/hatecheck
         --data-dir "${vars.data_dir}"
     deps: [project.yml]
     outputs: &release_assets
       - assets/toxic_spans
-      - assets/civil_comments/civilcomments.csv
+      - assets/civil_comments
       - assets/wikipedia_context
       - assets/davidson
       - assets/paradetox
@@ -304,6 +318,7 @@ commands:
       - >-
         python -m detox_spacy.apps.workflow convert-release assets --written data/model_written
         --output corpus/release --seed ${vars.seed} --encoding ${vars.encoding}
+        --pool "${vars.pool}" --pool-text-column "${vars.pool_text_column}"
         --community-spans "${vars.community_spans}" --community-labels "${vars.community_labels}"
         --text-column "${vars.text_column}" --spans-column "${vars.spans_column}"
         --label-column "${vars.label_column}"
@@ -325,19 +340,51 @@ commands:
     deps: [configs/release.cfg, corpus/release/train.spacy, corpus/release/words.json]
     outputs: [training/release/first/model-last]
 
-  - name: train-second-pass
-    help: Go on training it with more weight on the rare types and the hard negatives.
+  - name: train-teachers
+    help: Train two larger taggers.
     script:
       - >-
-        python -m spacy train configs/release.cfg
-        --paths.start_from training/release/first/model-last/detox_tagger
-        --paths.train corpus/release/second_pass.spacy --paths.dev corpus/release/dev.spacy
-        --paths.words corpus/release/words.json --system.seed ${vars.seed}
-        --components.detox_tagger.type_weight 1.5 --training.batcher.size 700
-        --training.optimizer.learn_rate.initial_rate 0.00008
-        --training.optimizer.learn_rate.warmup_steps 30
+        python -m spacy train configs/release.cfg ${vars.teacher_options}
+        --paths.encoder "${vars.large_teacher}" --training.optimizer.learn_rate.initial_rate 0.00004
+        --training.optimizer.learn_rate.total_steps ${vars.teacher_steps}
+        --output training/teachers/large --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy train configs/release.cfg ${vars.teacher_options}
+        --paths.encoder "${vars.small_teacher}" --training.optimizer.learn_rate.initial_rate 0.0001
+        --training.optimizer.learn_rate.total_steps ${vars.teacher_steps}
+        --output training/teachers/small --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps: [configs/release.cfg, corpus/release/teachers.spacy, corpus/release/words.json]
+    outputs: [training/teachers]
+
+  - name: distil
+    help: Blend the teachers' scores into the labels of the second pass.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow distil training/teachers/large/model-last
+        training/teachers/small/model-last --corpus corpus/release/second_pass.spacy
+        --output corpus/taught.spacy --gpu-id ${vars.gpu_id}
+    deps: [training/teachers, corpus/release/second_pass.spacy]
+    outputs: [corpus/taught.spacy]
+
+  - name: train-student
+    help: Go on training the tagger on those labels, with more weight on the rare types.
+    script:
+      - >-
+        python -m spacy train configs/release.cfg ${vars.second_pass_options}
+        --paths.train corpus/taught.spacy
         --training.optimizer.learn_rate.total_steps ${vars.second_pass_steps}
-        --output training/release/second --gpu-id ${vars.gpu_id}
+        --output training/release/second --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps: [training/release/first/model-last, corpus/taught.spacy]
+    outputs: [training/release/second/model-last]
+
+  - name: train-second-pass
+    help: The same pass without teachers, in place of train-teachers, distil and train-student.
+    script:
+      - >-
+        python -m spacy train configs/release.cfg ${vars.second_pass_options}
+        --paths.train corpus/release/second_pass.spacy
+        --training.optimizer.learn_rate.total_steps ${vars.second_pass_steps}
+        --output training/release/second --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps: [training/release/first/model-last, corpus/release/second_pass.spacy]
     outputs: [training/release/second/model-last]
 

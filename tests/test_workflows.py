@@ -38,7 +38,7 @@ def test_a_missing_gpu_stops_the_run_before_any_work(run, tmp_path):
 
 
 def test_every_step_that_runs_pytorch_takes_the_gpu():
-    uses_pytorch = re.compile(r"spacy train|workflow (tune|export|self-train|train-|compare-)")
+    uses_pytorch = re.compile(r"spacy train|workflow (tune|export|distil|self-|train-|compare-)")
     commands = srsly.read_yaml(ROOT / "project.yml")["commands"]
     lines = [
         line for command in commands for line in command["script"] if uses_pytorch.search(line)

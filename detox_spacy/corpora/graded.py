@@ -8,18 +8,22 @@ from spacy.tokens import Doc
 
 from ..arrays import Floats
 from ..scores import TOXIC, ScoredRanges
-from ..spans.gold import GOLD
+from ..spans.gold import GOLD, by_character
 from ..spans.labels import POST_CUTOFF, SEVERITY, SPAN_TYPES, TYPES
 from ..spans.offsets import set_gold
 
 # The keys in doc.user_data by which an evaluation groups posts.
 SOURCE = "detox_source"
 IDENTITY = "detox_identity"
+_TEACHER_WEIGHT = "detox_teacher_weight"
 
 
 @dataclass(frozen=True, eq=False)
 class GradedPost:
-    """`marks` has a score for each character, NaN where unknown; `ranges` are spans to score."""
+    """`marks` has a score for each character, NaN where unknown; `ranges` are spans to score.
+
+    `teacher_weight` is the share of the toxic labels that distillation takes from its teachers.
+    """
 
     text: str
     source: str
@@ -27,10 +31,25 @@ class GradedPost:
     marks: Mapping[str, Floats] = field(default_factory=dict)
     ranges: list[tuple[int, int]] | None = None
     identity: str = ""
+    teacher_weight: float = 0.0
+
+    @classmethod
+    def from_doc(cls, doc: Doc) -> "GradedPost":
+        """The training post that annotated this Doc."""
+        text, notes = doc.text, doc.user_data
+        gold = ScoredRanges.from_doc(doc, GOLD) if ScoredRanges.is_on(doc, GOLD) else ScoredRanges()
+        return cls(
+            text,
+            notes.get(SOURCE, ""),
+            dict(doc.cats),
+            {label: by_character(gold, label, len(text)) for label in gold.scores},
+            identity=notes.get(IDENTITY, ""),
+            teacher_weight=notes.get(_TEACHER_WEIGHT, 0.0),
+        )
 
     @property
     def is_toxic(self) -> bool:
-        return self.cats[TOXIC] >= POST_CUTOFF
+        return self.cats.get(TOXIC, 0) >= POST_CUTOFF
 
     def rewrite(self, start: int, end: int, text: str) -> "GradedPost":
         """The new text takes the marks of the first character that it replaces."""
@@ -61,6 +80,8 @@ class GradedPost:
     def annotate(self, doc: Doc) -> None:
         doc.cats.update(self.cats)
         doc.user_data.update({SOURCE: self.source, IDENTITY: self.identity})
+        if self.teacher_weight:
+            doc.user_data[_TEACHER_WEIGHT] = self.teacher_weight
         if self.ranges is not None:
             set_gold(doc, self.ranges)
         if self.marks:

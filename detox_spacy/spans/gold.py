@@ -10,6 +10,14 @@ from ..scores import ScoredRanges
 GOLD = "gold"
 
 
+def by_character(record: ScoredRanges, label: str, length: int) -> Floats:
+    """The score of each of a text's characters, or NaN where it has none."""
+    row = np.full(length, np.nan)
+    for (start, end), score in zip(record.ranges.tolist(), record.scores[label], strict=True):
+        row[start:end] = score
+    return row
+
+
 def graded_targets(reference: Doc, label: str, pieces: Ranges) -> Floats | None:
     """Each piece's mean over its labelled characters, or None if the Doc lacks this label."""
     if not ScoredRanges.is_on(reference, GOLD):
@@ -17,9 +25,7 @@ def graded_targets(reference: Doc, label: str, pieces: Ranges) -> Floats | None:
     record = ScoredRanges.from_doc(reference, GOLD)
     if label not in record.scores:
         return None
-    by_char = np.full(max(record.ranges.max(initial=0), pieces.max(initial=0)), np.nan)
-    for (start, end), score in zip(record.ranges.tolist(), record.scores[label], strict=True):
-        by_char[start:end] = score
+    by_char = by_character(record, label, max(record.ranges.max(initial=0), pieces.max(initial=0)))
     total, count = (
         np.diff(np.concatenate([[0], np.cumsum(values)])[pieces])[:, 0]
         for values in (np.nan_to_num(by_char), ~np.isnan(by_char))

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 
 from detox_spacy.arrays import as_ranges
-from detox_spacy.corpora.graded import clean_post, marked_post
+from detox_spacy.corpora.graded import GradedPost, clean_post, marked_post
 from detox_spacy.corpora.raters import RatedPost
 from detox_spacy.corpora.release.counterfactuals import swap_identities
 from detox_spacy.corpora.release.disguises import disguise
-from detox_spacy.corpora.release.mixture import mix, mix_second_pass
+from detox_spacy.corpora.release.mixture import mix, mix_for_teachers, mix_second_pass
 from detox_spacy.corpora.release.sources import read_sources
 from detox_spacy.corpora.release.words import count_words
+from detox_spacy.corpora.release.written import read_comments
 from detox_spacy.spans.gold import graded_targets
 from detox_spacy.text.duplicates import duplicate_key
 
@@ -25,13 +26,16 @@ def marked_text(post):
 
 
 def test_no_dev_or_test_text_is_trained_on(tmp_path):
-    # Trial, test and strict dev, then the two sets that only test, then a model-written dev post.
+    # Trial, test and strict dev, the two sets that only test, and two model-written dev posts.
     held_out = [post.text for i in range(3) for post in SAMPLES[i::10]]
     held_out += [row[0] for row in SURGE + HATECHECK] + ["You spineless worm."]
+    held_out.append(read_comments(WRITTEN / "comments" / "dev")[0].text)
     planted = [f" {text.upper()}!" for text in held_out] + [f"Control {i}" for i in range(9)]
     community = [clean_post(text, "community") for text in planted]
     sources = read_sources(write_assets(tmp_path, planted), WRITTEN, community, Random(0))
-    train = mix(sources, Random(0)) + mix_second_pass(sources, community, Random(0))
+    train = mix(sources, Random(0)) + mix_for_teachers(sources, Random(0))
+    train += mix_second_pass(sources, community, community, planted, Random(0))
+    assert any(post.source == "pool" for post in train)
 
     forbidden = {duplicate_key(text) for text in [*held_out, *(post.text for post in sources.dev)]}
     assert not forbidden & {duplicate_key(post.text) for post in train}
@@ -58,6 +62,26 @@ def test_raters_become_shares_types_and_severity():
         assert graded_targets(doc, label, words) == pytest.approx(expected, nan_ok=True)
     assert doc.cats["insult"] > 0.5 > doc.cats["threat"] > doc.cats["identity_attack"]
     assert "toxic" not in RatedPost("pig", 3, markers[:1]).graded().marks
+
+
+def test_a_post_is_read_back_from_its_doc():
+    marks = {"toxic": np.array([0.5, 0.5, np.nan, 0])}
+    post = GradedPost("ab c", "test", {"toxic": 0.7}, marks, identity="elves", teacher_weight=0.5)
+    post.annotate(doc := blank().make_doc(post.text))
+    read = GradedPost.from_doc(doc)
+    assert read.marks["toxic"] == pytest.approx(marks["toxic"], nan_ok=True)
+    assert {**vars(read), "marks": None} == {**vars(post), "marks": None}
+
+
+def test_a_comments_tone_sets_its_score(tmp_path):
+    tones = "heated: [Wrong.]\nswearing: ['[profanity|Damn] it']\nhostile: [Go away]\n"
+    (tmp_path / "all.yml").write_text(tones)
+    heated, swearing, hostile = read_comments(tmp_path)
+    assert heated.cats["toxic"] < 0.5 < swearing.cats["toxic"] < hostile.cats["toxic"]
+    assert (marked_text(heated), marked_text(swearing), hostile.marks) == ("", "Damn", {})
+    (tmp_path / "all.yml").write_text("rude: [Go away]")
+    with pytest.raises(ValueError, match=r"all.yml: the tones are .* not \['rude'\]"):
+        read_comments(tmp_path)
 
 
 def test_a_disguised_word_keeps_its_mark():

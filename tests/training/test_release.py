@@ -8,9 +8,10 @@ from spacy.cli.train import train
 
 from detox_spacy import ScoredRanges
 from detox_spacy.apps.workflow.evaluation import evaluate
-from detox_spacy.apps.workflow.release import convert_release
+from detox_spacy.apps.workflow.release import convert_release, distil
 from detox_spacy.apps.workflow.spans import export_pipeline, tune
 from detox_spacy.corpora.docs import read_docs
+from detox_spacy.corpora.graded import GradedPost
 from detox_spacy.spans.tagger import EMPTY_LOGIT
 from detox_spacy.training.evaluation.posts import auc
 from detox_spacy.training.tiny_encoder import save_tiny_encoder
@@ -24,6 +25,7 @@ POSTS = [
     "I will [threat|hurt] the {job}.",
     "The {job} is {adj}.",
 ]
+POOL = ["The editor is an idiot", "The bird people met"]
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +42,9 @@ def folder(tmp_path_factory):
 
     corpus, dev = folder / "corpus", folder / "corpus" / "dev.spacy"
     assets = write_assets(folder / "assets")
-    convert_release(assets, folder / "written", corpus, community_labels=str(folder / "ours.csv"))
+    (folder / "pool.csv").write_text("text\n" + "\n".join(POOL))
+    tables = {"community_labels": str(folder / "ours.csv"), "pool": str(folder / "pool.csv")}
+    convert_release(assets, folder / "written", corpus, **tables)
     texts = [doc.text for doc in read_docs(corpus / "train.spacy")]
     save_tiny_encoder(texts, folder / "encoder", layers=2)
     overrides = {
@@ -55,11 +59,13 @@ def folder(tmp_path_factory):
         "training.optimizer.learn_rate.total_steps": 140,
     }
     train(ROOT / "configs" / "release.cfg", folder / "first", overrides=overrides)
+    distil([folder / "first" / "model-last"], corpus / "second_pass.spacy", folder / "taught.spacy")
     overrides |= {
         "paths.encoder": "unused",
         "paths.start_from": str(folder / "first" / "model-last" / "detox_tagger"),
-        "paths.train": str(corpus / "second_pass.spacy"),
+        "paths.train": str(folder / "taught.spacy"),
         "components.detox_tagger.type_weight": 1.5,
+        "training.optimizer.learn_rate.initial_rate": 0.001,
         "training.optimizer.learn_rate.total_steps": 40,
     }
     train(ROOT / "configs" / "release.cfg", folder / "trained", overrides=overrides)
@@ -82,6 +88,13 @@ def test_it_learns_spans_types_and_post_scores(folder, name):
     assert threat.cats["threat"] > 0.5 > insult.cats["threat"]
     assert max(clean.cats["toxic"], foreign.cats["toxic"]) < 0.5 < insult.cats["toxic"]
     assert marked(clean) == marked(foreign) == []
+
+
+def test_a_teacher_labels_the_pool(folder):
+    posts = map(GradedPost.from_doc, read_docs(folder / "taught.spacy"))
+    clean, toxic = sorted((post for post in posts if post.source == "pool"), key=lambda p: p.text)
+    assert clean.cats["toxic"] < 0.5 < toxic.cats["toxic"]
+    assert toxic.marks["toxic"][0] < 0.5 < toxic.marks["toxic"][-1]
 
 
 def test_a_communitys_labels_are_learned(folder):

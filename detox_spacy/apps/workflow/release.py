@@ -8,19 +8,33 @@ from typing import Annotated
 
 import srsly
 import typer
+from wasabi import msg
 
 from ...corpora import offensive, posts
 from ...corpora.graded import GradedPost, clean_post, marked_post
-from ...corpora.release.mixture import mix, mix_second_pass
+from ...corpora.pool import Pool
+from ...corpora.release.mixture import mix, mix_for_teachers, mix_second_pass
 from ...corpora.release.sources import read_sources
 from ...corpora.release.words import count_words
-from ...corpora.release.written import read_written
+from ...corpora.release.written import read_comments, read_written
 from ...scores import TOXIC
-from .options import OFFENSIVE_LABELS, OTHER_LABELS, Encoding, Labels, Output, Seed, write_corpora
+from ...training import distillation
+from ...training.devices import CPU, use_gpu
+from .options import (
+    OFFENSIVE_LABELS,
+    OTHER_LABELS,
+    Encoding,
+    GpuId,
+    Labels,
+    Output,
+    Seed,
+    write_corpora,
+)
 
 app = typer.Typer()
 
 _COMMUNITY = "community"
+_POOL_POSTS = 8000
 
 
 def _from_spans(post: posts.Post) -> GradedPost:
@@ -50,6 +64,8 @@ def convert_release(
     other_labels: Labels = OTHER_LABELS,
     encoding: Encoding = "utf-8",
     seed: Seed = 0,
+    pool: Annotated[str, typer.Option(help="Unlabelled posts: a table, or a folder of them.")] = "",
+    pool_text_column: str = "text",
 ) -> None:
     """Make the shipped pipeline's corpora and word lists from the files in ASSETS."""
     table = {"text_column": text_column, "encoding": encoding}
@@ -66,15 +82,35 @@ def convert_release(
             encoding=encoding,
         )
         community += map(_from_label, labelled)
+    unlabelled: list[str] = []
+    if pool:
+        table_of_posts = Pool(Path(pool), pool_text_column, encoding=encoding)
+        unlabelled = table_of_posts.sample(_POOL_POSTS, without=(), seed=seed)
     random = Random(seed)
     sources = read_sources(assets, written, community, random)
     corpora = {
         "train": mix(sources, random),
         "dev": random.sample(sources.dev, len(sources.dev)),
         **sources.tests,
+        "teachers": mix_for_teachers(sources, Random(seed)),
     }
     more = read_written(written / "second_pass", sources.identities, random)
-    corpora["second_pass"] = mix_second_pass(sources, more, random)
+    comments = read_comments(written / "comments" / "second_pass")
+    corpora["second_pass"] = mix_second_pass(sources, more, comments, unlabelled, random)
     write_corpora(corpora, output, "toxic", lambda post: post.is_toxic)
     real = (posts for name, posts in sources.train.items() if name != "identity templates")
     srsly.write_json(output / "words.json", count_words(chain(*real)))
+
+
+@app.command()
+def distil(
+    teachers: list[Path],
+    corpus: Annotated[Path, typer.Option(exists=True, help="A corpus from convert-release.")],
+    output: Annotated[Path, typer.Option(help="The corpus to write.")],
+    gpu_id: GpuId = CPU,
+) -> None:
+    """Blend the mean scores of the TEACHERS into a corpus's labels."""
+    use_gpu(gpu_id)
+    msg.info(f"Labelling {corpus}")
+    taught = distillation.distil(teachers, corpus, output, int8=gpu_id == CPU)
+    msg.good(f"Saved {output}. The teachers labelled {taught:,} of its posts.")

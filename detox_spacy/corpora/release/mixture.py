@@ -1,4 +1,4 @@
-"""Draws the two training corpora from the sources. Each is read once, so repeats are varied."""
+"""Draws the training corpora from the sources. Each is read once, so repeats are varied."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -28,6 +28,10 @@ def _draw(posts: Iterable[GradedPost], size: int, random: Random) -> list[Graded
 
 def _short(posts: Iterable[GradedPost]) -> list[GradedPost]:
     return [post for post in posts if len(post.text) <= _SHORT]
+
+
+def _medium(posts: Iterable[GradedPost]) -> list[GradedPost]:
+    return [post for post in posts if len(post.text) <= 2 * _SHORT]
 
 
 def _by_label(posts: Sequence[GradedPost]) -> tuple[list[GradedPost], list[GradedPost]]:
@@ -60,12 +64,12 @@ def mix(sources: Sources, random: Random) -> list[GradedPost]:
     real_clean = _short(civil_clean + wiki_clean + _by_label(train["tweets"])[1])
     posts = [
         *spans,
-        *(post for post in spans if len(post.text) <= 2 * _SHORT),
+        *_medium(spans),
         *_short(post for post in train["toxic spans"] if TOXIC not in post.marks),
         *_draw(_unmarked_sentences(spans), 3000, random),
         *civil_clean,
         *_short(civil_clean),
-        *(post for post in civil_toxic if len(post.text) <= 2 * _SHORT),
+        *_medium(civil_toxic),
         *_short(wiki_toxic) * 2,
         *_draw(_short(wiki_clean), 6000, random),
         *train["tweets"],
@@ -79,26 +83,68 @@ def mix(sources: Sources, random: Random) -> list[GradedPost]:
     return _finish(posts, sources, random)
 
 
-def mix_second_pass(
-    sources: Sources, written: Sequence[GradedPost], random: Random
-) -> list[GradedPost]:
-    """A smaller corpus in which the rare types and the hard negatives are common."""
+def mix_for_teachers(sources: Sources, random: Random) -> list[GradedPost]:
+    """Half the size of the first pass, as a teacher costs up to eight times as much a word."""
     train = sources.train
-    spans = _short(post for post in train["toxic spans"] if TOXIC in post.marks)
-    civil_toxic, civil_clean = _by_label(train["civil comments"])
     posts = [
-        *_draw(spans, 3000, random),
-        *filter(_has_rare_type, spans + civil_toxic),
-        *_draw(_short(civil_clean), 800, random),
-        *_draw(_short(train["wikipedia"]), 1500, random),
+        *(post for post in train["toxic spans"] if TOXIC in post.marks),
+        *_short(train["civil comments"]),
+        *_draw(_short(train["wikipedia"]), 600, random),
         *_draw(train["tweets"], 1200, random),
-        *train["paradetox"][7000:8200],
-        *_draw(train["written"], 4000, random),
+        *train["comments"],
+        *_draw(train["written"], 2000, random),
+        *train["community"],
+    ]
+    return _finish(posts, sources, random)
+
+
+def mix_second_pass(
+    sources: Sources,
+    written: Sequence[GradedPost],
+    comments: Sequence[GradedPost],
+    pool: Iterable[str],
+    random: Random,
+) -> list[GradedPost]:
+    """Comments, rare types and hard negatives are common here, and teachers label much of it."""
+    train = sources.train
+    spans = [post for post in train["toxic spans"] if TOXIC in post.marks]
+    civil_toxic, civil_clean = _by_label(train["civil comments"])
+    unlabelled = without(map(_unlabelled, pool), sources.held_out)
+    half_taught = [
+        *[*train["comments"], *comments] * 2,
+        *_medium(spans),
+        *_short(post for post in train["toxic spans"] if TOXIC not in post.marks),
+        *_short(civil_toxic),
+        *_medium(civil_clean),
+        *train["paradetox"][7000:10000],
+    ]
+    taught = [
+        *_medium(unlabelled),
+        *_draw(_sentences([*unlabelled, *train["civil comments"]]), 6000, random),
+    ]
+    posts = [
+        *(replace(post, teacher_weight=0.5) for post in half_taught),
+        *taught,
+        *filter(_has_rare_type, _short(spans) + civil_toxic),
+        *_draw(_short(train["wikipedia"]), 1500, random),
+        *_draw(train["tweets"], 1500, random),
+        *_draw(train["written"], 5000, random),
         *written,
         *_pairs([*written, *train["written"]], _draw(_short(civil_clean), 400, random), random),
         *train["community"] * _COMMUNITY_COPIES,
     ]
     return _finish(posts, sources, random)
+
+
+def _unlabelled(text: str) -> GradedPost:
+    return GradedPost(text, "pool", {}, teacher_weight=1.0)
+
+
+def _sentences(posts: Iterable[GradedPost]) -> Iterator[GradedPost]:
+    """Alone, the sentences of long comments are real posts of every tone between clean and rude."""
+    for post in posts:
+        if len(post.text) > _SHORT:
+            yield from (_unlabelled(sentence.strip()) for sentence in _SENTENCE.findall(post.text))
 
 
 def _pairs(

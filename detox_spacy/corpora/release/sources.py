@@ -15,7 +15,7 @@ from ..posts import Post, read_posts
 from ..splits import without
 from ..toxic_spans import strict_dev
 from . import public
-from .written import Identities, read_identities, read_written
+from .written import Identities, read_comments, read_identities, read_written
 
 Item = TypeVar("Item")
 
@@ -73,6 +73,7 @@ def read_sources(
         "paradetox": tuple(list(chain(*pairs)) for pairs in rewrites),
         "identity templates": (public.read_identity_templates(templates), []),
         "written": tuple(read_written(written / n, identities, random) for n in ("train", "dev")),
+        "comments": tuple(read_comments(written / "comments" / n) for n in ("train", "dev")),
         "community": _split(community, 1000, random),
     }
     hatecheck, unscored = public.read_hatecheck(assets / "hatecheck" / "test_suite_cases.csv")

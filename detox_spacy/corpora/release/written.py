@@ -8,7 +8,8 @@ from typing import Any
 import regex
 import srsly
 
-from ...spans.labels import SPAN_TYPES
+from ...scores import TOXIC
+from ...spans.labels import POST_CUTOFF, SPAN_TYPES
 from ..graded import GradedPost, clean_post, marked_post
 
 # For each group, its words in each of the forms "people", "person" and "adj".
@@ -16,6 +17,8 @@ Identities = dict[str, dict[str, list[str]]]
 
 _SLOT = regex.compile(r"\{(\w+)\}")
 _SPAN = regex.compile(rf"\[({'|'.join(SPAN_TYPES)})\|([^\]]+)\]")
+# The target of a comment's score. Abuse should rank above swearing that is aimed at nobody.
+_TONES = {"friendly": 0.0, "heated": 0.1, "swearing": 0.7, "hostile": 0.8, "abusive": 1.0}
 
 
 def read_identities(folder: Path) -> Identities:
@@ -37,6 +40,24 @@ def read_written(folder: Path, identities: Identities, random: Random) -> list[G
             values = {name: random.choice(slots[name]) for name in sorted(names)}
             post = _parse(template.format_map(values), source)
             posts.append(replace(post, identity=group if names & identities[group].keys() else ""))
+    return posts
+
+
+def read_comments(folder: Path) -> list[GradedPost]:
+    """Each file lists whole comments under their tones."""
+    posts = []
+    for path in sorted(folder.glob("*.yml")):
+        by_tone: Any = srsly.read_yaml(path)
+        if unknown := by_tone.keys() - _TONES.keys():
+            raise ValueError(f"{path}: the tones are {list(_TONES)}, not {sorted(unknown)}.")
+        for tone, comments in by_tone.items():
+            for markup in comments:
+                post = _parse(markup, f"model-written {tone} comments")
+                if post.is_toxic or _TONES[tone] < POST_CUTOFF:
+                    posts.append(replace(post, cats={**post.cats, TOXIC: _TONES[tone]}))
+                else:
+                    # No word is marked, so its spans and types are unknown.
+                    posts.append(GradedPost(post.text, post.source, {TOXIC: _TONES[tone]}))
     return posts
 
 
