@@ -28,11 +28,8 @@ vars:
   release_steps: 2300
   second_pass_steps: 2530
   teacher_steps: 1250
-  large_teacher: FacebookAI/roberta-base
-  small_teacher: intfloat/e5-small-v2
-  teacher_options: >-
-    --paths.train corpus/release/teachers.spacy --paths.dev corpus/release/dev.spacy
-    --paths.words corpus/release/words.json --corpora.dev.limit 100 --training.batcher.size 700
+  teacher: intfloat/e5-small-v2
+  teacher_learn_rate: 0.0001
   second_pass_options: >-
     --paths.dev corpus/release/dev.spacy --paths.words corpus/release/words.json
     --paths.start_from training/release/first/model-last/detox_tagger
@@ -43,7 +40,7 @@ vars:
   # Post scores are calibrated as if this share of posts were toxic.
   toxic_share: 0.5
 
-  # The unlabelled posts of self-training and of the shipped pipeline's teachers: a table or a folder
+  # The unlabelled posts of self-training and of the shipped pipeline's teacher: a table or a folder
   # of them. Name a score column to filter it for self-training.
   pool: assets/civil_comments/test_toxic.csv
   pool_text_column: comment_text
@@ -169,7 +166,7 @@ workflows:
     - fetch-release
     - convert-release
     - train-release
-    - train-teachers
+    - train-teacher
     - distil
     - train-student
     - tune-release
@@ -340,30 +337,27 @@ commands:
     deps: [configs/release.cfg, corpus/release/train.spacy, corpus/release/words.json]
     outputs: [training/release/first/model-last]
 
-  - name: train-teachers
-    help: Train two larger taggers.
+  - name: train-teacher
+    help: Train a deeper tagger.
     script:
       - >-
-        python -m spacy train configs/release.cfg ${vars.teacher_options}
-        --paths.encoder "${vars.large_teacher}" --training.optimizer.learn_rate.initial_rate 0.00004
+        python -m spacy train configs/release.cfg --paths.encoder "${vars.teacher}"
+        --paths.train corpus/release/teachers.spacy --paths.dev corpus/release/dev.spacy
+        --paths.words corpus/release/words.json --corpora.dev.limit 100 --training.batcher.size 700
+        --training.optimizer.learn_rate.initial_rate ${vars.teacher_learn_rate}
         --training.optimizer.learn_rate.total_steps ${vars.teacher_steps}
-        --output training/teachers/large --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
-      - >-
-        python -m spacy train configs/release.cfg ${vars.teacher_options}
-        --paths.encoder "${vars.small_teacher}" --training.optimizer.learn_rate.initial_rate 0.0001
-        --training.optimizer.learn_rate.total_steps ${vars.teacher_steps}
-        --output training/teachers/small --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
+        --output training/teacher --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps: [configs/release.cfg, corpus/release/teachers.spacy, corpus/release/words.json]
-    outputs: [training/teachers]
+    outputs: [training/teacher/model-last]
 
   - name: distil
-    help: Blend the teachers' scores into the labels of the second pass.
+    help: Blend the teacher's scores into the labels of the second pass.
     script:
       - >-
-        python -m detox_spacy.apps.workflow distil training/teachers/large/model-last
-        training/teachers/small/model-last --corpus corpus/release/second_pass.spacy
-        --output corpus/taught.spacy --gpu-id ${vars.gpu_id}
-    deps: [training/teachers, corpus/release/second_pass.spacy]
+        python -m detox_spacy.apps.workflow distil training/teacher/model-last
+        --corpus corpus/release/second_pass.spacy --output corpus/taught.spacy
+        --gpu-id ${vars.gpu_id}
+    deps: [training/teacher/model-last, corpus/release/second_pass.spacy]
     outputs: [corpus/taught.spacy]
 
   - name: train-student
@@ -378,7 +372,7 @@ commands:
     outputs: [training/release/second/model-last]
 
   - name: train-second-pass
-    help: The same pass without teachers, in place of train-teachers, distil and train-student.
+    help: The same pass without a teacher, in place of train-teacher, distil and train-student.
     script:
       - >-
         python -m spacy train configs/release.cfg ${vars.second_pass_options}

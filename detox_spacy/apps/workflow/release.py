@@ -113,4 +113,4 @@ def distil(
     use_gpu(gpu_id)
     msg.info(f"Labelling {corpus}")
     taught = distillation.distil(teachers, corpus, output, int8=gpu_id == CPU)
-    msg.good(f"Saved {output}. The teachers labelled {taught:,} of its posts.")
+    msg.good(f"Saved {output}, with new labels for {taught:,} of its posts.")

@@ -84,7 +84,7 @@ def mix(sources: Sources, random: Random) -> list[GradedPost]:
 
 
 def mix_for_teachers(sources: Sources, random: Random) -> list[GradedPost]:
-    """Half the size of the first pass, as a teacher costs up to eight times as much a word."""
+    """Half the size of the first pass, as a teacher costs at least twice as much a word."""
     train = sources.train
     posts = [
         *(post for post in train["toxic spans"] if TOXIC in post.marks),
