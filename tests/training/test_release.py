@@ -8,7 +8,7 @@ from spacy.cli.train import train
 
 from detox_spacy import ScoredRanges
 from detox_spacy.apps.workflow.evaluation import evaluate
-from detox_spacy.apps.workflow.release import convert_release, distil
+from detox_spacy.apps.workflow.release import convert_release, distil, pad
 from detox_spacy.apps.workflow.spans import export_pipeline, tune
 from detox_spacy.corpora.docs import read_docs
 from detox_spacy.corpora.graded import GradedPost
@@ -95,6 +95,12 @@ def test_a_teacher_labels_the_pool(folder):
     clean, toxic = sorted((post for post in posts if post.source == "pool"), key=lambda p: p.text)
     assert clean.cats["toxic"] < 0.5 < toxic.cats["toxic"]
     assert toxic.marks["toxic"][0] < 0.5 < toxic.marks["toxic"][-1]
+
+
+def test_a_taught_corpus_can_be_padded(folder):
+    pad(folder / "taught.spacy", folder / "padded.spacy", size=4)
+    posts = map(GradedPost.from_doc, read_docs(folder / "padded.spacy"))
+    assert sorted(post.is_toxic for post in posts if post.source == "padded") == [0] * 2 + [1] * 4
 
 
 def test_a_communitys_labels_are_learned(folder):

@@ -11,9 +11,11 @@ import typer
 from wasabi import msg
 
 from ...corpora import offensive, posts
+from ...corpora.docs import read_docs, write_corpus
 from ...corpora.graded import GradedPost, clean_post, marked_post
 from ...corpora.pool import Pool
 from ...corpora.release.mixture import mix, mix_for_teachers, mix_second_pass
+from ...corpora.release.padding import mix_padded
 from ...corpora.release.sources import read_sources
 from ...corpora.release.words import count_words
 from ...corpora.release.written import read_comments, read_written
@@ -114,3 +116,17 @@ def distil(
     msg.info(f"Labelling {corpus}")
     taught = distillation.distil(teachers, corpus, output, int8=gpu_id == CPU)
     msg.good(f"Saved {output}, with new labels for {taught:,} of its posts.")
+
+
+@app.command()
+def pad(
+    corpus: Annotated[Path, typer.Argument(exists=True)],
+    output: Annotated[Path, typer.Option(help="The corpus to write.")],
+    size: Annotated[int, typer.Option(min=1, help="How many toxic posts to pad.")] = 1000,
+    seed: Seed = 0,
+) -> None:
+    """Bury some of the toxic posts of CORPUS in its clean ones, and mix in ordinary posts."""
+    graded = [GradedPost.from_doc(doc) for doc in read_docs(corpus)]
+    mixed = mix_padded(graded, size, Random(seed))
+    write_corpus(mixed, output)
+    msg.good(f"Saved {output}, with {len(mixed):,} posts.")
