@@ -15,6 +15,7 @@ from spacy_transformers.layers import TransformerModel
 from spacy_transformers.span_getters import get_doc_spans
 from thinc.api import Model, get_torch_default_device, torch2xp, xp2torch
 from thinc.types import Floats2d
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from .windows import Window
 from .wordpieces import Wordpieces
@@ -185,12 +186,15 @@ def _forward(
     rows = encoder.ops.alloc2f(int(bounds[-1]), encoder.get_dim("nO"))
     # A CPU predicts in float32, so that a saved pipeline scores alike on every CPU.
     is_mixed = settings.mixed_precision and (is_train or device.type == "cuda")
+    # In bfloat16 on a CPU, fused attention has a slower backward pass than plain attention.
+    is_plain = is_mixed and device.type == "cpu"
     calls = []
     for batch in _batch_by_length(windows, device):
         padded = _pad([windows[i] for i in batch], transformer.tokenizer)
         # Thinc's own autocast takes its type from this one.
         precision = torch.autocast(device.type, torch.bfloat16, enabled=is_mixed)
-        with precision, nullcontext() if is_train else _PREDICT_LOCK:
+        attention = sdpa_kernel(SDPBackend.MATH) if is_plain else nullcontext()
+        with precision, attention, nullcontext() if is_train else _PREDICT_LOCK:
             output, backprop_call = transformer.layers[0](padded, is_train)
         hidden: Any = torch2xp(output.last_hidden_state.float(), ops=encoder.ops)
         for row, i in enumerate(batch):
