@@ -17,8 +17,9 @@ Identities = dict[str, dict[str, list[str]]]
 
 _SLOT = regex.compile(r"\{(\w+)\}")
 _SPAN = regex.compile(rf"\[({'|'.join(SPAN_TYPES)})\|([^\]]+)\]")
-# The target of a comment's score. Abuse should rank above swearing that is aimed at nobody.
-_TONES = {"friendly": 0.0, "heated": 0.1, "swearing": 0.7, "hostile": 0.8, "abusive": 1.0}
+# The target of a comment's score. Swearing that is aimed at nobody ranks below abuse, yet well
+# above the cutoff, which calibration moves to about 0.65.
+_TONES = {"friendly": 0.0, "heated": 0.1, "swearing": 0.85, "hostile": 0.9, "abusive": 1.0}
 
 
 def read_identities(folder: Path) -> Identities:
