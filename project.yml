@@ -28,6 +28,7 @@ vars:
   release_steps: 2300
   second_pass_steps: 2530
   teacher_steps: 1250
+  padded_steps: 600
   teacher: intfloat/e5-small-v2
   teacher_learn_rate: 0.0001
   second_pass_options: >-
@@ -38,7 +39,7 @@ vars:
   community_spans: ""
   community_labels: ""
   # Post scores are calibrated as if this share of posts were toxic.
-  toxic_share: 0.5
+  toxic_share: 0.33
 
   # The unlabelled posts of self-training and of the shipped pipeline's teacher: a table or a folder
   # of them. Name a score column to filter it for self-training.
@@ -169,6 +170,8 @@ workflows:
     - train-teacher
     - distil
     - train-student
+    - pad
+    - train-padded
     - tune-release
     - export-release
     - evaluate-release
@@ -367,12 +370,36 @@ commands:
         python -m spacy train configs/release.cfg ${vars.second_pass_options}
         --paths.train corpus/taught.spacy
         --training.optimizer.learn_rate.total_steps ${vars.second_pass_steps}
-        --output training/release/second --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
+        --output training/release/student --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps: [training/release/first/model-last, corpus/taught.spacy]
+    outputs: [training/release/student/model-last]
+
+  - name: pad
+    help: Bury short toxic posts in clean text.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow pad corpus/taught.spacy --output corpus/padded.spacy
+        --seed ${vars.seed}
+    deps: [corpus/taught.spacy]
+    outputs: [corpus/padded.spacy]
+
+  - name: train-padded
+    help: End the second pass on those, so that a long post does not hide an insult.
+    script:
+      - >-
+        python -m spacy train configs/release.cfg --paths.train corpus/padded.spacy
+        --paths.dev corpus/release/dev.spacy --paths.words corpus/release/words.json
+        --paths.start_from training/release/student/model-last/detox_tagger
+        --components.detox_tagger.type_weight 1.0 --corpora.dev.limit 100
+        --training.optimizer.learn_rate.initial_rate 0.00004
+        --training.optimizer.learn_rate.warmup_steps 30
+        --training.optimizer.learn_rate.total_steps ${vars.padded_steps}
+        --output training/release/second --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps: [training/release/student/model-last, corpus/padded.spacy]
     outputs: [training/release/second/model-last]
 
   - name: train-second-pass
-    help: The same pass without a teacher, in place of train-teacher, distil and train-student.
+    help: A plain second pass, in place of the steps from train-teacher to train-padded.
     script:
       - >-
         python -m spacy train configs/release.cfg ${vars.second_pass_options}
@@ -388,7 +415,7 @@ commands:
       - >-
         python -m detox_spacy.apps.workflow tune training/release/second/model-last
         --dev corpus/release/dev.spacy --output training/tuned --metrics metrics/release/tune.json
-        --min-threshold 0.05 --toxic-share ${vars.toxic_share} --gpu-id ${vars.gpu_id}
+        --min-threshold 0.25 --toxic-share ${vars.toxic_share} --gpu-id ${vars.gpu_id}
     deps: [training/release/second/model-last, corpus/release/dev.spacy]
     outputs: [training/tuned, metrics/release/tune.json]
 
@@ -396,8 +423,12 @@ commands:
     help: Fit the early exits, export to int8 ONNX, and check the agreement with PyTorch on dev.
     script:
       - >-
+        python -m detox_spacy.apps.workflow pad corpus/release/second_pass.spacy
+        --output corpus/exits.spacy --size 1200 --seed ${vars.seed}
+      - >-
         python -m detox_spacy.apps.workflow export training/tuned --dev corpus/release/dev.spacy
-        --exit-after 1 --exit-after 2 --exit-after 3 --exit-corpus corpus/release/second_pass.spacy
+        --exit-after 1 --exit-after 2 --exit-after 3 --exit-corpus corpus/exits.spacy
+        --exit-min-pieces 48 --max-missed 0.005
         --output training/exported --metrics metrics/release/export.json --gpu-id ${vars.gpu_id}
     deps: [training/tuned, corpus/release]
     outputs: [training/exported, metrics/release/export.json]
