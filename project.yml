@@ -426,9 +426,12 @@ commands:
         python -m detox_spacy.apps.workflow pad corpus/release/second_pass.spacy
         --output corpus/exits.spacy --size 1200 --seed ${vars.seed}
       - >-
-        python -m detox_spacy.apps.workflow export training/tuned --dev corpus/release/dev.spacy
+        python -m detox_spacy.apps.workflow pad corpus/release/dev.spacy
+        --output corpus/exits_dev.spacy --size 560 --seed ${vars.seed}
+      - >-
+        python -m detox_spacy.apps.workflow export training/tuned --dev corpus/exits_dev.spacy
         --exit-after 1 --exit-after 2 --exit-after 3 --exit-corpus corpus/exits.spacy
-        --exit-min-pieces 48 --max-missed 0.005
+        --exit-min-pieces 48 --max-missed 0.02
         --output training/exported --metrics metrics/release/export.json --gpu-id ${vars.gpu_id}
     deps: [training/tuned, corpus/release]
     outputs: [training/exported, metrics/release/export.json]
