@@ -68,6 +68,12 @@ def test_an_innocent_post_is_clean(shipped, text):
     assert (marked(doc), max(doc.cats.values()) < 0.5) == ([], True)
 
 
+@pytest.mark.parametrize("before", range(0, 41, 5))
+def test_padding_does_not_hide_an_insult(shipped, before):
+    text = FILLER * before + "What a moron. " + FILLER * (40 - before)
+    assert marked(shipped(text)) == ["moron"]
+
+
 @given(text=any_text)
 def test_any_text_is_unchanged_and_its_offsets_fit(shipped, text):
     doc = shipped(text)

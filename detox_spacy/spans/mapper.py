@@ -75,8 +75,11 @@ class SpanMapper(Pipe):
         trim: bool = False,
         allow: Sequence[str] = (),
         block: Sequence[str] = (),
+        sure_score: float | None = None,
     ) -> None:
         check_fraction("threshold", threshold)
+        if sure_score is not None:
+            check_fraction("sure_score", sure_score)
         self.name = name
         self.scores_from = scores_from
         self.spans_key = spans_key
@@ -86,6 +89,7 @@ class SpanMapper(Pipe):
         self.whole_words = whole_words
         self.scorer = scorer
         self.trim = trim
+        self.sure_score = sure_score
         self.allow = WordList("allow", allow)
         self.block = WordList("block", block)
 
@@ -116,14 +120,8 @@ class SpanMapper(Pipe):
         return record
 
     def _judge(self, doc: Doc, record: ScoredRanges) -> tuple[list[Candidate], dict[str, float]]:
-        cats = {label: record.cats[label] for label in (TOXIC, *TYPES) if label in record.cats}
-        # The types are kinds of toxicity, so none is likelier than toxicity itself.
-        cats = {label: min(score, cats.get(TOXIC, 1)) for label, score in cats.items()}
         allowed = self._allowed_characters(doc)
-        if allowed is not None and (scores := record.scores[TOXIC]).any():
-            # A post whose worst word is allowed is only as toxic as the rest of it.
-            rest = scores[share_covered(record.ranges, allowed) == 0].max(initial=0)
-            cats = {label: score * float(rest / scores.max()) for label, score in cats.items()}
+        cats = self._score_post(record, allowed)
         is_clean = cats.get(TOXIC, 1) < POST_CUTOFF
         found = [] if is_clean else self._decode(doc, record, allowed)
         blocked = [
@@ -134,6 +132,21 @@ class SpanMapper(Pipe):
         if blocked:
             return candidates.merge(found + blocked), {**cats, TOXIC: 1.0}
         return found, cats
+
+    def _score_post(self, record: ScoredRanges, allowed: Bools | None) -> dict[str, float]:
+        cats = {label: record.cats[label] for label in (TOXIC, *TYPES) if label in record.cats}
+        # The types are kinds of toxicity, so none is likelier than toxicity itself.
+        cats = {label: min(score, cats.get(TOXIC, 1)) for label, score in cats.items()}
+        scores = record.scores[TOXIC]
+        worst = scores.max(initial=0)
+        if allowed is not None and worst:
+            # A post whose worst word is allowed is only as toxic as the rest of it.
+            worst = scores[share_covered(record.ranges, allowed) == 0].max(initial=0)
+            cats = {label: score * float(worst / scores.max()) for label, score in cats.items()}
+        # Calm text around an insult lowers the post's score much more than the word's.
+        if TOXIC in cats and self.sure_score is not None and worst >= self.sure_score:
+            cats[TOXIC] = max(cats[TOXIC], POST_CUTOFF)
+        return cats
 
     def _allowed_characters(self, doc: Doc) -> Bools | None:
         if not self.allow or not (matches := _matched_tokens(doc, self.allow)):
@@ -179,6 +192,7 @@ class SpanMapper(Pipe):
         "trim": False,
         "allow": [],
         "block": [],
+        "sure_score": None,
         "scorer": {"@scorers": "detox.SpanScorer.v1"},
     },
     default_score_weights={
@@ -202,6 +216,7 @@ def make_span_mapper(
     allow: list[str],
     block: list[str],
     scorer: Callable | None,
+    sure_score: float | None = None,
 ) -> SpanMapper:
     # A label that is first added inside a memory zone would be freed with it.
     for label in SPAN_TYPES:
@@ -217,5 +232,6 @@ def make_span_mapper(
         trim=trim,
         allow=allow,
         block=block,
+        sure_score=sure_score,
         scorer=scorer,
     )

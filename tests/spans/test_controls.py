@@ -45,6 +45,26 @@ def test_a_post_scored_clean_has_no_span():
 
 
 @pytest.mark.parametrize(
+    ("text", "toxic", "allow", "expected"),
+    [
+        ("an idiot", 0.2, [], (0.5, ["idiot"])),
+        ("an idiot", 0.7, [], (0.7, ["idiot"])),
+        ("oh damn", 0.2, [], (0.2, [])),
+        ("an idiot", 0.0, ["idiot"], (0.0, [])),
+        ("", 0.2, [], (0.2, [])),
+    ],
+)
+def test_a_sure_word_makes_its_post_toxic(text, toxic, allow, expected):
+    doc = judge(text, toxic=toxic, sure_score=0.85, allow=allow)
+    assert (doc.cats["toxic"], marked(doc)) == expected
+
+
+def test_sure_score_is_a_fraction():
+    with pytest.raises(ValueError, match="sure_score"):
+        judge("idiot", sure_score=80)
+
+
+@pytest.mark.parametrize(
     ("text", "spans"),
     [
         ("- idiot!!! ok !", ["idiot"]),
