@@ -421,6 +421,7 @@ commands:
 
   - name: export-release
     help: Fit the early exits, export to int8 ONNX, and check the agreement with PyTorch on dev.
+    # `pad` keeps nine ordinary posts for each of --size, so 560 keeps the whole dev set.
     script:
       - >-
         python -m detox_spacy.apps.workflow pad corpus/release/second_pass.spacy
