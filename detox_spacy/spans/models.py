@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from spacy.tokens import Doc
 from spacy.util import SimpleFrozenDict, registry
-from thinc.api import Linear, Model, chain, list2array
+from thinc.api import Linear, Model, chain, list2array, zero_init
 from thinc.types import Floats2d
 
 from ..arrays import Ranges
@@ -33,9 +33,13 @@ def build_transformer_tagger(
     overlap: int = 64,
     freeze_embeddings: bool = False,
     mixed_precision: bool = False,
+    zero_head: bool = False,
     transformer_config: dict[str, Any] = SimpleFrozenDict(),  # noqa: B008
 ) -> Model[list[Doc], RangeLogits]:
-    """A linear layer over the wordpieces of a Hugging Face encoder."""
+    """A linear layer over the wordpieces of a Hugging Face encoder.
+
+    With `zero_head` that layer starts at zero, so the model begins with no confident mistake.
+    """
     pytorch = import_train_extra("detox_spacy.encoders.pytorch", purpose="A PyTorch tagger")
     encoder = pytorch.build_encoder(
         name,
@@ -44,10 +48,9 @@ def build_transformer_tagger(
         mixed_precision=mixed_precision,
         transformer_config=transformer_config,
     )
+    head = Linear(nO=1, init_W=zero_init if zero_head else None)
     windowing = Windowing(window, overlap)
-    return _wordpiece_tagger(
-        encoder, cleaner, windowing, Linear(nO=1), pytorch.init_encoder_and_head
-    )
+    return _wordpiece_tagger(encoder, cleaner, windowing, head, pytorch.init_encoder_and_head)
 
 
 @registry.architectures("detox.OnnxTagger.v1")
