@@ -3,27 +3,111 @@ description: >-
   Trains and packages a tagger of toxic spans, and trains ensembles that classify offensive posts.
   Set a variable like this: spacy project run all . --vars.steps 2000
 
+workflows:
+  # Train and package a tagger on public data, then an ensemble of taggers and one of classifiers.
+  all:
+    - check-gpu
+    - fetch
+    - fetch-pool
+    - convert-spans
+    - train-cross-entropy
+    - train-dice
+    - tune
+    - export
+    - evaluate
+    - package
+    - self-train
+    - assemble-spans
+    - convert-offendes
+    - train-ensemble
+    - assemble
+  # The same in demo/, offline and in minutes, on sample posts.
+  demo: [check-gpu, make-demo, run-demo]
+  # Train and package a tagger on your own `table`.
+  own: [check-gpu, convert-table, train-cross-entropy, train-dice, tune, export, evaluate, package]
+
+  # Train classifiers on your own `labelled_table`: docs/classifiers.md.
+  own-textcat: [check-gpu, convert-labelled, train-ensemble, assemble]
+  # The papers' experiments: docs/experiments.md.
+  reproduce-spans: [check-gpu, fetch, fetch-pool, convert-divisions, train-reproduction]
+  paper-spans: [check-gpu, fetch, fetch-pool, convert-divisions, train-paper-spans]
+  rerun-spans: [check-gpu, fetch, fetch-pool, convert-divisions, train-rerun-spans, switches]
+  table2: [check-gpu, fetch, convert-table2, train-table2]
+  paper-textcat: [check-gpu, fetch, convert-paper-textcat, train-paper-textcat]
+  # Rebuild the shipped pipeline: release/README.md.
+  release:
+    - check-gpu
+    - fetch-release
+    - convert-release
+    - train-release
+    - train-teacher
+    - distil
+    - train-student
+    - pad
+    - train-padded
+    - tune-release
+    - export-release
+    - evaluate-release
+    - ship
+  convert: [convert-spans, convert-divisions]
+
 vars:
-  # A folder to copy the assets from, laid out like assets/. If empty, they are downloaded.
-  data_dir: ""
-  seed: 0
   # The GPU for every step that runs PyTorch, or -1 for the CPU.
   gpu_id: -1
-
-  # The tagger.
-  config: configs/minilm.cfg
-  # A Hugging Face model's name, or a folder.
+  # A folder to copy the assets from, laid out like assets/. If empty, they are downloaded.
+  data_dir: ""
+  # Your posts, for `own`.
+  table: examples/sample_posts.csv
+  text_column: text
+  spans_column: spans
+  encoding: utf-8
+  # The tagger starts from this Hugging Face model or folder, and is packaged as en_<name>.
   encoder: sentence-transformers/all-MiniLM-L6-v2
   steps: 1000
+  name: toxic_spans
+
+  # ---- Most runs need nothing below. ----
+
+  # More about the tagger.
+  config: configs/minilm.cfg
+  seed: 0
   eval_frequency: 250
   learn_rate: 0.0001
   # Lower it if the dev set has as many clean posts as your traffic.
   min_threshold: 0.5
-  # The package is called en_<name>.
-  name: toxic_spans
   version: 0.1.0
 
-  # The shipped pipeline. These steps read each of its corpora once; docs/release.md says how to
+  # The unlabelled posts of self-training and of the shipped pipeline's teacher: a table or a folder
+  # of them. Name a score column to filter it for self-training.
+  pool: assets/civil_comments/test_toxic.csv
+  pool_text_column: comment_text
+  pool_score_column: ""
+  min_toxicity: 0.7
+  rounds: 1
+  round_size: 2000
+
+  # The classifiers: a plan, the ensemble in it to assemble, and the posts of `all`.
+  plan: configs/ensembles/small.yml
+  ensemble: ensemble
+  offendes_sample: 1500
+  # Your posts, for `own-textcat`. Empty lists of labels stand for the usual ones.
+  labelled_table: examples/sample_posts_es.csv
+  label_column: label
+  labels_file: ""
+  offensive_labels: ""
+  other_labels: ""
+
+  # How many of a plan's models train at once, and some of them to run alone, comma-separated.
+  jobs: 1
+  only: ""
+  # The span paper's experiments: the recipe of `rerun-spans`; the recipe and training posts (0 for
+  # all) of `sweep` and `ablation`; and the folder of taggers that `switches` scores.
+  recipe: configs/recipes/minilm.yml
+  sweep_recipe: configs/recipes/quick.yml
+  sample: 2000
+  study: training/rerun
+
+  # The shipped pipeline. These steps read each of its corpora once; release/README.md says how to
   # raise them for your own posts, which come as a table with spans, a table with labels, or both.
   release_steps: 2300
   second_pass_steps: 2530
@@ -41,40 +125,515 @@ vars:
   # Post scores are calibrated as if this share of posts were toxic.
   toxic_share: 0.33
 
-  # The unlabelled posts of self-training and of the shipped pipeline's teacher: a table or a folder
-  # of them. Name a score column to filter it for self-training.
-  pool: assets/civil_comments/test_toxic.csv
-  pool_text_column: comment_text
-  pool_score_column: ""
-  min_toxicity: 0.7
-  rounds: 1
-  round_size: 2000
-
-  # The span paper's experiments: the recipe of `rerun-spans`; the recipe and training posts (0 for
-  # all) of `sweep` and `ablation`; and the folder of taggers that `switches` scores.
-  recipe: configs/recipes/minilm.yml
-  sweep_recipe: configs/recipes/quick.yml
-  sample: 2000
-  study: training/rerun
-
-  # The classifiers: a plan, the ensemble in it to assemble, and how many models train at once.
-  plan: configs/ensembles/small.yml
-  ensemble: ensemble
-  jobs: 1
-  offendes_sample: 1500
-
-  # Your own posts: `table` for the workflow `own`, `labelled_table` for `own-textcat`.
-  table: examples/sample_posts.csv
-  labelled_table: examples/sample_posts_es.csv
-  encoding: utf-8
-  text_column: text
-  spans_column: spans
-  label_column: label
-  labels_file: ""
-  offensive_labels: 1,true,yes,offensive,OFP,OFG
-  other_labels: 0,false,no,not offensive,NOE
-
 directories: [metrics, packages]
+
+commands:
+  # The steps of all, demo and own. `claim` moves another workflow's files to shelved/.
+
+  - name: check-gpu
+    help: Stop at once if gpu_id names a GPU that cannot be used.
+    script:
+      - python -m detox_spacy.apps.workflow check-gpu --gpu-id ${vars.gpu_id}
+    no_skip: true
+
+  - name: fetch
+    help: Fetch the data and verify its checksums.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow fetch assets/toxic_spans assets/offendes
+        --data-dir "${vars.data_dir}"
+    deps: [project.yml]
+    outputs: [assets/toxic_spans, assets/offendes]
+    no_skip: true
+
+  - name: fetch-pool
+    help: Fetch the default pool of unlabelled posts.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow fetch assets/civil_comments/test_toxic.csv
+        --data-dir "${vars.data_dir}"
+    deps: [project.yml]
+    outputs: [assets/civil_comments/test_toxic.csv]
+    no_skip: true
+
+  - name: convert-spans
+    help: Make the train, strict dev and test corpora.
+    script:
+      - python -m scripts claim all tagger --package en_${vars.name}-${vars.version}
+      - python -m detox_spacy.apps.workflow convert assets/toxic_spans --output corpus --no-divisions
+    deps: [assets/toxic_spans]
+    outputs: [corpus/train.spacy, corpus/dev.spacy, corpus/test.spacy]
+
+  - name: convert-table
+    help: Make the train, dev and test corpora from your own table.
+    script:
+      - python -m scripts claim own tagger --package en_${vars.name}-${vars.version}
+      - >-
+        python -m detox_spacy.apps.workflow convert-table "${vars.table}" --output corpus
+        --text-column "${vars.text_column}" --spans-column "${vars.spans_column}"
+        --encoding ${vars.encoding} --seed ${vars.seed}
+    deps: ["${vars.table}"]
+    outputs: [corpus/train.spacy, corpus/dev.spacy, corpus/test.spacy]
+
+  - name: train-cross-entropy
+    help: Train the tagger with cross-entropy.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow train "${vars.config}" --paths.encoder "${vars.encoder}"
+        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --system.seed ${vars.seed}
+        --training.optimizer.learn_rate.total_steps ${vars.steps}
+        --training.optimizer.learn_rate.initial_rate ${vars.learn_rate}
+        --training.eval_frequency ${vars.eval_frequency} --output training/cross-entropy
+        --components.detox_tagger.loss.@losses detox.CrossEntropyLoss.v1 --gpu-id ${vars.gpu_id}
+    deps: ["${vars.config}", corpus/train.spacy, corpus/dev.spacy]
+    outputs: [training/cross-entropy/model-best]
+
+  - name: train-dice
+    help: Train the tagger with self-adjusting dice loss.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow train "${vars.config}" --paths.encoder "${vars.encoder}"
+        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --system.seed ${vars.seed}
+        --training.optimizer.learn_rate.total_steps ${vars.steps}
+        --training.optimizer.learn_rate.initial_rate ${vars.learn_rate}
+        --training.eval_frequency ${vars.eval_frequency} --output training/dice
+        --components.detox_tagger.loss.@losses detox.DiceLoss.v1 --gpu-id ${vars.gpu_id}
+    deps: ["${vars.config}", corpus/train.spacy, corpus/dev.spacy]
+    outputs: [training/dice/model-best]
+
+  - name: tune
+    help: Fit each tagger's calibration, decoder and threshold on dev, and keep the better one.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow tune
+        training/cross-entropy/model-best training/dice/model-best
+        --dev corpus/dev.spacy --output training/tuned --metrics metrics/tune.json
+        --min-threshold ${vars.min_threshold} --gpu-id ${vars.gpu_id}
+    deps: [training/cross-entropy/model-best, training/dice/model-best, corpus/dev.spacy]
+    outputs: [training/tuned, metrics/tune.json]
+
+  - name: export
+    help: Export to int8 ONNX, and check the agreement with PyTorch on dev.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow export training/tuned
+        --dev corpus/dev.spacy --output training/exported --metrics metrics/export.json
+        --gpu-id ${vars.gpu_id}
+    deps: [training/tuned, corpus/dev.spacy]
+    outputs: [training/exported, metrics/export.json]
+
+  - name: evaluate
+    help: Score the exported pipeline on the test corpus, with a report and a SemEval submission.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow evaluate training/exported corpus/test.spacy
+        --output metrics/test --metrics metrics/test.json
+    deps: [training/exported, corpus/test.spacy]
+    outputs: [metrics/test.json, metrics/test]
+
+  - name: package
+    help: Build a wheel of the exported pipeline in packages/.
+    script:
+      - >-
+        python -m spacy package training/exported packages --name ${vars.name}
+        --version ${vars.version} --build none --force
+      # spaCy's own build makes a new environment, which needs the network.
+      - >-
+        python -m build packages/en_${vars.name}-${vars.version} --wheel --no-isolation --quiet
+        --outdir packages
+    deps: [training/exported]
+    outputs: ["packages/en_${vars.name}-${vars.version}-py3-none-any.whl"]
+
+  - name: self-train
+    help: Self-train from the cross-entropy tagger, continuing after the last finished round.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow self-train training/cross-entropy/model-best
+        --corpus corpus --output training/self-training --gpu-id ${vars.gpu_id}
+        --rounds ${vars.rounds} --round-size ${vars.round_size}
+        --pool "${vars.pool}" --text-column "${vars.pool_text_column}" --encoding ${vars.encoding}
+        --score-column "${vars.pool_score_column}" --min-toxicity ${vars.min_toxicity}
+    deps: [training/cross-entropy/model-best, corpus/train.spacy, "${vars.pool}"]
+    outputs: ["training/self-training/round-${vars.rounds}/model-best"]
+    no_skip: true
+
+  - name: assemble-spans
+    help: Join the dice and self-trained taggers in one pipeline, and tune it on dev.
+    script:
+      - >-
+        python -m spacy assemble configs/span_ensemble.cfg training/span-ensemble/assembled
+        --paths.second training/self-training/round-${vars.rounds}/model-best
+      - >-
+        python -m detox_spacy.apps.workflow tune training/span-ensemble/assembled
+        --dev corpus/dev.spacy --output training/span-ensemble/tuned
+        --metrics metrics/span_ensemble.json --min-threshold ${vars.min_threshold}
+        --gpu-id ${vars.gpu_id}
+    deps:
+      - configs/span_ensemble.cfg
+      - training/dice/model-best
+      - training/self-training/round-${vars.rounds}/model-best
+      - corpus/dev.spacy
+    outputs: [training/span-ensemble/tuned, metrics/span_ensemble.json]
+
+  - name: convert-offendes
+    help: Split a stratified sample of OffendES 72:8:20.
+    script:
+      - python -m scripts claim all classifier
+      - >-
+        python -m detox_spacy.apps.workflow convert-offendes assets/offendes
+        --output corpus/textcat --sample ${vars.offendes_sample} --seed ${vars.seed}
+    deps: [assets/offendes]
+    outputs: [corpus/textcat]
+
+  - name: convert-labelled
+    help: Split your own labelled posts, or OffendMEX, 72:8:20.
+    script:
+      - python -m scripts claim own-textcat classifier
+      - >-
+        python -m detox_spacy.apps.workflow convert-labelled "${vars.labelled_table}"
+        --output corpus/textcat --encoding ${vars.encoding} --seed ${vars.seed}
+        --text-column "${vars.text_column}" --label-column "${vars.label_column}"
+        --labels-file "${vars.labels_file}"
+        --offensive-labels "${vars.offensive_labels}" --other-labels "${vars.other_labels}"
+    deps: ["${vars.labelled_table}"]
+    outputs: [corpus/textcat]
+    # The labels file is optional, so it cannot be listed in deps.
+    no_skip: true
+
+  - name: train-ensemble
+    help: Train the plan's unfinished members, and compare them and their ensembles.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow train-ensembles "${vars.plan}" --jobs ${vars.jobs}
+        --corpus corpus/textcat --output training/textcat --metrics metrics/textcat.json
+        --gpu-id ${vars.gpu_id}
+    deps: ["${vars.plan}", corpus/textcat]
+    outputs: [training/textcat/held_out.spacy, metrics/textcat.json]
+    no_skip: true
+
+  - name: assemble
+    help: Fit the stacker, and save the whole ensemble as one pipeline.
+    script:
+      - python -m spacy assemble training/textcat/${vars.ensemble}.cfg training/ensemble
+    deps: ["training/textcat/${vars.ensemble}.cfg", training/textcat/held_out.spacy]
+    outputs: [training/ensemble/config.cfg, training/ensemble/detox_stacker]
+
+  - name: make-demo
+    help: Copy this project to demo/, with sample posts for data and a tiny encoder.
+    script:
+      - python -m scripts make-demo demo
+    deps: [project.yml, configs, scripts/demo.py, examples/sample_posts.csv, examples/sample_posts_es.csv]
+    outputs: [demo/project.yml, demo/configs, demo/data, demo/encoder]
+
+  - name: run-demo
+    help: Run the `all` workflow in demo/, offline.
+    script:
+      - python -m spacy project run all demo --vars.gpu_id ${vars.gpu_id}
+    deps: [demo/project.yml]
+    outputs: [demo/packages]
+    no_skip: true
+
+  # The papers' experiments. A step that takes a plan skips the models that it has finished.
+
+  - name: convert-divisions
+    help: Make the span paper's Div-A and Div-B.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow convert assets/toxic_spans --output corpus --divisions
+        --seed ${vars.seed}
+    deps: [assets/toxic_spans]
+    outputs: [corpus/div_a, corpus/div_b]
+
+  - name: train-reproduction
+    help: Train the taggers of the span results that have no scores in scores/spans, and compare all.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow train-taggers configs/taggers/reproduction.yml
+        --recipe configs/recipes/reproduction.yml --corpus corpus/div_b --test --tune-on strict_dev
+        --output training/reproduction --scores scores/spans --only "${vars.only}"
+        --metrics metrics/reproduction.json --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
+        --pool assets/civil_comments/test_toxic.csv --text-column comment_text
+    deps: [configs/taggers/reproduction.yml, configs/recipes/reproduction.yml, corpus/div_b]
+    outputs: [metrics/reproduction.json]
+    no_skip: true
+
+  - name: train-paper-spans
+    help: Train the span paper's six members at full size, and assemble their ensemble.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow train-taggers configs/taggers/paper.yml
+        --recipe configs/recipes/paper.yml --corpus corpus/div_b --test --output training/paper
+        --metrics metrics/paper_spans.json --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
+        --pool "${vars.pool}" --text-column "${vars.pool_text_column}" --encoding ${vars.encoding}
+        --score-column "${vars.pool_score_column}" --min-toxicity ${vars.min_toxicity}
+      - python -m spacy assemble training/paper/ensemble.cfg training/paper/ensemble
+    deps: [configs/taggers/paper.yml, configs/recipes/paper.yml, corpus/div_b, "${vars.pool}"]
+    outputs: [training/paper/ensemble, metrics/paper_spans.json]
+    no_skip: true
+
+  - name: train-rerun-spans
+    help: Rerun the span paper's losses, self-training and ensemble with the recipe's one encoder.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow train-taggers configs/taggers/rerun.yml
+        --recipe "${vars.recipe}" --corpus corpus/div_b --test --output training/rerun
+        --metrics metrics/rerun.json --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
+        --pool "${vars.pool}" --text-column "${vars.pool_text_column}" --encoding ${vars.encoding}
+        --score-column "${vars.pool_score_column}" --min-toxicity ${vars.min_toxicity}
+      - python -m spacy assemble training/rerun/ensemble.cfg training/rerun/ensemble
+    deps: [configs/taggers/rerun.yml, "${vars.recipe}", corpus/div_b, "${vars.pool}"]
+    outputs: [training/rerun/ensemble, metrics/rerun.json]
+    no_skip: true
+
+  - name: switches
+    help: Score trained taggers with and without the added full stop and gap filling.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow compare-switches "${vars.study}"
+        --dev corpus/div_b/dev.spacy --metrics metrics/switches.json --gpu-id ${vars.gpu_id}
+    deps: ["${vars.study}", corpus/div_b]
+    outputs: [metrics/switches.json]
+
+  - name: sweep
+    help: The span paper's Table 9, dice loss by alpha and gamma. Run convert-divisions first.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow train-taggers configs/taggers/sweep.yml
+        --recipe "${vars.sweep_recipe}" --corpus corpus/div_a --sample ${vars.sample}
+        --output training/sweep --metrics metrics/sweep.json
+        --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
+    deps: [configs/taggers/sweep.yml, "${vars.sweep_recipe}", corpus/div_a]
+    outputs: [metrics/sweep.json]
+    no_skip: true
+
+  - name: ablation
+    help: The span paper's Table 4, each cleaning step left out in turn. Run convert-divisions first.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow train-taggers configs/taggers/ablation.yml
+        --recipe "${vars.sweep_recipe}" --corpus corpus/div_b --sample ${vars.sample}
+        --output training/ablation --metrics metrics/ablation.json
+        --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
+    deps: [configs/taggers/ablation.yml, "${vars.sweep_recipe}", corpus/div_b]
+    outputs: [metrics/ablation.json]
+    no_skip: true
+
+  - name: convert-table2
+    help: Split 4,000 OffendES posts 72:8:20, hold out 1,000 more, and sample 3,000 test posts.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow convert-offendes assets/offendes
+        --output corpus/table2 --sample 4000 --held-out 1000 --test-sample 3000 --seed ${vars.seed}
+    deps: [assets/offendes]
+    outputs: [corpus/table2]
+
+  - name: train-table2
+    help: Rerun the paper's Table 2 with eight MiniLM members, on a CPU.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow train-ensembles configs/ensembles/table2.yml
+        --jobs ${vars.jobs} --corpus corpus/table2 --output training/table2
+        --scores scores/table2 --only "${vars.only}"
+        --metrics metrics/table2.json --gpu-id ${vars.gpu_id}
+    deps: [configs/ensembles/table2.yml, corpus/table2]
+    outputs: [metrics/table2.json]
+    no_skip: true
+
+  - name: convert-paper-textcat
+    help: Split the whole OffendES training set 72:8:20.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow convert-offendes assets/offendes
+        --output corpus/paper_textcat --seed ${vars.seed}
+    deps: [assets/offendes]
+    outputs: [corpus/paper_textcat]
+
+  - name: train-paper-textcat
+    help: Train and compare the five ensembles of the paper's Table 2, on BETO.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow train-ensembles configs/ensembles/paper.yml
+        --jobs ${vars.jobs} --corpus corpus/paper_textcat --output training/paper_textcat
+        --metrics metrics/paper_textcat.json --gpu-id ${vars.gpu_id}
+    deps: [configs/ensembles/paper.yml, corpus/paper_textcat]
+    outputs: [metrics/paper_textcat.json]
+    no_skip: true
+
+  # The shipped pipeline. Its code, config and model-written posts are in release/.
+
+  - name: fetch-release
+    help: Fetch the data that trains and tests the shipped pipeline.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow fetch assets/toxic_spans
+        assets/civil_comments assets/wikipedia_context assets/davidson
+        assets/paradetox assets/identity_templates assets/surge assets/hatecheck
+        --data-dir "${vars.data_dir}"
+    deps: [project.yml]
+    outputs: &release_assets
+      - assets/toxic_spans
+      - assets/civil_comments
+      - assets/wikipedia_context
+      - assets/davidson
+      - assets/paradetox
+      - assets/identity_templates
+      - assets/surge
+      - assets/hatecheck
+    no_skip: true
+
+  - name: convert-release
+    help: Mix the public, model-written and community posts, less every dev and test text.
+    script:
+      - >-
+        python -m release convert-release assets --written release/model_written
+        --output corpus/release --seed ${vars.seed} --encoding ${vars.encoding}
+        --pool "${vars.pool}" --pool-text-column "${vars.pool_text_column}"
+        --community-spans "${vars.community_spans}" --community-labels "${vars.community_labels}"
+        --text-column "${vars.text_column}" --spans-column "${vars.spans_column}"
+        --label-column "${vars.label_column}"
+        --offensive-labels "${vars.offensive_labels}" --other-labels "${vars.other_labels}"
+    deps: *release_assets
+    outputs: [corpus/release]
+    # The community's tables are optional, so they cannot be listed in deps.
+    no_skip: true
+
+  - name: train-release
+    help: Train the tagger of spans, types, severity and post scores.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow train release/tagger.cfg --paths.encoder "${vars.encoder}"
+        --paths.train corpus/release/train.spacy --paths.dev corpus/release/dev.spacy
+        --paths.words corpus/release/words.json --system.seed ${vars.seed}
+        --training.optimizer.learn_rate.total_steps ${vars.release_steps}
+        --output training/release/first --gpu-id ${vars.gpu_id}
+    deps: [release/tagger.cfg, corpus/release/train.spacy, corpus/release/words.json]
+    outputs: [training/release/first/model-last]
+
+  - name: train-teacher
+    help: Train a deeper tagger.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow train release/tagger.cfg --paths.encoder "${vars.teacher}"
+        --paths.train corpus/release/teachers.spacy --paths.dev corpus/release/dev.spacy
+        --paths.words corpus/release/words.json --corpora.dev.limit 100 --training.batcher.size 700
+        --training.optimizer.learn_rate.initial_rate ${vars.teacher_learn_rate}
+        --training.optimizer.learn_rate.total_steps ${vars.teacher_steps}
+        --output training/release/teacher --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps: [release/tagger.cfg, corpus/release/teachers.spacy, corpus/release/words.json]
+    outputs: [training/release/teacher/model-last]
+
+  - name: distil
+    help: Blend the teacher's scores into the labels of the second pass.
+    script:
+      - >-
+        python -m release distil training/release/teacher/model-last
+        --corpus corpus/release/second_pass.spacy --output corpus/release_stages/taught.spacy
+        --gpu-id ${vars.gpu_id}
+    deps: [training/release/teacher/model-last, corpus/release/second_pass.spacy]
+    outputs: [corpus/release_stages/taught.spacy]
+
+  - name: train-student
+    help: Go on training the tagger on those labels, with more weight on the rare types.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow train release/tagger.cfg ${vars.second_pass_options}
+        --paths.train corpus/release_stages/taught.spacy
+        --training.optimizer.learn_rate.total_steps ${vars.second_pass_steps}
+        --output training/release/student --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps: [training/release/first/model-last, corpus/release_stages/taught.spacy]
+    outputs: [training/release/student/model-last]
+
+  - name: pad
+    help: Bury short toxic posts in clean text.
+    script:
+      - >-
+        python -m release pad corpus/release_stages/taught.spacy --output corpus/release_stages/padded.spacy
+        --seed ${vars.seed}
+    deps: [corpus/release_stages/taught.spacy]
+    outputs: [corpus/release_stages/padded.spacy]
+
+  - name: train-padded
+    help: End the second pass on those, so that a long post does not hide an insult.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow train release/tagger.cfg --paths.train corpus/release_stages/padded.spacy
+        --paths.dev corpus/release/dev.spacy --paths.words corpus/release/words.json
+        --paths.start_from training/release/student/model-last/detox_tagger
+        --components.detox_tagger.type_weight 1.0 --corpora.dev.limit 100
+        --training.optimizer.learn_rate.initial_rate 0.00004
+        --training.optimizer.learn_rate.warmup_steps 30
+        --training.optimizer.learn_rate.total_steps ${vars.padded_steps}
+        --output training/release/second --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps: [training/release/student/model-last, corpus/release_stages/padded.spacy]
+    outputs: [training/release/second/model-last]
+
+  - name: train-second-pass
+    help: A plain second pass, in place of the steps from train-teacher to train-padded.
+    script:
+      - >-
+        python -m detox_spacy.apps.workflow train release/tagger.cfg ${vars.second_pass_options}
+        --paths.train corpus/release/second_pass.spacy
+        --training.optimizer.learn_rate.total_steps ${vars.second_pass_steps}
+        --output training/release/second --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps: [training/release/first/model-last, corpus/release/second_pass.spacy]
+    outputs: [training/release/second/model-last]
+
+  - name: tune-release
+    help: Fit the calibration of span and post scores, the decoder and the threshold on dev.
+    script:
+      - python -m scripts claim release tagger --package en_${vars.name}-${vars.version}
+      - >-
+        python -m detox_spacy.apps.workflow tune training/release/second/model-last
+        --dev corpus/release/dev.spacy --output training/tuned --metrics metrics/release/tune.json
+        --min-threshold 0.25 --toxic-share ${vars.toxic_share} --gpu-id ${vars.gpu_id}
+    deps: [training/release/second/model-last, corpus/release/dev.spacy]
+    outputs: [training/tuned, metrics/release/tune.json]
+
+  - name: export-release
+    help: Fit the early exits, export to int8 ONNX, and check the agreement with PyTorch on dev.
+    # `pad` keeps nine ordinary posts for each of --size, so 560 keeps the whole dev set.
+    script:
+      - python -m scripts claim release tagger --package en_${vars.name}-${vars.version}
+      - >-
+        python -m release pad corpus/release/second_pass.spacy
+        --output corpus/release_stages/exits.spacy --size 1200 --seed ${vars.seed}
+      - >-
+        python -m release pad corpus/release/dev.spacy
+        --output corpus/release_stages/exits_dev.spacy --size 560 --seed ${vars.seed}
+      - >-
+        python -m detox_spacy.apps.workflow export training/tuned --dev corpus/release_stages/exits_dev.spacy
+        --exit-after 1 --exit-after 2 --exit-after 3 --exit-corpus corpus/release_stages/exits.spacy
+        --exit-min-pieces 48 --max-missed 0.02
+        --output training/exported --metrics metrics/release/export.json --gpu-id ${vars.gpu_id}
+    deps: [training/tuned, corpus/release]
+    outputs: [training/exported, metrics/release/export.json]
+
+  - name: evaluate-release
+    help: Write the model card's figures, on dev and on the three test sets.
+    script:
+      - python -m scripts claim release tagger --package en_${vars.name}-${vars.version}
+      - >-
+        python -m detox_spacy.apps.workflow evaluate training/exported corpus/release/dev.spacy
+        --output metrics/release/dev --metrics metrics/release/dev.json
+      - >-
+        python -m detox_spacy.apps.workflow evaluate training/exported corpus/release/test.spacy
+        --output metrics/release/test --metrics metrics/release/test.json
+      - >-
+        python -m detox_spacy.apps.workflow evaluate training/exported corpus/release/surge.spacy
+        --output metrics/release/surge --metrics metrics/release/surge.json
+      - >-
+        python -m detox_spacy.apps.workflow evaluate training/exported corpus/release/hatecheck.spacy
+        --output metrics/release/hatecheck --metrics metrics/release/hatecheck.json
+    deps: [training/exported, corpus/release]
+    outputs: [metrics/release/test.json, metrics/release/surge.json, metrics/release/hatecheck.json]
+
+  - name: ship
+    help: Replace the pipeline in detox_spans/ with the exported one. No other step writes there.
+    script:
+      - python -m release ship training/exported detox_spans
+    deps: [training/exported]
+    outputs: [detox_spans/meta.json]
+    no_skip: true
 
 assets:
   # SemEval-2021 Task 5 and its raters' annotations: CC0, Pavlopoulos et al. 2021 and 2022.
@@ -137,517 +696,3 @@ assets:
   - dest: assets/offendes/training_set.tsv
     url: https://raw.githubusercontent.com/fmplaza/OffendES/3a15cde85f5aeb920da36737daa79982a6e8b88d/split_MeOffendES/training_set.tsv
     checksum: "cf1eb93c89662d82dc577e4f18987ac1"
-
-workflows:
-  all:
-    - check-gpu
-    - fetch
-    - fetch-pool
-    - convert
-    - train-cross-entropy
-    - train-dice
-    - tune
-    - export
-    - evaluate
-    - package
-    - self-train
-    - assemble-spans
-    - convert-offendes
-    - train-ensemble
-    - assemble
-  demo: [check-gpu, make-demo, run-demo]
-  own: [check-gpu, convert-table, train-cross-entropy, train-dice, tune, export, evaluate, package]
-  own-textcat: [check-gpu, convert-labelled, train-ensemble, assemble]
-  table2: [check-gpu, fetch, convert-table2, train-table2]
-  paper-textcat: [check-gpu, fetch, convert-paper-textcat, train-paper-textcat]
-  rerun-spans: [check-gpu, fetch, fetch-pool, convert, train-rerun-spans, switches]
-  paper-spans: [check-gpu, fetch, fetch-pool, convert, train-paper-spans]
-  release:
-    - check-gpu
-    - fetch-release
-    - convert-release
-    - train-release
-    - train-teacher
-    - distil
-    - train-student
-    - pad
-    - train-padded
-    - tune-release
-    - export-release
-    - evaluate-release
-    - ship
-
-commands:
-  - name: check-gpu
-    help: Stop at once if gpu_id names a GPU that cannot be used.
-    script:
-      - python -m detox_spacy.apps.workflow check-gpu --gpu-id ${vars.gpu_id}
-    no_skip: true
-
-  - name: fetch
-    help: Fetch the data and verify its checksums.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow fetch assets/toxic_spans assets/offendes
-        --data-dir "${vars.data_dir}"
-    deps: [project.yml]
-    outputs: [assets/toxic_spans, assets/offendes]
-    no_skip: true
-
-  - name: fetch-pool
-    help: Fetch the default pool of unlabelled posts.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow fetch assets/civil_comments/test_toxic.csv
-        --data-dir "${vars.data_dir}"
-    deps: [project.yml]
-    outputs: [assets/civil_comments/test_toxic.csv]
-    no_skip: true
-
-  - name: convert
-    help: Make the train, strict dev and test corpora, and the paper's Div-A and Div-B.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow convert assets/toxic_spans --output corpus
-        --seed ${vars.seed}
-    deps: [assets/toxic_spans]
-    outputs: [corpus/train.spacy, corpus/dev.spacy, corpus/test.spacy, corpus/div_a, corpus/div_b]
-
-  - name: convert-table
-    help: Make the train, dev and test corpora from your own table.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow convert-table "${vars.table}" --output corpus
-        --text-column "${vars.text_column}" --spans-column "${vars.spans_column}"
-        --encoding ${vars.encoding} --seed ${vars.seed}
-    deps: ["${vars.table}"]
-    outputs: [corpus/train.spacy, corpus/dev.spacy, corpus/test.spacy]
-
-  - name: train-cross-entropy
-    help: Train the tagger with cross-entropy.
-    script:
-      - >-
-        python -m spacy train "${vars.config}" --paths.encoder "${vars.encoder}"
-        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --system.seed ${vars.seed}
-        --training.optimizer.learn_rate.total_steps ${vars.steps}
-        --training.optimizer.learn_rate.initial_rate ${vars.learn_rate}
-        --training.eval_frequency ${vars.eval_frequency} --output training/cross-entropy
-        --components.detox_tagger.loss.@losses detox.CrossEntropyLoss.v1 --gpu-id ${vars.gpu_id}
-    deps: ["${vars.config}", corpus/train.spacy, corpus/dev.spacy]
-    outputs: [training/cross-entropy/model-best]
-
-  - name: train-dice
-    help: Train the tagger with self-adjusting dice loss.
-    script:
-      - >-
-        python -m spacy train "${vars.config}" --paths.encoder "${vars.encoder}"
-        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --system.seed ${vars.seed}
-        --training.optimizer.learn_rate.total_steps ${vars.steps}
-        --training.optimizer.learn_rate.initial_rate ${vars.learn_rate}
-        --training.eval_frequency ${vars.eval_frequency} --output training/dice
-        --components.detox_tagger.loss.@losses detox.DiceLoss.v1 --gpu-id ${vars.gpu_id}
-    deps: ["${vars.config}", corpus/train.spacy, corpus/dev.spacy]
-    outputs: [training/dice/model-best]
-
-  - name: tune
-    help: Fit each tagger's calibration, decoder and threshold on dev, and keep the better one.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow tune
-        training/cross-entropy/model-best training/dice/model-best
-        --dev corpus/dev.spacy --output training/tuned --metrics metrics/tune.json
-        --min-threshold ${vars.min_threshold} --gpu-id ${vars.gpu_id}
-    deps: [training/cross-entropy/model-best, training/dice/model-best, corpus/dev.spacy]
-    outputs: [training/tuned, metrics/tune.json]
-
-  - name: export
-    help: Export to int8 ONNX, and check the agreement with PyTorch on dev.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow export training/tuned
-        --dev corpus/dev.spacy --output training/exported --metrics metrics/export.json
-        --gpu-id ${vars.gpu_id}
-    deps: [training/tuned, corpus/dev.spacy]
-    outputs: [training/exported, metrics/export.json]
-
-  - name: evaluate
-    help: Score the exported pipeline on the test corpus, with a report and a SemEval submission.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow evaluate training/exported corpus/test.spacy
-        --output metrics/test --metrics metrics/test.json
-    deps: [training/exported, corpus/test.spacy]
-    outputs: [metrics/test.json, metrics/test]
-
-  - name: package
-    help: Build a wheel of the exported pipeline in packages/.
-    script:
-      - >-
-        python -m spacy package training/exported packages --name ${vars.name}
-        --version ${vars.version} --build none --force
-      # spaCy's own build makes a new environment, which needs the network.
-      - >-
-        python -m build packages/en_${vars.name}-${vars.version} --wheel --no-isolation --quiet
-        --outdir packages
-    deps: [training/exported]
-    outputs: ["packages/en_${vars.name}-${vars.version}-py3-none-any.whl"]
-
-  - name: fetch-release
-    help: Fetch the data that trains and tests the shipped pipeline.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow fetch assets/toxic_spans
-        assets/civil_comments assets/wikipedia_context assets/davidson
-        assets/paradetox assets/identity_templates assets/surge assets/hatecheck
-        --data-dir "${vars.data_dir}"
-    deps: [project.yml]
-    outputs: &release_assets
-      - assets/toxic_spans
-      - assets/civil_comments
-      - assets/wikipedia_context
-      - assets/davidson
-      - assets/paradetox
-      - assets/identity_templates
-      - assets/surge
-      - assets/hatecheck
-    no_skip: true
-
-  - name: convert-release
-    help: Mix the public, model-written and community posts, less every dev and test text.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow convert-release assets --written data/model_written
-        --output corpus/release --seed ${vars.seed} --encoding ${vars.encoding}
-        --pool "${vars.pool}" --pool-text-column "${vars.pool_text_column}"
-        --community-spans "${vars.community_spans}" --community-labels "${vars.community_labels}"
-        --text-column "${vars.text_column}" --spans-column "${vars.spans_column}"
-        --label-column "${vars.label_column}"
-        --offensive-labels "${vars.offensive_labels}" --other-labels "${vars.other_labels}"
-    deps: *release_assets
-    outputs: [corpus/release]
-    # The community's tables are optional, so they cannot be listed in deps.
-    no_skip: true
-
-  - name: train-release
-    help: Train the tagger of spans, types, severity and post scores.
-    script:
-      - >-
-        python -m spacy train configs/release.cfg --paths.encoder "${vars.encoder}"
-        --paths.train corpus/release/train.spacy --paths.dev corpus/release/dev.spacy
-        --paths.words corpus/release/words.json --system.seed ${vars.seed}
-        --training.optimizer.learn_rate.total_steps ${vars.release_steps}
-        --output training/release/first --gpu-id ${vars.gpu_id}
-    deps: [configs/release.cfg, corpus/release/train.spacy, corpus/release/words.json]
-    outputs: [training/release/first/model-last]
-
-  - name: train-teacher
-    help: Train a deeper tagger.
-    script:
-      - >-
-        python -m spacy train configs/release.cfg --paths.encoder "${vars.teacher}"
-        --paths.train corpus/release/teachers.spacy --paths.dev corpus/release/dev.spacy
-        --paths.words corpus/release/words.json --corpora.dev.limit 100 --training.batcher.size 700
-        --training.optimizer.learn_rate.initial_rate ${vars.teacher_learn_rate}
-        --training.optimizer.learn_rate.total_steps ${vars.teacher_steps}
-        --output training/teacher --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
-    deps: [configs/release.cfg, corpus/release/teachers.spacy, corpus/release/words.json]
-    outputs: [training/teacher/model-last]
-
-  - name: distil
-    help: Blend the teacher's scores into the labels of the second pass.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow distil training/teacher/model-last
-        --corpus corpus/release/second_pass.spacy --output corpus/taught.spacy
-        --gpu-id ${vars.gpu_id}
-    deps: [training/teacher/model-last, corpus/release/second_pass.spacy]
-    outputs: [corpus/taught.spacy]
-
-  - name: train-student
-    help: Go on training the tagger on those labels, with more weight on the rare types.
-    script:
-      - >-
-        python -m spacy train configs/release.cfg ${vars.second_pass_options}
-        --paths.train corpus/taught.spacy
-        --training.optimizer.learn_rate.total_steps ${vars.second_pass_steps}
-        --output training/release/student --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
-    deps: [training/release/first/model-last, corpus/taught.spacy]
-    outputs: [training/release/student/model-last]
-
-  - name: pad
-    help: Bury short toxic posts in clean text.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow pad corpus/taught.spacy --output corpus/padded.spacy
-        --seed ${vars.seed}
-    deps: [corpus/taught.spacy]
-    outputs: [corpus/padded.spacy]
-
-  - name: train-padded
-    help: End the second pass on those, so that a long post does not hide an insult.
-    script:
-      - >-
-        python -m spacy train configs/release.cfg --paths.train corpus/padded.spacy
-        --paths.dev corpus/release/dev.spacy --paths.words corpus/release/words.json
-        --paths.start_from training/release/student/model-last/detox_tagger
-        --components.detox_tagger.type_weight 1.0 --corpora.dev.limit 100
-        --training.optimizer.learn_rate.initial_rate 0.00004
-        --training.optimizer.learn_rate.warmup_steps 30
-        --training.optimizer.learn_rate.total_steps ${vars.padded_steps}
-        --output training/release/second --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
-    deps: [training/release/student/model-last, corpus/padded.spacy]
-    outputs: [training/release/second/model-last]
-
-  - name: train-second-pass
-    help: A plain second pass, in place of the steps from train-teacher to train-padded.
-    script:
-      - >-
-        python -m spacy train configs/release.cfg ${vars.second_pass_options}
-        --paths.train corpus/release/second_pass.spacy
-        --training.optimizer.learn_rate.total_steps ${vars.second_pass_steps}
-        --output training/release/second --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
-    deps: [training/release/first/model-last, corpus/release/second_pass.spacy]
-    outputs: [training/release/second/model-last]
-
-  - name: tune-release
-    help: Fit the calibration of span and post scores, the decoder and the threshold on dev.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow tune training/release/second/model-last
-        --dev corpus/release/dev.spacy --output training/tuned --metrics metrics/release/tune.json
-        --min-threshold 0.25 --toxic-share ${vars.toxic_share} --gpu-id ${vars.gpu_id}
-    deps: [training/release/second/model-last, corpus/release/dev.spacy]
-    outputs: [training/tuned, metrics/release/tune.json]
-
-  - name: export-release
-    help: Fit the early exits, export to int8 ONNX, and check the agreement with PyTorch on dev.
-    # `pad` keeps nine ordinary posts for each of --size, so 560 keeps the whole dev set.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow pad corpus/release/second_pass.spacy
-        --output corpus/exits.spacy --size 1200 --seed ${vars.seed}
-      - >-
-        python -m detox_spacy.apps.workflow pad corpus/release/dev.spacy
-        --output corpus/exits_dev.spacy --size 560 --seed ${vars.seed}
-      - >-
-        python -m detox_spacy.apps.workflow export training/tuned --dev corpus/exits_dev.spacy
-        --exit-after 1 --exit-after 2 --exit-after 3 --exit-corpus corpus/exits.spacy
-        --exit-min-pieces 48 --max-missed 0.02
-        --output training/exported --metrics metrics/release/export.json --gpu-id ${vars.gpu_id}
-    deps: [training/tuned, corpus/release]
-    outputs: [training/exported, metrics/release/export.json]
-
-  - name: evaluate-release
-    help: Write the model card's figures, on dev and on the three test sets.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow evaluate training/exported corpus/release/dev.spacy
-        --output metrics/release/dev --metrics metrics/release/dev.json
-      - >-
-        python -m detox_spacy.apps.workflow evaluate training/exported corpus/release/test.spacy
-        --output metrics/release/test --metrics metrics/release/test.json
-      - >-
-        python -m detox_spacy.apps.workflow evaluate training/exported corpus/release/surge.spacy
-        --output metrics/release/surge --metrics metrics/release/surge.json
-      - >-
-        python -m detox_spacy.apps.workflow evaluate training/exported corpus/release/hatecheck.spacy
-        --output metrics/release/hatecheck --metrics metrics/release/hatecheck.json
-    deps: [training/exported, corpus/release]
-    outputs: [metrics/release/test.json, metrics/release/surge.json, metrics/release/hatecheck.json]
-
-  - name: ship
-    help: Replace the pipeline in detox_spans/ with the exported one. No other step writes there.
-    script:
-      - python -m detox_spacy.apps.workflow ship training/exported detox_spans
-    deps: [training/exported]
-    outputs: [detox_spans/meta.json]
-    no_skip: true
-
-  # self-train and the steps that take a plan keep their own cache, model by model.
-  - name: self-train
-    help: Self-train from the cross-entropy tagger, continuing after the last finished round.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow self-train training/cross-entropy/model-best
-        --corpus corpus --output training/self-training --gpu-id ${vars.gpu_id}
-        --rounds ${vars.rounds} --round-size ${vars.round_size}
-        --pool "${vars.pool}" --text-column "${vars.pool_text_column}" --encoding ${vars.encoding}
-        --score-column "${vars.pool_score_column}" --min-toxicity ${vars.min_toxicity}
-    deps: [training/cross-entropy/model-best, corpus/train.spacy, "${vars.pool}"]
-    outputs: ["training/self-training/round-${vars.rounds}/model-best"]
-    no_skip: true
-
-  - name: assemble-spans
-    help: Join the dice and self-trained taggers in one pipeline, and tune it on dev.
-    script:
-      - >-
-        python -m spacy assemble configs/span_ensemble.cfg training/span-ensemble/assembled
-        --paths.second training/self-training/round-${vars.rounds}/model-best
-      - >-
-        python -m detox_spacy.apps.workflow tune training/span-ensemble/assembled
-        --dev corpus/dev.spacy --output training/span-ensemble/tuned
-        --metrics metrics/span_ensemble.json --min-threshold ${vars.min_threshold}
-        --gpu-id ${vars.gpu_id}
-    deps:
-      - configs/span_ensemble.cfg
-      - training/dice/model-best
-      - training/self-training/round-${vars.rounds}/model-best
-      - corpus/dev.spacy
-    outputs: [training/span-ensemble/tuned, metrics/span_ensemble.json]
-
-  - name: train-rerun-spans
-    help: Rerun the span paper's losses, self-training and ensemble with the recipe's one encoder.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow train-taggers configs/taggers/rerun.yml
-        --recipe "${vars.recipe}" --corpus corpus/div_b --test --output training/rerun
-        --metrics metrics/rerun.json --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
-        --pool "${vars.pool}" --text-column "${vars.pool_text_column}" --encoding ${vars.encoding}
-        --score-column "${vars.pool_score_column}" --min-toxicity ${vars.min_toxicity}
-      - python -m spacy assemble training/rerun/ensemble.cfg training/rerun/ensemble
-    deps: [configs/taggers/rerun.yml, "${vars.recipe}", corpus/div_b, "${vars.pool}"]
-    outputs: [training/rerun/ensemble, metrics/rerun.json]
-    no_skip: true
-
-  - name: train-paper-spans
-    help: Train the span paper's six members at full size, and assemble their ensemble.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow train-taggers configs/taggers/paper.yml
-        --recipe configs/recipes/paper.yml --corpus corpus/div_b --test --output training/paper
-        --metrics metrics/paper_spans.json --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
-        --pool "${vars.pool}" --text-column "${vars.pool_text_column}" --encoding ${vars.encoding}
-        --score-column "${vars.pool_score_column}" --min-toxicity ${vars.min_toxicity}
-      - python -m spacy assemble training/paper/ensemble.cfg training/paper/ensemble
-    deps: [configs/taggers/paper.yml, configs/recipes/paper.yml, corpus/div_b, "${vars.pool}"]
-    outputs: [training/paper/ensemble, metrics/paper_spans.json]
-    no_skip: true
-
-  - name: sweep
-    help: The span paper's Table 9, dice loss by alpha and gamma. Run convert first.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow train-taggers configs/taggers/sweep.yml
-        --recipe "${vars.sweep_recipe}" --corpus corpus/div_a --sample ${vars.sample}
-        --output training/sweep --metrics metrics/sweep.json
-        --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
-    deps: [configs/taggers/sweep.yml, "${vars.sweep_recipe}", corpus/div_a]
-    outputs: [metrics/sweep.json]
-    no_skip: true
-
-  - name: ablation
-    help: The span paper's Table 4, each cleaning step left out in turn. Run convert first.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow train-taggers configs/taggers/ablation.yml
-        --recipe "${vars.sweep_recipe}" --corpus corpus/div_b --sample ${vars.sample}
-        --output training/ablation --metrics metrics/ablation.json
-        --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
-    deps: [configs/taggers/ablation.yml, "${vars.sweep_recipe}", corpus/div_b]
-    outputs: [metrics/ablation.json]
-    no_skip: true
-
-  - name: switches
-    help: Score trained taggers with and without the added full stop and gap filling.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow compare-switches "${vars.study}"
-        --dev corpus/div_b/dev.spacy --metrics metrics/switches.json --gpu-id ${vars.gpu_id}
-    deps: ["${vars.study}", corpus/div_b]
-    outputs: [metrics/switches.json]
-
-  - name: convert-offendes
-    help: Split a stratified sample of OffendES 72:8:20.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow convert-offendes assets/offendes
-        --output corpus/textcat --sample ${vars.offendes_sample} --seed ${vars.seed}
-    deps: [assets/offendes]
-    outputs: [corpus/textcat]
-
-  - name: convert-labelled
-    help: Split your own labelled posts, or OffendMEX, 72:8:20.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow convert-labelled "${vars.labelled_table}"
-        --output corpus/textcat --encoding ${vars.encoding} --seed ${vars.seed}
-        --text-column "${vars.text_column}" --label-column "${vars.label_column}"
-        --labels-file "${vars.labels_file}"
-        --offensive-labels "${vars.offensive_labels}" --other-labels "${vars.other_labels}"
-    deps: ["${vars.labelled_table}"]
-    outputs: [corpus/textcat]
-    # The labels file is optional, so it cannot be listed in deps.
-    no_skip: true
-
-  - name: train-ensemble
-    help: Train the plan's unfinished members, and compare them and their ensembles.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow train-ensembles "${vars.plan}" --jobs ${vars.jobs}
-        --corpus corpus/textcat --output training/textcat --metrics metrics/textcat.json
-        --gpu-id ${vars.gpu_id}
-    deps: ["${vars.plan}", corpus/textcat]
-    outputs: [training/textcat/held_out.spacy, metrics/textcat.json]
-    no_skip: true
-
-  - name: assemble
-    help: Fit the stacker, and save the whole ensemble as one pipeline.
-    script:
-      - python -m spacy assemble "training/textcat/${vars.ensemble}.cfg" training/ensemble
-    deps: ["training/textcat/${vars.ensemble}.cfg", training/textcat/held_out.spacy]
-    outputs: [training/ensemble/config.cfg, training/ensemble/detox_stacker]
-
-  - name: convert-table2
-    help: Split 4,000 OffendES training posts 72:8:20, and sample 3,000 official test posts.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow convert-offendes assets/offendes
-        --output corpus/table2 --sample 4000 --test-sample 3000 --seed ${vars.seed}
-    deps: [assets/offendes]
-    outputs: [corpus/table2]
-
-  - name: train-table2
-    help: Rerun the paper's Table 2 with eight MiniLM members, on a CPU.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow train-ensembles configs/ensembles/table2.yml
-        --jobs ${vars.jobs} --corpus corpus/table2 --output training/table2
-        --metrics metrics/table2.json --gpu-id ${vars.gpu_id}
-    deps: [configs/ensembles/table2.yml, corpus/table2]
-    outputs: [metrics/table2.json]
-    no_skip: true
-
-  - name: convert-paper-textcat
-    help: Split the whole OffendES training set 72:8:20.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow convert-offendes assets/offendes
-        --output corpus/paper_textcat --seed ${vars.seed}
-    deps: [assets/offendes]
-    outputs: [corpus/paper_textcat]
-
-  - name: train-paper-textcat
-    help: Train and compare the five ensembles of the paper's Table 2, on BETO.
-    script:
-      - >-
-        python -m detox_spacy.apps.workflow train-ensembles configs/ensembles/paper.yml
-        --jobs ${vars.jobs} --corpus corpus/paper_textcat --output training/paper_textcat
-        --metrics metrics/paper_textcat.json --gpu-id ${vars.gpu_id}
-    deps: [configs/ensembles/paper.yml, corpus/paper_textcat]
-    outputs: [metrics/paper_textcat.json]
-    no_skip: true
-
-  - name: make-demo
-    help: Copy this project to demo/, with sample posts for data and a tiny encoder.
-    script:
-      - python -m detox_spacy.apps.workflow make-demo --output demo
-    deps: [project.yml, configs, examples/sample_posts.csv, examples/sample_posts_es.csv]
-    outputs: [demo/project.yml, demo/configs, demo/data, demo/encoder]
-
-  - name: run-demo
-    help: Run the `all` workflow in demo/, offline.
-    script:
-      - python -m spacy project run all demo --vars.gpu_id ${vars.gpu_id}
-    deps: [demo/project.yml]
-    outputs: [demo/packages]
-    no_skip: true

@@ -84,8 +84,8 @@ def compare(assets: Path, base_python: str) -> None:
     import numpy as np
     from traffic import mostly_clean
 
-    from detox_spacy.corpora.release.public import read_surge
     from detox_spacy.training.evaluation.posts import auc
+    from release.corpora.public import read_surge
 
     surge = read_surge(assets / "surge" / "toxicity_en.csv")
     texts = json.dumps([mostly_clean(assets), [post.text for post in surge]])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from detox_spacy.corpora.tables import read_table
+from detox_spacy.tables.reading import read_table
 
 
 def mostly_clean(assets: Path) -> list[str]:

@@ -23,3 +23,7 @@ def softplus(logits: Floats) -> Floats:
 
 def sigmoid(logits: Floats) -> Floats:
     return np.exp(-softplus(-logits))
+
+
+def logit(probabilities: Floats) -> Floats:
+    return np.log(probabilities / (1 - probabilities))

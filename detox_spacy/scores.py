@@ -1,6 +1,7 @@
 """The record that passes from a model to the components after it."""
 
 from dataclasses import dataclass, field
+from numbers import Real
 
 import numpy as np
 from spacy.tokens import Doc
@@ -9,8 +10,12 @@ from .arrays import Floats, Ranges, as_ranges
 from .formats import check_version
 
 FORMAT_VERSION = 1
-TOXIC = "toxic"
 _KEY_PREFIX = "detox_scores:"
+
+
+def check_fraction(name: str, value: float) -> None:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= value <= 1:
+        raise ValueError(f"{name} must be from 0 to 1, not {value!r}.")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

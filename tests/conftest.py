@@ -4,9 +4,10 @@ import pytest
 import spacy
 from hypothesis import settings
 
-from detox_spacy.training.tiny_encoder import save_tiny_encoder
+from scripts.tiny_encoder import save_tiny_encoder
 
 from .samples import OFFENSIVE_POSTS, TOXIC_POSTS, make_span_pipeline, train
+from .tiny_moderation import save_tiny_moderation
 
 # Every model here is made on the spot, so a download would be a bug.
 os.environ["HF_HUB_OFFLINE"] = "1"
@@ -29,5 +30,13 @@ def trained(encoder):
 
 
 @pytest.fixture(scope="session")
-def shipped():
-    return spacy.load("detox_spans")
+def tiny_path(tmp_path_factory):
+    """The folder of a tiny exported pipeline, beside its PyTorch original in ../torch."""
+    folder = tmp_path_factory.mktemp("tiny")
+    save_tiny_moderation(folder)
+    return folder / "onnx"
+
+
+@pytest.fixture(scope="session")
+def tiny(tiny_path):
+    return spacy.load(tiny_path)

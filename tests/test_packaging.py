@@ -64,7 +64,7 @@ def test_every_registered_function_is_an_entry_point():
 
 def test_the_wheel_works_without_the_train_extra(tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
-    for package in ("detox_spacy", "detox_spans"):
+    for package in ("detox_spacy", "detox_spans", "release", "scripts"):
         shutil.copytree(ROOT / package, source / package)
     for name in (
         "setup.cfg",
@@ -79,6 +79,7 @@ def test_the_wheel_works_without_the_train_extra(tmp_path):
     subprocess.run([*build, source], check=True, capture_output=True)
     shutil.unpack_archive(next(tmp_path.glob("*.whl")), site, "zip")
     assert (site / "detox_spacy" / "py.typed").exists()
+    assert all(path.name.startswith("detox_") for path in site.iterdir())
     assert len(list(site.rglob("*.html"))) == len(list(source.glob("detox_spacy/**/*.html"))) == 3
     link_requirements("detox-spans", site)
     # -S hides this environment, which has the extras.

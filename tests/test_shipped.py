@@ -34,6 +34,11 @@ if __name__ == "__main__":
 
 
 @pytest.fixture(scope="module")
+def shipped():
+    return spacy.load("detox_spans")
+
+
+@pytest.fixture(scope="module")
 def expected(shipped):
     return [result(shipped(post)) for post in POSTS]
 

@@ -1,4 +1,5 @@
 import re
+import shlex
 import subprocess
 import sys
 from importlib.metadata import version
@@ -8,8 +9,11 @@ import pytest
 import spacy
 import srsly
 from spacy.tokens import DocBin
+from weasel.util import load_project_config
 
-from detox_spacy.training.demo import make_project
+from detox_spacy.apps.workflow.options import run_steps
+from scripts.demo import make_project
+from scripts.shelving import Kind, claim
 
 from .samples import ROOT, marked
 
@@ -18,10 +22,10 @@ from .samples import ROOT, marked
 def run(tmp_path):
     """Runs a step or a workflow in a copy of the project in tmp_path."""
     copy(ROOT / "project.yml", tmp_path)
-    for folder in ("configs", "examples"):
+    for folder in ("configs", "examples", "scripts"):
         copytree(ROOT / folder, tmp_path / folder)
 
-    def run(name, **variables):
+    def run(name, /, **variables):
         options = [part for key, value in variables.items() for part in (f"--vars.{key}", value)]
         command = [sys.executable, "-m", "spacy", "project", "run", name, tmp_path, *options]
         return subprocess.run(command, stderr=subprocess.PIPE, text=True, check=False)
@@ -38,13 +42,71 @@ def test_a_missing_gpu_stops_the_run_before_any_work(run, tmp_path):
 
 
 def test_every_step_that_runs_pytorch_takes_the_gpu():
-    uses_pytorch = re.compile(r"spacy train|workflow (tune|export|distil|self-|train-|compare-)")
+    uses_pytorch = re.compile(r"release distil|workflow (tune|export|self-|train|compare-)")
     commands = srsly.read_yaml(ROOT / "project.yml")["commands"]
     lines = [
         line for command in commands for line in command["script"] if uses_pytorch.search(line)
     ]
     assert len(lines) > 10
     assert [line for line in lines if "--gpu-id ${vars.gpu_id}" not in line] == []
+
+
+def test_quoted_variables_arrive_alike_under_windows_rules(monkeypatch):
+    overrides = {"vars.table": "my posts.csv", "vars.encoder": "my encoder"}
+    commands = load_project_config(ROOT, overrides=overrides)["commands"]
+    lines = [line for command in commands for line in command["script"] if '"' in line]
+    assert len(lines) > 10
+    for line in lines:
+        _, _, module, *args = shlex.split(line, posix=False)
+        assert module in ("detox_spacy.apps.workflow", "release")
+        monkeypatch.setattr(sys, "argv", [module, *args])
+        received = []
+        run_steps(lambda args, received=received, **options: received.extend(args))
+        assert received == shlex.split(line)[3:]
+
+
+def test_a_workflow_sets_anothers_files_aside_and_gets_its_own_back(run, tmp_path):
+    def lock():
+        return srsly.read_yaml(tmp_path / "project.lock")
+
+    files = ["corpus/train.spacy", "training/exported/meta.json", "packages/en_a-1/setup.py"]
+    claim(tmp_path, "all", Kind.TAGGER, "en_a-1")
+    for name in files:
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text("of all")
+    entry = {"outs": [{"path": "training/exported", "md5": "of all"}]}
+    srsly.write_yaml(tmp_path / "project.lock", {"export": entry})
+
+    assert run("convert-table", name="a", version="1").returncode == 0
+    assert not (tmp_path / "training" / "exported").exists()
+    own = (tmp_path / files[0]).read_bytes()
+    srsly.write_yaml(tmp_path / "project.lock", {**lock(), "export": {"outs": []}})
+    shelf = claim(tmp_path, "all", Kind.TAGGER, "en_a-1")
+    assert [(tmp_path / name).read_text() for name in files] == ["of all"] * 3
+    assert (lock()["export"], (shelf / files[0]).read_bytes()) == (entry, own)
+
+
+def test_every_path_that_two_workflows_write_is_claimed(tmp_path):
+    project = load_project_config(ROOT)
+    commands = {command["name"]: command for command in project["commands"]}
+    writers = {}
+    for workflow, steps in project["workflows"].items():
+        for path in (path for step in steps for path in commands[step].get("outputs", [])):
+            writers.setdefault(path, set()).add(workflow)
+    # The assets and the divisions are the same whoever writes them, and `convert` is part of `all`.
+    inputs = ("assets/", "corpus/div_")
+    shared = [
+        p for p, by in writers.items() if len(by - {"convert"}) > 1 and not p.startswith(inputs)
+    ]
+    for path in shared:
+        (tmp_path / path).mkdir(parents=True, exist_ok=True)
+    for kind in Kind:
+        claim(tmp_path, "new", kind, "en_toxic_spans-0.1.0")
+    assert len(shared) > 10
+    assert [path for path in shared if (tmp_path / path).exists()] == []
+    for workflow in set().union(*(writers[path] for path in shared)) - {"convert"}:
+        lines = [line for s in project["workflows"][workflow] for line in commands[s]["script"]]
+        assert any(f"scripts claim {workflow} " in line for line in lines)
 
 
 def test_a_damaged_asset_stops_the_step(run, tmp_path):

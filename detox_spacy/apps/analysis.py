@@ -2,21 +2,22 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 import spacy
 from spacy.tokens import Doc
 
 from ..encoders.onnx import OnnxShim
-from ..spans.decoders import check_fraction
-from ..spans.labels import POST_CUTOFF
-from ..spans.mapper import SpanMapper
+from ..labels import TOXIC
+from ..policy.verdict import Policy
+from ..policy.word_lists import WordList
+from ..spans.mapper import find_mapper
 from ..spans.masking import mask
 from ..spans.offsets import SPANS_KEY
-from ..spans.word_lists import WordList
-from .results import Result, ToxicSpan, overall_score
+from ..textcat.stacker import Stacker
+from .results import Result, ToxicSpan, as_marks
 
-_DIGITS = 4
 _BATCH_POSTS = 256
 _BATCH_CHARACTERS = 200_000
 # Forgetting after every batch would mean learning the common words again and again.
@@ -54,17 +55,22 @@ class Analyzer:
 
     def __init__(self, settings: Settings) -> None:
         self.nlp = spacy.load(settings.pipeline)
-        mappers = [pipe for _, pipe in self.nlp.pipeline if isinstance(pipe, SpanMapper)]
-        self.spans_key = mappers[-1].spans_key if mappers else SPANS_KEY
-        self.cutoff = POST_CUTOFF if settings.threshold is None else settings.threshold
-        check_fraction("threshold", self.cutoff)
-        if (settings.allow or settings.block) and not mappers:
+        mapper = find_mapper(self.nlp)
+        self.spans_key = mapper.spans_key if mapper else SPANS_KEY
+        if (settings.allow or settings.block) and not mapper:
             raise ValueError(f"{settings.pipeline} has no detox_span_mapper to apply word lists.")
-        for mapper in mappers[-1:]:
-            if settings.threshold is not None:
-                mapper.threshold = settings.threshold
-            mapper.allow = WordList("allow", [*mapper.allow.entries, *settings.allow])
-            mapper.block = WordList("block", [*mapper.block.entries, *settings.block])
+        own = mapper.policy if mapper else Policy()
+        for _, pipe in self.nlp.pipeline:
+            if isinstance(pipe, Stacker):
+                own = replace(own, offensive_threshold=pipe.threshold)
+        self.policy = replace(
+            own,
+            thresholds={} if settings.threshold is None else {TOXIC: settings.threshold},
+            allow=WordList([*own.allow.entries, *settings.allow], "allow"),
+            block=WordList([*own.block.entries, *settings.block], "block"),
+        )
+        if mapper:
+            mapper.policy = self.policy
         for shim in self._onnx_shims():
             shim.threads = settings.threads or shim.threads
         probe = self.nlp("Hello")
@@ -73,6 +79,7 @@ class Analyzer:
         self.labels = list(probe.cats)
         self._zone = ExitStack()
         self._max_strings = 0
+        self.digits = 4
 
     def _onnx_shims(self) -> list[OnnxShim]:
         models: list[Any] = [getattr(pipe, "model", None) for _, pipe in self.nlp.pipeline]
@@ -110,15 +117,13 @@ class Analyzer:
                         end=span.end_char,
                         text=span.text,
                         label=span.label_,
-                        score=round(float(score), _DIGITS),
-                        severity=None if severity is None else round(severity, _DIGITS),
+                        score=round(float(score), self.digits),
+                        severity=None if severity is None else round(severity, self.digits),
                     )
                 )
-        result = Result(
-            toxic=bool(spans),
-            scores={label: round(float(score), _DIGITS) for label, score in doc.cats.items()},
+        return Result(
+            toxic=bool(self.policy.judge(doc.cats, as_marks(spans))[0]),
+            scores={label: round(float(score), self.digits) for label, score in doc.cats.items()},
             spans=sorted(spans, key=lambda span: span["start"]),
             masked=mask(doc, spans_key=self.spans_key) if spans else text,
         )
-        result["toxic"] |= bool(doc.cats) and overall_score(result) >= self.cutoff
-        return result

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.request import urlopen
 
+from ..tables.writing import replacing
+
 _TIMEOUT_SECONDS = 60
 
 
@@ -27,8 +29,7 @@ def fetch(asset: Asset, assets_dir: Path, *, local_dir: Path | None = None) -> b
     if target.is_file() and md5(target) == asset.md5:
         return False
     target.parent.mkdir(parents=True, exist_ok=True)
-    incoming = target.with_name(f"{target.name}.part")
-    try:
+    with replacing(target) as incoming:
         if local_dir is None:
             _download(asset, incoming)
         else:
@@ -40,9 +41,6 @@ def fetch(asset: Asset, assets_dir: Path, *, local_dir: Path | None = None) -> b
                 f"changed: get an intact copy, or update the checksum in project.yml. "
                 f"{_local_advice(asset)}"
             )
-        incoming.replace(target)
-    finally:
-        incoming.unlink(missing_ok=True)
     return True
 
 

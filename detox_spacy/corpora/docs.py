@@ -7,9 +7,9 @@ from typing import Protocol
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
+from ..tables.rows import Row
 from ..text.length import MAX_POST_LENGTH
 from ..text.tokenizers import OffsetTokenizer, find_linear_tokens
-from .rows import Row
 
 
 class GoldPost(Protocol):

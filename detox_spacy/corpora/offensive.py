@@ -7,17 +7,15 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
+from ..labels import OFFENSIVE
+from ..tables.label_names import LabelNames
+from ..tables.lines import read_lines
+from ..tables.reading import read_table
+from ..tables.rows import Row, TableError, parse_rows
 from ..text.duplicates import duplicate_key
-from ..textcat.labels import OFFENSIVE
 from .docs import read_post_text
-from .lines import read_lines
-from .rows import Row, TableError, parse_rows
 from .splits import Splits
-from .tables import read_table
 
-# OffendES counts swearing alone (NOE) as not offensive.
-OFFENSIVE_LABELS = ("1", "true", "yes", "offensive", "OFP", "OFG")
-OTHER_LABELS = ("0", "false", "no", "not offensive", "NOE")
 _DEV_SHARE, _TEST_SHARE = 0.08, 0.20
 # Fewer would leave the dev set with under two, which a stacker needs.
 _MIN_POSTS_PER_CLASS = 20
@@ -29,38 +27,6 @@ class LabelledPost(NamedTuple):
 
     def annotate(self, doc: Doc) -> None:
         doc.cats[OFFENSIVE] = float(self.offensive)
-
-
-class LabelNames:
-    """Which spellings of a label mean offensive, in any letter case."""
-
-    def __init__(
-        self,
-        offensive: Sequence[str] = OFFENSIVE_LABELS,
-        other: Sequence[str] = OTHER_LABELS,
-        *,
-        option: str = "--offensive-labels",
-    ) -> None:
-        self.option = option
-        self.offensive, self.other = {*map(_fold, offensive)}, {*map(_fold, other)}
-        if both := self.offensive & self.other:
-            raise ValueError(f"{sorted(both)} cannot mean both offensive and not offensive.")
-
-    def read(self, row: Row, column: str) -> bool:
-        value = row.verbatim(column)
-        label = _fold(str(value))
-        if label not in self.offensive | self.other:
-            raise row.error(
-                f"the label {value!r:.60} is unknown. Offensive labels are "
-                f"{sorted(self.offensive)} and the others {sorted(self.other)}; name yours with "
-                f"{self.option} and --other-labels."
-            )
-        return label in self.offensive
-
-
-def _fold(label: str) -> str:
-    # A column of whole numbers is often saved as 1.0 and 0.0.
-    return label.strip().casefold().removesuffix(".0")
 
 
 def read_labelled(

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ..tables.reading import SUFFIXES, read_table
+from ..tables.rows import TableError
 from ..text.duplicates import duplicate_key
 from .docs import read_post_text
-from .rows import TableError
-from .tables import SUFFIXES, read_table
 
 
 class Pool(NamedTuple):

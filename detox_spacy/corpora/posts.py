@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc
 
 from ..spans.offsets import set_gold
+from ..tables.reading import read_table
+from ..tables.rows import Row, parse_rows
 from ..text.tokenizers import find_linear_tokens
 from .docs import read_post_text
-from .rows import Row, parse_rows
-from .tables import read_table
 
 _SPANS_FORMS = '[4, 5, 6], [[4, 7]] or [{"start": 4, "end": 7}]'
 

@@ -5,15 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from spacy.tokens import Doc
 
 from ..arrays import Floats
-from ..scores import TOXIC
-from ..spans.labels import SEVERITY, SPAN_TYPES, TYPES, UNTYPED
-from .graded import GradedPost, chance_of_majority
+from ..labels import TOXIC, UNTYPED
+from ..spans.gold import set_marks
+from ..tables.reading import read_table
 from .posts import merge_ranges
-from .tables import read_table
 
-SOURCE = "toxic spans"
 # Matched by their first letters, as a few of the names are cut off.
 _TYPE_NAMES = {"insu": "insult", "prof": "profanity", "iden": "identity_attack", "thre": "threat"}
 
@@ -34,22 +33,15 @@ class RatedPost(NamedTuple):
                     row[start:end] = 1
         return marked.sum(axis=0)
 
-    def majority_ranges(self) -> list[tuple[int, int]]:
+    @property
+    def ranges(self) -> list[tuple[int, int]]:
+        """What a strict majority of the marking raters marked."""
         chosen = np.flatnonzero(2 * self.votes() > len(self.markers)).tolist()
         return merge_ranges((i, i + 1) for i in chosen)
 
-    def graded(self) -> GradedPost:
-        """Every post of this data set was rated toxic before its spans were marked."""
-        votes, cats = self.votes(), {TOXIC: 1.0}
-        marks = {SEVERITY: votes / self.n_raters}
-        with np.errstate(invalid="ignore"):
-            marks |= {kind: self.votes(kind) / votes for kind in SPAN_TYPES}
-        if len(self.markers) > 1:
-            marks[TOXIC] = votes / len(self.markers)
-            for kind in TYPES:
-                users = sum(any(span[2] == kind for span in spans) for spans in self.markers)
-                cats[kind] = chance_of_majority(users / len(self.markers))
-        return GradedPost(self.text, SOURCE, cats, marks)
+    def annotate(self, doc: Doc) -> None:
+        """Soft labels: the share of the marking raters who marked each character."""
+        set_marks(doc, {TOXIC: self.votes() / len(self.markers)})
 
 
 def read_rated_posts(folder: Path) -> list[RatedPost]:

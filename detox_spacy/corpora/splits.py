@@ -16,7 +16,7 @@ class Splits(NamedTuple, Generic[Post]):
     test: list[Post]
 
 
-def without(posts: Iterable[Post], held_out: Iterable[Post]) -> list[Post]:
+def without(posts: Iterable[Post], held_out: Iterable[GoldPost]) -> list[Post]:
     keys = {duplicate_key(post.text) for post in held_out}
     return [post for post in posts if duplicate_key(post.text) not in keys]
 

@@ -64,7 +64,7 @@ def _has_bfloat16(on_gpu: bool) -> bool:
     """In hardware: emulating it is slower than float32."""
     if on_gpu:
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+    return torch.cpu.get_capabilities().get("avx512_bf16", False)
 
 
 class _Settings:

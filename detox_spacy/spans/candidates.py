@@ -1,13 +1,15 @@
-"""From scored pieces to runs of tokens."""
+"""From scored pieces to typed runs of tokens."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import regex
 from spacy.tokens import Doc
 
-from ..arrays import Bools, Floats, Ranges
+from ..arrays import Bools, Floats, Ranges, as_ranges
+from ..labels import POST_CUTOFF, SEVERITY, TOXIC, UNTYPED, label_to_type
+from ..scores import ScoredRanges
 from .offsets import token_bounds, token_ranges
 
 _WORDLIKE = regex.compile(r"[\p{Alphabetic}\p{N}\p{Regional_Indicator}]")
@@ -21,6 +23,8 @@ class Candidate:
     end: int
     ranges: list[list[int]]
     score: float
+    label: str = UNTYPED
+    severity: float | None = None
 
 
 def score_words(doc: Doc, pieces: Ranges, scores: Floats) -> tuple[Ranges, Floats]:
@@ -74,6 +78,29 @@ def make_candidates(
         )
         for part in parts
     )
+
+
+def cover_with_tokens(doc: Doc, ranges: Ranges) -> list[Candidate]:
+    """A certain candidate of whole tokens for each range."""
+    tokens = token_ranges(doc) if len(ranges) else ranges
+    return [
+        Candidate(first, stop, [[int(tokens[first, 0]), int(tokens[stop - 1, 1])]], 1.0)
+        for first, stop in token_bounds(tokens, ranges).tolist()
+    ]
+
+
+def describe(spans: Sequence[Candidate], record: ScoredRanges) -> None:
+    """Give each span the type that its most toxic pieces favour, and their highest severity."""
+    types = {label: kind for label in record.scores if (kind := label_to_type(label))}
+    extents = as_ranges([(span.ranges[0][0], span.ranges[-1][1]) for span in spans])
+    for span, bounds in zip(spans, token_bounds(record.ranges, extents).tolist(), strict=True):
+        pieces = {label: scores[slice(*bounds)] for label, scores in record.scores.items()}
+        span.label = UNTYPED
+        # The model has no opinion on the type of a listed word that it finds harmless.
+        if types and pieces[TOXIC].max(initial=0) >= min(span.score, POST_CUTOFF):
+            span.label = types[max(types, key=lambda label: pieces[label] @ pieces[TOXIC])]
+        if SEVERITY in pieces:
+            span.severity = float(pieces[SEVERITY].max(initial=0))
 
 
 def merge(candidates: Iterable[Candidate]) -> list[Candidate]:

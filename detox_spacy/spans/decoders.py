@@ -7,17 +7,13 @@ import numpy as np
 from spacy.util import registry
 
 from ..arrays import Bools, Floats, Ranges
+from ..scores import check_fraction
 
 
 class Decoder(Protocol):
     """Takes the ranges and scores of a post's words or pieces, at least one; says which to mark."""
 
     def __call__(self, ranges: Ranges, scores: Floats, /) -> Bools: ...
-
-
-def check_fraction(name: str, value: float) -> None:
-    if not 0 <= value <= 1:
-        raise ValueError(f"{name} must be from 0 to 1, not {value}.")
 
 
 def _reach_cutoff(ranges: Ranges, scores: Floats, *, cutoff: float) -> Bools:

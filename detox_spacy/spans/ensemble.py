@@ -1,5 +1,6 @@
 """`detox_span_ensemble`: combines taggers character by character, whatever their vocabularies."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -23,33 +24,31 @@ def _spread(ranges: Ranges, scores: Floats, cuts: Ints) -> Floats:
 
 
 def combine(records: Sequence[ScoredRanges], rule: EnsembleRule) -> ScoredRanges:
-    """Cut the text wherever any member does, and combine the labels that all of them score."""
+    """Cut the text wherever any member does. Each label comes from the members that score it."""
     every_range = np.concatenate([record.ranges for record in records])
     cuts = np.unique(every_range)
     scored = _spread(every_range, np.ones(len(every_range)), cuts) > 0
+    pieces, posts = defaultdict(list), defaultdict(list)
+    for record in records:
+        for label, scores in record.scores.items():
+            pieces[label].append(_spread(record.ranges, scores, cuts)[scored])
+        for label, score in record.cats.items():
+            posts[label].append([score])
     return ScoredRanges(
         ranges=np.stack([cuts[:-1], cuts[1:]], axis=1)[scored],
-        scores={
-            label: rule(np.stack([_spread(r.ranges, r.scores[label], cuts) for r in records]))[
-                scored
-            ]
-            for label in records[0].scores
-            if all(label in record.scores for record in records)
-        },
-        cats={
-            label: float(rule(np.array([[record.cats[label]] for record in records]))[0])
-            for label in records[0].cats
-            if all(label in record.cats for record in records)
-        },
+        scores={label: rule(np.stack(rows)) for label, rows in pieces.items()},
+        cats={label: float(rule(np.array(rows))[0]) for label, rows in posts.items()},
     )
 
 
+@Language.factory(
+    "detox_span_ensemble",
+    default_config={"members": [], "rule": {"@misc": "detox.MajorityRule.v1"}},
+)
 class SpanEnsemble(Pipe):
     """Reads its members' scores by name, and stores its own under its name."""
 
-    def __init__(
-        self, name: str = "detox_span_ensemble", *, members: Sequence[str], rule: EnsembleRule
-    ) -> None:
+    def __init__(self, nlp: Language, name: str, *, members: list[str], rule: Callable) -> None:
         if not members or len(set(members)) < len(members):
             raise ValueError(f"members must name each tagger of '{name}' once, not {members}.")
         self.name = name
@@ -60,13 +59,3 @@ class SpanEnsemble(Pipe):
         records = [ScoredRanges.from_doc(doc, member) for member in self.members]
         combine(records, self.rule).to_doc(doc, self.name)
         return doc
-
-
-@Language.factory(
-    "detox_span_ensemble",
-    default_config={"members": [], "rule": {"@misc": "detox.MajorityRule.v1"}},
-)
-def make_span_ensemble(
-    nlp: Language, name: str, *, members: list[str], rule: Callable
-) -> SpanEnsemble:
-    return SpanEnsemble(name, members=members, rule=rule)

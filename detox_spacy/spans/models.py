@@ -13,7 +13,7 @@ from ..arrays import Ranges
 from ..encoders import onnx
 from ..encoders.windows import Window, Windowing
 from ..extras import import_train_extra
-from ..text.cleaning import Cleaner, make_cleaner
+from ..text.cleaning import Cleaner, SwitchedCleaner
 from .offsets import token_ranges
 
 
@@ -91,7 +91,7 @@ def _wordpiece_tagger(
         layers=[encoder if head is None else chain(encoder, head)],
         refs={"encoder": encoder, "head": head},
         # Thinc does not save these two, so the config alone decides them.
-        attrs={"cleaner": cleaner or make_cleaner(), "windowing": windowing},
+        attrs={"cleaner": cleaner or SwitchedCleaner(), "windowing": windowing},
     )
 
 

@@ -7,7 +7,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 from ..arrays import Bools, Floats, Ints, Ranges, as_ranges
 from ..formats import check_version
-from .labels import UNTYPED
+from ..labels import UNTYPED
 
 FORMAT_VERSION = 1
 SPANS_KEY = "toxic"
@@ -52,6 +52,11 @@ def share_covered(ranges: Ranges, mask: Bools) -> Floats:
     """The share of each range's characters that the mask has."""
     before = np.concatenate([[0], np.cumsum(mask)])
     return (before[ranges[:, 1]] - before[ranges[:, 0]]) / (ranges[:, 1] - ranges[:, 0])
+
+
+def marked_pieces(doc: Doc, spans_key: str, pieces: Ranges) -> Bools:
+    """Whether half of each piece or more is in the group."""
+    return share_covered(pieces, char_mask(doc, spans_key)) >= 0.5
 
 
 def token_ranges(doc: Doc, *, skip_space: bool = False) -> Ranges:

@@ -1,4 +1,4 @@
-"""The metric of SemEval-2021 Task 5, and the views of it in Bansal et al. (2021)."""
+"""The metric of SemEval-2021 Task 5, the views of it in Bansal et al. (2021), and post metrics."""
 
 from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean
@@ -9,6 +9,8 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..arrays import Bools
+from ..labels import POST_CUTOFF, TOXIC, TYPES
+from ..metrics import auc, pair_scores, score_class
 from .offsets import SPANS_KEY, char_mask, share_covered, token_ranges
 
 
@@ -37,9 +39,25 @@ def _average(posts: Sequence[PostScore]) -> dict[str, float | None]:
     }
 
 
+def _score_posts(examples: Sequence[Example]) -> dict[str, Any]:
+    """Nothing, unless the pipeline scores posts and the corpus labels them."""
+    scores: dict[str, Any] = {}
+    for label in (TOXIC, *TYPES):
+        gold, predicted = pair_scores(examples, label)
+        if len(gold):
+            prf = score_class(gold, predicted >= POST_CUTOFF).to_dict()
+            area = auc(gold, predicted) if gold.any() and not gold.all() else None
+            scores |= {f"cats_{label}_{name}": v for name, v in {**prf, "auc": area}.items()}
+            # The tables that `spacy evaluate` prints.
+            scores.setdefault("cats_f_per_type", {})[label] = prf
+            scores.setdefault("cats_auc_per_type", {})[label] = area
+    return scores
+
+
 def score_spans(
     examples: Iterable[Example], *, spans_key: str = SPANS_KEY, **kwargs: Any
 ) -> dict[str, Any]:
+    examples = list(examples)
     with_gold: list[PostScore] = []
     without_gold: list[PostScore] = []
     tokens = PRFScore()
@@ -63,6 +81,7 @@ def score_spans(
     }
     prefix = f"spans_{spans_key}"
     return {
+        **_score_posts(examples),
         **{f"{prefix}_{name}": value for name, value in _average(posts).items()},
         **{f"{prefix}_{name}_f": scores["f"] for name, (_, scores) in views.items()},
         # `spacy evaluate` prints no key of ours but this table.

@@ -1,7 +1,7 @@
 """`detox_tagger`: scores each wordpiece of a post, and the post."""
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice, pairwise
 from typing import Any
 
@@ -9,19 +9,17 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_get_examples
-from spacy.util import SimpleFrozenDict
-from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ..arrays import Floats, Ranges, sigmoid
+from ..labels import SEVERITY, TOXIC
 from ..pipes import VersionedPipe
-from ..scores import TOXIC, ScoredRanges
+from ..scores import ScoredRanges
 from .calibration import Calibrator
 from .gold import graded_targets
-from .labels import SEVERITY
 from .losses import Loss, make_cross_entropy
 from .models import RangeLogits
-from .offsets import SPANS_KEY, char_mask, share_covered
+from .offsets import SPANS_KEY, marked_pieces
 
 # What one target counts for in the loss, against a piece's "toxic".
 _SEVERITY_WEIGHT = 0.3
@@ -31,6 +29,22 @@ _POST_WEIGHT = 2.0
 EMPTY_LOGIT = -20.0
 
 
+@Language.factory(
+    "detox_tagger",
+    default_config={
+        "model": {
+            "@architectures": "detox.TransformerTagger.v1",
+            "name": "sentence-transformers/all-MiniLM-L6-v2",
+        },
+        "loss": {"@losses": "detox.CrossEntropyLoss.v1"},
+        "calibrator": {"@misc": "detox.PlattCalibrator.v1"},
+        "spans_key": SPANS_KEY,
+        "piece_labels": [],
+        "post_labels": [],
+        "post_calibrators": {},
+        "type_weight": _TYPE_WEIGHT,
+    },
+)
 class Tagger(VersionedPipe):
     """Stores a `ScoredRanges` on each Doc, under the component's name.
 
@@ -42,21 +56,21 @@ class Tagger(VersionedPipe):
 
     def __init__(
         self,
-        vocab: Vocab,
-        model: Model[list[Doc], RangeLogits],
-        name: str = "detox_tagger",
+        nlp: Language,
+        name: str,
         *,
-        loss: Loss,
-        calibrator: Calibrator,
-        spans_key: str = SPANS_KEY,
-        piece_labels: Sequence[str] = (),
-        post_labels: Sequence[str] = (),
-        post_calibrators: Mapping[str, Calibrator] = SimpleFrozenDict(),
-        type_weight: float = _TYPE_WEIGHT,
+        model: Model,
+        loss: Callable,
+        calibrator: Callable,
+        spans_key: str,
+        piece_labels: list[str],
+        post_labels: list[str],
+        post_calibrators: dict[str, Any],
+        type_weight: float,
     ) -> None:
-        super().__init__(vocab, model, name)
-        self.loss = loss
-        self.calibrator = calibrator
+        super().__init__(nlp.vocab, model, name)
+        self.loss: Loss = loss
+        self.calibrator: Calibrator = calibrator
         self.spans_key = spans_key
         self.piece_labels = [TOXIC, *piece_labels]
         self.post_labels = list(post_labels)
@@ -74,6 +88,11 @@ class Tagger(VersionedPipe):
             model.get_ref("head").set_dim("nO", self.n_columns, force=True)
 
     @property
+    def labels(self) -> tuple[str, ...]:
+        """Every label that the tagger scores, for pieces or for the post."""
+        return tuple(dict.fromkeys([*self.piece_labels, *self.post_labels]))
+
+    @property
     def n_columns(self) -> int:
         return len(self.piece_labels) + len(self.post_labels)
 
@@ -87,8 +106,8 @@ class Tagger(VersionedPipe):
     ) -> None:
         """`words` has the "rude" and "common" words for a detox.Normalizer.v1.
 
-        `start_from` is a saved tagger's folder. Unlike a sourced component, this one takes only its
-        weights and words, and keeps the settings of the new config.
+        `start_from` is a saved tagger's folder, or its pipeline. Unlike a sourced component, this
+        one takes only its weights and words, and keeps the settings of the new config.
         """
         validate_get_examples(get_examples, "Tagger.initialize")
         if start_from is None:
@@ -160,7 +179,7 @@ class Tagger(VersionedPipe):
 
     def _piece_targets(self, reference: Doc, pieces: Ranges, label: str) -> Floats:
         if label == TOXIC and self.spans_key in reference.spans:
-            return (share_covered(pieces, char_mask(reference, self.spans_key)) >= 0.5) * 1.0
+            return marked_pieces(reference, self.spans_key, pieces) * 1.0
         if (graded := graded_targets(reference, label, pieces)) is not None:
             return graded
         if label == TOXIC and not reference.cats.keys() & self.post_labels:
@@ -204,46 +223,3 @@ class Tagger(VersionedPipe):
 def _rows_of(ranges: Sequence[Ranges]) -> list[slice]:
     bounds = np.cumsum([0, *map(len, ranges)]).tolist()
     return [slice(start, stop) for start, stop in pairwise(bounds)]
-
-
-@Language.factory(
-    "detox_tagger",
-    default_config={
-        "model": {
-            "@architectures": "detox.TransformerTagger.v1",
-            "name": "sentence-transformers/all-MiniLM-L6-v2",
-        },
-        "loss": {"@losses": "detox.CrossEntropyLoss.v1"},
-        "calibrator": {"@misc": "detox.PlattCalibrator.v1"},
-        "spans_key": SPANS_KEY,
-        "piece_labels": [],
-        "post_labels": [],
-        "post_calibrators": {},
-        "type_weight": _TYPE_WEIGHT,
-    },
-)
-def make_tagger(
-    nlp: Language,
-    name: str,
-    *,
-    model: Model,
-    loss: Callable,
-    calibrator: Callable,
-    spans_key: str,
-    piece_labels: list[str],
-    post_labels: list[str],
-    post_calibrators: dict[str, Any],
-    type_weight: float,
-) -> Tagger:
-    return Tagger(
-        nlp.vocab,
-        model,
-        name,
-        loss=loss,
-        calibrator=calibrator,
-        spans_key=spans_key,
-        piece_labels=piece_labels,
-        post_labels=post_labels,
-        post_calibrators=post_calibrators,
-        type_weight=type_weight,
-    )

@@ -67,15 +67,18 @@ def _symbol_edges(text: str) -> set[int]:
     return {edge for match in _SYMBOL.finditer(text) for edge in match.span()}
 
 
+@registry.misc("detox.Cleaner.v1")
 @dataclass(frozen=True, kw_only=True)
 class SwitchedCleaner:
-    expand_contractions: bool
-    drop_digits: bool
-    drop_full_stops: bool
-    lower_case: bool
-    split_tokens: bool
-    split_symbols: bool
-    add_full_stop: bool
+    """With every switch off, it shows the encoder the text as it is."""
+
+    expand_contractions: bool = False
+    drop_digits: bool = False
+    drop_full_stops: bool = False
+    lower_case: bool = False
+    split_tokens: bool = False
+    split_symbols: bool = False
+    add_full_stop: bool = False
 
     def __call__(self, doc: Doc, *, is_train: bool) -> View:
         view = View.of(doc.text)
@@ -96,26 +99,3 @@ class SwitchedCleaner:
             if trimmed and not trimmed.endswith("."):
                 view = view.edit([(len(trimmed), len(trimmed), ".")])
         return view
-
-
-@registry.misc("detox.Cleaner.v1")
-def make_cleaner(
-    *,
-    expand_contractions: bool = False,
-    drop_digits: bool = False,
-    drop_full_stops: bool = False,
-    lower_case: bool = False,
-    split_tokens: bool = False,
-    split_symbols: bool = False,
-    add_full_stop: bool = False,
-) -> Cleaner:
-    """A cleaner with every switch off shows the encoder the text as it is."""
-    return SwitchedCleaner(
-        expand_contractions=expand_contractions,
-        drop_digits=drop_digits,
-        drop_full_stops=drop_full_stops,
-        lower_case=lower_case,
-        split_tokens=split_tokens,
-        split_symbols=split_symbols,
-        add_full_stop=add_full_stop,
-    )

@@ -7,13 +7,13 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
-from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 from thinc.types import Floats2d
 
 from ..arrays import Floats, sigmoid
+from ..labels import OFFENSIVE
 from ..pipes import VersionedPipe
-from .labels import OFFENSIVE, gold_value, read_gold, write_probability
+from .labels import gold_value, read_gold, write_probability
 from .models import Pair
 from .scorer import SCORE_WEIGHTS
 from .sentences import SentenceBuilder
@@ -26,6 +26,22 @@ class Predictions(NamedTuple):
     sentences: Sequence[str | None]
 
 
+@Language.factory(
+    "detox_aux_textcat",
+    assigns=["doc.cats", "doc._.aux_sentences"],
+    default_config={
+        "model": {
+            "@architectures": "detox.PairClassifier.v1",
+            "name": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+            "pooling": "mean",
+        },
+        "builder": {"@misc": "detox.NoSentence.v1"},
+        "label": OFFENSIVE,
+        "loss": {"@losses": "detox.CrossEntropyLoss.v1"},
+        "scorer": {"@scorers": "detox.OffensiveScorer.v1"},
+    },
+    default_score_weights=SCORE_WEIGHTS,
+)
 class AuxTextCategorizer(VersionedPipe):
     """Writes `doc.cats[label]`, and the sentence it used to `doc._.aux_sentences[name]`."""
 
@@ -33,17 +49,17 @@ class AuxTextCategorizer(VersionedPipe):
 
     def __init__(
         self,
-        vocab: Vocab,
-        model: Model[list[Pair], Floats2d],
-        name: str = "detox_aux_textcat",
+        nlp: Language,
+        name: str,
         *,
-        builder: SentenceBuilder,
+        model: Model,
+        builder: Any,
         label: str,
         loss: Callable,
         scorer: Callable | None,
     ) -> None:
-        super().__init__(vocab, model, name)
-        self.builder = builder
+        super().__init__(nlp.vocab, model, name)
+        self.builder: SentenceBuilder = builder
         self.label = label
         self.loss = loss
         self.scorer = scorer
@@ -116,34 +132,3 @@ class AuxTextCategorizer(VersionedPipe):
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return self.scorer(examples, **{**kwargs, "label": self.label}) if self.scorer else {}
-
-
-@Language.factory(
-    "detox_aux_textcat",
-    assigns=["doc.cats", "doc._.aux_sentences"],
-    default_config={
-        "model": {
-            "@architectures": "detox.PairClassifier.v1",
-            "name": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-            "pooling": "mean",
-        },
-        "builder": {"@misc": "detox.NoSentence.v1"},
-        "label": OFFENSIVE,
-        "loss": {"@losses": "detox.CrossEntropyLoss.v1"},
-        "scorer": {"@scorers": "detox.OffensiveScorer.v1"},
-    },
-    default_score_weights=SCORE_WEIGHTS,
-)
-def make_aux_textcat(
-    nlp: Language,
-    name: str,
-    *,
-    model: Model,
-    builder: Any,
-    label: str,
-    loss: Callable,
-    scorer: Callable | None,
-) -> AuxTextCategorizer:
-    return AuxTextCategorizer(
-        nlp.vocab, model, name, builder=builder, label=label, loss=loss, scorer=scorer
-    )

@@ -1,16 +1,17 @@
 """Ways to weigh an ensemble's members, and the calibration that follows any of them."""
 
 from functools import partial
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from spacy.util import registry
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, sigmoid
 from ..extras import import_sklearn
-from .scorer import score_class
+from ..metrics import macro_f1, score_class
 
 _FOLDS = 5
+_SMOOTHED_STEPS = 9
 
 
 class Combiner(Protocol):
@@ -49,12 +50,31 @@ def make_vote_combiner() -> Combiner:
     return _weighted_vote
 
 
-def fit_calibrated(combiner: Combiner, probabilities: Floats, gold: Bools) -> tuple[Floats, float]:
-    """Weights and a bias whose weighted sum is the logit of a calibrated probability."""
+class Fitted(NamedTuple):
+    """The weighted sum is the logit of a calibrated probability. `threshold` is one of those."""
+
+    weights: Floats
+    bias: float
+    threshold: float
+
+    def probability(self, members: Floats) -> Floats:
+        return sigmoid(members @ self.weights + self.bias)
+
+
+def _choose_threshold(gold: Bools, probabilities: Floats) -> float:
+    """The best for macro F1. A calibrated 0.5 is the best for accuracy, and misses a rare class."""
+    steps = np.arange(1, 100) / 100
+    f1s = np.array([macro_f1(gold, probabilities >= step) for step in steps])
+    # One step's F1 turns on a few posts, so each is averaged with its neighbours.
+    smooth = np.convolve(f1s, np.ones(_SMOOTHED_STEPS) / _SMOOTHED_STEPS, "same").round(9)
+    return float(np.median(steps[smooth == smooth.max()]))
+
+
+def fit_calibrated(combiner: Combiner, probabilities: Floats, gold: Bools) -> Fitted:
     rarer = int(min(gold.sum(), (~gold).sum()))
     if rarer < 2:
         raise ValueError(f"A stacker needs 2 held-out posts of each class, and one has {rarer}.")
-    # Platt scaling is fitted on sums for posts that the combiner has not seen.
+    # Platt scaling and the threshold are fitted on sums for posts that the combiner has not seen.
     sums = np.zeros((len(gold), 1))
     folds = import_sklearn("model_selection").StratifiedKFold(min(_FOLDS, rarer))
     for seen, unseen in folds.split(probabilities, gold):
@@ -67,4 +87,5 @@ def fit_calibrated(combiner: Combiner, probabilities: Floats, gold: Bools) -> tu
             "Train them longer, or on more posts."
         )
     weights, bias = combiner(probabilities, gold)
-    return platt.coef_.item() * weights, platt.coef_.item() * bias + platt.intercept_.item()
+    slope, threshold = platt.coef_.item(), _choose_threshold(gold, platt.predict_proba(sums)[:, 1])
+    return Fitted(slope * weights, slope * bias + platt.intercept_.item(), threshold)

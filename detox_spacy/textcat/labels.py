@@ -9,8 +9,6 @@ from spacy.training import Example
 from ..arrays import Bools
 from ..scores import ScoredRanges
 
-OFFENSIVE = "offensive"
-
 
 def read_gold(examples: Iterable[Example], label: str) -> tuple[list[Example], Bools]:
     """The examples that have the label, and whether each is positive. Both classes must occur."""

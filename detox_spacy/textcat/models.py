@@ -10,7 +10,7 @@ from thinc.types import Floats2d, Ragged
 
 from ..encoders.windows import Window, Windowing
 from ..extras import import_train_extra
-from ..text.cleaning import make_cleaner
+from ..text.cleaning import SwitchedCleaner
 
 Pair = tuple[Doc, str | None]
 
@@ -49,7 +49,7 @@ def build_pair_classifier(
         init=pytorch.init_encoder_and_head,
         layers=[encoder, chain(_POOLING[pooling](), head), reduce_max()],
         refs={"encoder": encoder, "head": head},
-        attrs={"cleaner": cleaner or make_cleaner(), "windowing": Windowing(window, overlap)},
+        attrs={"cleaner": cleaner or SwitchedCleaner(), "windowing": Windowing(window, overlap)},
     )
 
 

@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
-from spacy.scorer import PRFScore
 from spacy.training import Example
 from spacy.util import registry
 
-from ..arrays import Bools
-from .labels import OFFENSIVE
+from ..labels import OFFENSIVE, POST_CUTOFF
+from ..metrics import macro_f1, score_class
 
 SCORE_WEIGHTS: dict[str, float | None] = {
     "cats_macro_f": 1.0,
@@ -19,20 +18,12 @@ SCORE_WEIGHTS: dict[str, float | None] = {
 }
 
 
-def score_class(gold: Bools, predicted: Bools) -> PRFScore:
-    return PRFScore(
-        tp=int((gold & predicted).sum()),
-        fp=int((~gold & predicted).sum()),
-        fn=int((gold & ~predicted).sum()),
-    )
-
-
-def macro_f1(gold: Bools, predicted: Bools) -> float:
-    return (score_class(gold, predicted).fscore + score_class(~gold, ~predicted).fscore) / 2
-
-
 def score_offensive(
-    examples: Iterable[Example], *, label: str = OFFENSIVE, **kwargs: Any
+    examples: Iterable[Example],
+    *,
+    label: str = OFFENSIVE,
+    threshold: float = POST_CUTOFF,
+    **kwargs: Any,
 ) -> dict[str, Any]:
     values = [
         (example.reference.cats[label], example.predicted.cats.get(label, 0.0))
@@ -41,7 +32,7 @@ def score_offensive(
     ]
     if not values:
         return dict.fromkeys(SCORE_WEIGHTS)
-    gold, predicted = np.array(values).T >= 0.5
+    gold, predicted = (np.array(values) >= [POST_CUTOFF, threshold]).T
     positive = score_class(gold, predicted).to_dict()
     macro = macro_f1(gold, predicted)
     return {

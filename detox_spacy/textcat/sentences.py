@@ -47,8 +47,13 @@ class FixedSentence:
         return [self.sentence] * len(docs)
 
 
+@registry.misc("detox.NeighbourSentence.v1")
 class NeighbourSentence:
-    def __init__(self, *, k: int, positive: bool) -> None:
+    """S2KNNC: the k-th nearest training post of one class. The pipeline stores those posts."""
+
+    def __init__(self, *, k: int = 1, positive: bool = True) -> None:
+        if k < 1:
+            raise ValueError(f"k must be at least 1, not {k}.")
         self.k = k
         self.positive = positive
 
@@ -106,8 +111,13 @@ class NeighbourSentence:
         return sentences
 
 
+@registry.misc("detox.ChiSquareSentence.v1")
 class ChiSquareSentence:
-    def __init__(self, *, n: int) -> None:
+    """S2ChiN: those of the post's words that are among the top n by chi-square."""
+
+    def __init__(self, *, n: int = 600) -> None:
+        if n < 1:
+            raise ValueError(f"n must be at least 1, not {n}.")
         self.n = n
 
     def fit(self, docs: Sequence[Doc], positive: Sequence[bool], /) -> dict[str, Any]:
@@ -137,19 +147,3 @@ def make_no_sentence() -> SentenceBuilder:
 def make_question_sentence(*, question: str = "Es ofensivo?") -> SentenceBuilder:
     """S2Q: the same question for every post."""
     return FixedSentence(question)
-
-
-@registry.misc("detox.NeighbourSentence.v1")
-def make_neighbour_sentence(*, k: int = 1, positive: bool = True) -> SentenceBuilder:
-    """S2KNNC: the k-th nearest training post of one class. The pipeline stores those posts."""
-    if k < 1:
-        raise ValueError(f"k must be at least 1, not {k}.")
-    return NeighbourSentence(k=k, positive=positive)
-
-
-@registry.misc("detox.ChiSquareSentence.v1")
-def make_chi_square_sentence(*, n: int = 600) -> SentenceBuilder:
-    """S2ChiN: those of the post's words that are among the top n by chi-square."""
-    if n < 1:
-        raise ValueError(f"n must be at least 1, not {n}.")
-    return ChiSquareSentence(n=n)

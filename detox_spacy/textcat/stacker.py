@@ -1,7 +1,7 @@
 """`detox_stacker`: combines several classifiers' probabilities into one."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,23 +13,38 @@ from spacy.training import Corpus, Example
 
 from ..arrays import Floats, sigmoid
 from ..formats import check_version
+from ..labels import OFFENSIVE, POST_CUTOFF
 from ..scores import ScoredRanges
-from .combiners import Combiner, fit_calibrated
-from .labels import OFFENSIVE, read_gold, write_probability
+from .combiners import fit_calibrated
+from .labels import read_gold, write_probability
 from .scorer import SCORE_WEIGHTS
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
+@Language.factory(
+    "detox_stacker",
+    assigns=["doc.cats"],
+    default_config={
+        "combiner": {"@misc": "detox.SvmCombiner.v1"},
+        "label": OFFENSIVE,
+        "scorer": {"@scorers": "detox.OffensiveScorer.v1"},
+    },
+    default_score_weights=SCORE_WEIGHTS,
+)
 class Stacker(Pipe):
-    """Reads its members' probabilities by their names, and writes `doc.cats[label]`."""
+    """Reads its members' probabilities by their names, and writes `doc.cats[label]`.
+
+    A post has the label if that probability reaches `threshold`, which is fitted too.
+    """
 
     def __init__(
         self,
-        name: str = "detox_stacker",
+        nlp: Language,
+        name: str,
         *,
-        members: Sequence[str],
-        combiner: Combiner,
+        members: list[str],
+        combiner: Callable,
         label: str,
         scorer: Callable | None,
     ) -> None:
@@ -42,6 +57,7 @@ class Stacker(Pipe):
         self.scorer = scorer
         self.weights: dict[str, float] = {}
         self.bias = 0.0
+        self.threshold = POST_CUTOFF
 
     def initialize(
         self,
@@ -69,7 +85,7 @@ class Stacker(Pipe):
                 pipe: Any = nlp.get_pipe(member)
                 list(pipe.pipe((example.x for example in examples), batch_size=nlp.batch_size))
         probabilities = np.array([self._read_members(example.x) for example in examples])
-        weights, self.bias = fit_calibrated(self.combiner, probabilities, gold)
+        weights, self.bias, self.threshold = fit_calibrated(self.combiner, probabilities, gold)
         self.weights = dict(zip(self.members, weights.tolist(), strict=True))
 
     def _read_members(self, doc: Doc) -> Floats:
@@ -93,17 +109,20 @@ class Stacker(Pipe):
         return doc
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        return self.scorer(examples, **{**kwargs, "label": self.label}) if self.scorer else {}
+        settings = {**kwargs, "label": self.label, "threshold": self.threshold}
+        return self.scorer(examples, **settings) if self.scorer else {}
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        fitted = {"version": FORMAT_VERSION, "weights": self.weights, "bias": self.bias}
+        fitted = {"weights": self.weights, "bias": self.bias, "threshold": self.threshold}
         # srsly would round the weights.
-        return json.dumps(fitted, indent=2).encode()
+        return json.dumps({"version": FORMAT_VERSION, **fitted}, indent=2).encode()
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "Stacker":
         fitted = json.loads(bytes_data)
         check_version(fitted, FORMAT_VERSION, f"The saved '{self.name}'")
         self.weights, self.bias = fitted["weights"], fitted["bias"]
+        # Format 1 had none.
+        self.threshold = fitted.get("threshold", POST_CUTOFF)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -112,25 +131,3 @@ class Stacker(Pipe):
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Stacker":
         return self.from_bytes((Path(path) / "weights.json").read_bytes())
-
-
-@Language.factory(
-    "detox_stacker",
-    assigns=["doc.cats"],
-    default_config={
-        "combiner": {"@misc": "detox.SvmCombiner.v1"},
-        "label": OFFENSIVE,
-        "scorer": {"@scorers": "detox.OffensiveScorer.v1"},
-    },
-    default_score_weights=SCORE_WEIGHTS,
-)
-def make_stacker(
-    nlp: Language,
-    name: str,
-    *,
-    members: list[str],
-    combiner: Callable,
-    label: str,
-    scorer: Callable | None,
-) -> Stacker:
-    return Stacker(name, members=members, combiner=combiner, label=label, scorer=scorer)

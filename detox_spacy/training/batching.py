@@ -7,7 +7,8 @@ from functools import partial
 from spacy.training import Example
 from spacy.util import minibatch, registry
 
-from ..textcat.labels import OFFENSIVE, read_gold
+from ..labels import OFFENSIVE
+from ..textcat.labels import read_gold
 
 
 def _batch_balanced(

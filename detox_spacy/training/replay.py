@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy.training import Corpus, Example
 from spacy.util import minibatch
 
-from ..spans.mapper import SpanMapper
+from ..spans.mapper import SpanMapper, find_mapper
 from ..spans.models import RangeLogits
 from ..spans.tagger import Tagger
 from .evaluation.spans import with_gold_spans
@@ -24,16 +24,15 @@ def read_examples(nlp: Language, path: Path) -> list[Example]:
     return examples
 
 
-def find_mapper(nlp: Language) -> SpanMapper:
-    mappers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, SpanMapper)]
-    if not mappers:
+def require_mapper(nlp: Language) -> SpanMapper:
+    if (mapper := find_mapper(nlp)) is None:
         raise ValueError(f"This step needs a detox_span_mapper, and found {nlp.pipe_names}.")
-    return mappers[-1]
+    return mapper
 
 
 def read_span_examples(nlp: Language, path: Path) -> list[Example]:
     """The corpus's posts that have gold spans, or an empty group, under the mapper's key."""
-    key = find_mapper(nlp).spans_key
+    key = require_mapper(nlp).spans_key
     examples = with_gold_spans(read_examples(nlp, path), key)
     if not examples:
         raise ValueError(f"No post in {path} has doc.spans['{key}'].")

@@ -1,6 +1,6 @@
 """Fits a trained pipeline's calibration, decoder and threshold to a dev corpus."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -12,18 +12,21 @@ from spacy.util import registry
 
 from ..arrays import Floats
 from ..extras import import_sklearn
-from ..scores import TOXIC
-from ..spans.labels import POST_CUTOFF
+from ..labels import POST_CUTOFF, TOXIC
 from ..spans.mapper import SpanMapper
 from ..spans.tagger import Tagger
-from .evaluation.spans import THRESHOLDS, f1_by_threshold, with_gold_spans
-from .replay import Replay, find_mapper, read_examples
+from .evaluation.spans import THRESHOLDS, f1_by_post, f1_by_threshold, with_gold_spans
+from .replay import Replay, read_examples, require_mapper
 
 _DECODERS: list[dict[str, Any]] = [
     *({"@misc": "detox.CutoffDecoder.v1", "cutoff": step} for step in THRESHOLDS),
     *({"@misc": "detox.RelativeDecoder.v1", "ratio": step} for step in THRESHOLDS),
     *({"@misc": "detox.ExpectedF1Decoder.v1", "empty_weight": w} for w in (0.0, 0.5, 1.0, 1.5)),
 ]
+
+
+class NotLearnt(ValueError):
+    pass
 
 
 class Tuned(NamedTuple):
@@ -41,38 +44,50 @@ def resolve(block: dict[str, Any]) -> Any:
 def tune(
     pipeline: Path, dev: Path, *, min_threshold: float, toxic_share: float | None = None
 ) -> Tuned:
-    """The threshold has a floor, as toxic dev posts cannot show its cost on clean ones."""
+    """If the fitted settings score below the pipeline's own, its own stay.
+
+    The post calibration that `toxic_share` asks for is always made.
+    """
     nlp = spacy.load(pipeline)
-    mapper = find_mapper(nlp)
-    replay = Replay(nlp, read_examples(nlp, dev))
+    mapper, replay = require_mapper(nlp), Replay(nlp, read_examples(nlp, dev))
     if not (examples := with_gold_spans(replay.examples, mapper.spans_key)):
         raise ValueError(f"No post in {dev} has doc.spans['{mapper.spans_key}'].")
+
+    def score() -> float:
+        replay.run()
+        return float(f1_by_post(examples, mapper.spans_key).mean())
+
+    untuned = score()
+    posts = _calibrate_posts(replay, toxic_share)
+    kept = Tuned(posts, score(), untuned) if toxic_share else Tuned({}, untuned, untuned)
+    settings = posts | _calibrate_pieces(replay)
     replay.run()
-    (untuned,) = f1_by_threshold(mapper, examples, [mapper.threshold])
-    settings = calibrate(replay, toxic_share)
-    replay.run()
-    thresholds = [min_threshold, *(step for step in THRESHOLDS if step > min_threshold)]
-    trials = _try_decoders(mapper, examples, thresholds)
-    f1, threshold, decoder = max(trials, key=lambda trial: trial[0])
-    settings[f"components.{mapper.name}.decoder"] = decoder
-    settings[f"components.{mapper.name}.threshold"] = threshold
-    return Tuned(settings, f1, untuned)
+    settings |= fit_decoder(mapper, examples, min_threshold=min_threshold)
+    return max(Tuned(settings, score(), untuned), kept, key=lambda tuned: tuned.dev_f1)
 
 
-def calibrate(replay: Replay, toxic_share: float | None = None) -> dict[str, Any]:
+def _calibrate_pieces(replay: Replay) -> dict[str, Any]:
     """Calibrate each tagger of a replay that has run, and return the config overrides."""
     settings = {}
     for name, output in replay.outputs.items():
         tagger = cast(Tagger, replay.nlp.get_pipe(name))
-        pieces, posts = tagger.split_logits(output)
         has_spans = [tagger.spans_key in example.reference.spans for example in replay.examples]
         targets = tagger.get_targets(
             compress(replay.examples, has_spans), list(compress(output.ranges, has_spans))
         )
-        fitted = fit_platt(pieces[np.repeat(has_spans, list(map(len, output.ranges))), 0], targets)
+        rows = np.repeat(has_spans, list(map(len, output.ranges)))
+        fitted = fit_platt(tagger.split_logits(output)[0][rows, 0], targets)
         tagger.calibrator = resolve(fitted)
         settings[f"components.{name}.calibrator"] = fitted
-        if by_label := _fit_posts(tagger.post_labels, posts, replay.examples, toxic_share):
+    return settings
+
+
+def _calibrate_posts(replay: Replay, toxic_share: float | None) -> dict[str, Any]:
+    settings = {}
+    for name, output in replay.outputs.items():
+        tagger = cast(Tagger, replay.nlp.get_pipe(name))
+        logits = tagger.split_logits(output)[1]
+        if by_label := _fit_posts(tagger.post_labels, logits, replay.examples, toxic_share):
             tagger.post_calibrators = {label: resolve(block) for label, block in by_label.items()}
             settings[f"components.{name}.post_calibrators"] = by_label
     return settings
@@ -106,17 +121,25 @@ def fit_platt(logits: Floats, targets: Any, weights: Floats | None = None) -> di
     fitted.fit(logits[:, None].astype(float), targets, weights)
     slope, intercept = round(fitted.coef_.item(), 4), round(fitted.intercept_.item(), 4)
     if slope <= 0:
-        raise ValueError("The tagger does no better than chance on the dev posts. Train it longer.")
+        raise NotLearnt("The tagger does no better than chance on the dev posts. Train it longer.")
     return {"@misc": "detox.PlattCalibrator.v1", "slope": slope, "intercept": intercept}
 
 
-def _try_decoders(
-    mapper: SpanMapper, examples: Sequence[Example], thresholds: Sequence[float]
-) -> Iterator[tuple[float, float, dict[str, Any]]]:
+def fit_decoder(
+    mapper: SpanMapper, examples: Sequence[Example], *, min_threshold: float
+) -> dict[str, Any]:
+    """Give the mapper its best decoder and threshold, and return the config overrides.
+
+    The threshold has a floor, as toxic dev posts cannot show its cost on clean ones.
+    """
+    thresholds = [min_threshold, *(step for step in THRESHOLDS if step > min_threshold)]
+    trials = []
     for decoder in _DECODERS:
         mapper.decoder = resolve(decoder)
-        f1s = f1_by_threshold(mapper, examples, thresholds)
-        for threshold, f1 in zip(thresholds, f1s, strict=True):
-            # A threshold below the cutoff would have no effect.
-            if threshold >= decoder.get("cutoff", 0):
-                yield f1, threshold, decoder
+        f1s = zip(f1_by_threshold(mapper, examples, thresholds), thresholds, strict=True)
+        # A threshold below the cutoff would have no effect.
+        trials += [(f1, step, decoder) for f1, step in f1s if step >= decoder.get("cutoff", 0)]
+    _, threshold, decoder = max(trials, key=lambda trial: trial[0])
+    mapper.decoder, mapper.threshold = resolve(decoder), threshold
+    prefix = f"components.{mapper.name}"
+    return {f"{prefix}.decoder": decoder, f"{prefix}.threshold": threshold}

@@ -15,10 +15,15 @@ def program():
 
 
 @pytest.fixture
-def cli(tmp_path, monkeypatch):
-    """Runs the command in this process, in an empty folder."""
+def cli(tmp_path, monkeypatch, tiny_path):
+    """Runs the command in this process, in an empty folder, by default on the tiny pipeline."""
     monkeypatch.chdir(tmp_path)
-    return lambda *args, **options: CliRunner().invoke(app, args, catch_exceptions=False, **options)
+
+    def run(command, *args, **options):
+        args = [command, "--pipeline", str(tiny_path), *args]
+        return CliRunner().invoke(app, args, catch_exceptions=False, **options)
+
+    return run
 
 
 @pytest.fixture

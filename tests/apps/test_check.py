@@ -22,9 +22,9 @@ def test_it_shows_the_spans_their_types_and_the_verdict(cli):
     assert done.stdout.splitlines()[-1] == "Verdict: toxic"
 
 
-def test_json_from_standard_input_matches_the_library(cli, shipped):
+def test_json_from_standard_input_matches_the_library(cli, tiny):
     result = json.loads(cli("check", "--json", input=f"😀 {POST}\n").stdout)
-    doc = shipped(f"😀 {POST}")
+    doc = tiny(f"😀 {POST}")
     (span,) = doc.spans["toxic"]
     assert result["scores"] == pytest.approx(doc.cats, abs=1e-4)
     assert result["spans"] == [

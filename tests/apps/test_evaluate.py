@@ -1,10 +1,16 @@
 import json
 
 import numpy as np
+import pytest
+import srsly
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detox_spacy.apps.thresholds import measure, reach_precision
+from detox_spacy.apps.workflow.conversion import convert_labelled
+from detox_spacy.apps.workflow.evaluation import evaluate
+from detox_spacy.corpora.docs import read_docs, write_corpus
+from detox_spacy.training.evaluation.verdicts import Verdicts
+from release.corpora.graded import GradedPost
 
 LABELLED = """Comment;Label
 You are a stupid idiot.;Toxic
@@ -21,11 +27,11 @@ See you on Tuesday.;1
     st.sampled_from([0.3, 0.5, 0.9]),
 )
 def test_the_chosen_threshold_is_the_best_of_all(pairs, precision):
-    gold, scores = map(np.array, zip((True, 0.5), *pairs, strict=True))
-    points = [measure(gold, scores, threshold) for threshold in set(scores)]
+    verdicts = Verdicts(*map(np.array, zip((True, 0.5), *pairs, strict=True)))
+    points = [verdicts.measure(threshold) for threshold in set(verdicts.scores)]
     enough = [point for point in points if point["precision"] >= precision]
     best = max(enough, key=lambda point: (point["recall"], point["threshold"]), default=None)
-    assert reach_precision(gold, scores, precision) == best
+    assert verdicts.reach_precision(precision) == best
 
 
 def test_a_scan_at_the_chosen_threshold_flags_what_was_promised(cli, tmp_path):
@@ -49,3 +55,28 @@ def test_an_unknown_label_names_its_line_and_the_option(cli, tmp_path):
     assert done.exit_code == 2
     assert "line 3: the label 'removed'" in done.stderr
     assert "--toxic-labels" in done.stderr
+
+
+def test_the_command_and_the_workflow_agree(cli, tmp_path, tiny_path):
+    rows = [line.split(";") for line in LABELLED.splitlines()[1:-1]]
+    posts = [GradedPost(text, "", {"toxic": float(y in ("Toxic", "YES", "1"))}) for text, y in rows]
+    write_corpus(posts, tmp_path / "ours.spacy")
+    evaluate(str(tiny_path), tmp_path / "ours.spacy", tmp_path, tmp_path / "ours.json")
+    table = srsly.read_json(tmp_path / "ours.json")["tables"]["By cutoff of the toxic score"]
+    (tmp_path / "ours.csv").write_text(LABELLED)
+    points = json.loads(cli("evaluate", "ours.csv", "--json").stdout)["thresholds"]
+    shared = [point for point in points if str(point["threshold"]) in table]
+    assert len(shared) == 5
+    for point in shared:
+        for rate in ("precision", "recall"):
+            assert table[str(point["threshold"])][rate]["value"] == pytest.approx(point[rate])
+
+
+def test_the_command_and_the_workflow_take_the_same_labels(cli, tmp_path):
+    labels = ["toxic", "clean", "OFP", "NOE", "offensive", "ok", "yes", "non-toxic"] * 6
+    rows = [f"Post {i},{label}\n" for i, label in enumerate(labels)]
+    (tmp_path / "ours.csv").write_text("text,label\n" + "".join(rows))
+    assert json.loads(cli("evaluate", "ours.csv", "--json").stdout)["toxic"] == 24
+    convert_labelled(tmp_path / "ours.csv", tmp_path / "corpus")
+    docs = [doc for path in (tmp_path / "corpus").iterdir() for doc in read_docs(path)]
+    assert sum(doc.cats["offensive"] for doc in docs) == 24

@@ -24,6 +24,7 @@ def fragile(doc):
     return doc
 """
 OWN_JOB = """
+import sys
 import ray
 from detox_spacy import BatchAnalyzer
 
@@ -31,7 +32,7 @@ ray.init("local", include_dashboard=False, num_cpus=2, log_to_driver=False)
 posts = ray.data.from_items([{"id": 1, "body": "You idiot"}, {"id": 2, "body": ""}])
 scored = posts.map_batches(
     BatchAnalyzer,
-    fn_constructor_kwargs={"text_column": "body"},
+    fn_constructor_kwargs={"pipeline": sys.argv[1], "text_column": "body"},
     compute=ray.data.ActorPoolStrategy(size=1),
 )
 print(sorted((row["id"], bool(row["toxic"]), row["error"]) for row in scored.take_all()))
@@ -52,15 +53,15 @@ except (requests.RequestException, ValueError):
 """
 
 
-def test_a_scan_survives_a_dead_worker_and_equals_a_local_one(cli, program, shipped, tmp_path):
+def test_a_scan_survives_a_dead_worker_and_equals_a_local_one(cli, program, tiny, tmp_path):
     plugin = tmp_path / "plugin" / "fragile-1.dist-info"
     plugin.mkdir(parents=True)
     (plugin / "METADATA").write_text("Name: fragile\nVersion: 1\n")
     (plugin / "entry_points.txt").write_text("[spacy_factories]\nfragile = fragile:fragile\n")
     (plugin.parent / "fragile.py").write_text(FRAGILE)
-    shipped.to_disk(tmp_path / "pipeline")
-    config = shipped.config.copy()
-    config["nlp"]["pipeline"] = [*shipped.pipe_names, "fragile"]
+    tiny.to_disk(tmp_path / "pipeline")
+    config = tiny.config.copy()
+    config["nlp"]["pipeline"] = [*tiny.pipe_names, "fragile"]
     config["components"]["fragile"] = {"factory": "fragile"}
     config.to_disk(tmp_path / "pipeline" / "config.cfg")
 
@@ -91,7 +92,9 @@ def test_a_scan_survives_a_dead_worker_and_equals_a_local_one(cli, program, ship
         pytest.param(PROBE, "refused", id="no web request opens a socket"),
     ],
 )
-def test_in_a_local_clusters_environment(script, printed):
+def test_in_a_local_clusters_environment(script, printed, tiny_path):
     environment = {**os.environ, **LOCAL_ENVIRONMENT}
-    output = subprocess.check_output([sys.executable, "-c", script], env=environment, timeout=300)
+    output = subprocess.check_output(
+        [sys.executable, "-c", script, tiny_path], env=environment, timeout=300
+    )
     assert output.decode().splitlines()[-1] == printed

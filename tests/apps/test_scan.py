@@ -125,9 +125,9 @@ def test_a_scan_that_cannot_work_changes_nothing(cli, tmp_path, arguments, cause
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-def test_new_words_are_forgotten(monkeypatch):
+def test_new_words_are_forgotten(monkeypatch, tiny_path):
     monkeypatch.setattr(analysis, "_MAX_NEW_STRINGS", 50)
-    analyzer = analysis.Analyzer(analysis.Settings())
+    analyzer = analysis.Analyzer(analysis.Settings(tiny_path))
     before = len(analyzer.nlp.vocab.strings)
     for i in range(100):
         (result,) = analyzer([f"a{i} b{i} c{i}: what an idiot"])
@@ -143,9 +143,9 @@ def start_long_scan(program, folder, *options):
     )
 
 
-def test_ctrl_c_leaves_the_old_output_and_no_draft(program, tmp_path):
+def test_ctrl_c_leaves_the_old_output_and_no_draft(program, tmp_path, tiny_path):
     (tmp_path / "out.csv").write_text("old")
-    with start_long_scan(program, tmp_path, "-o", "out.csv") as process:
+    with start_long_scan(program, tmp_path, "--pipeline", tiny_path, "-o", "out.csv") as process:
         while process.poll() is None and not any(
             p.stat().st_size for p in tmp_path.glob(".*.part")
         ):
@@ -156,8 +156,8 @@ def test_ctrl_c_leaves_the_old_output_and_no_draft(program, tmp_path):
     assert (tmp_path / "out.csv").read_text() == "old"
 
 
-def test_a_closed_pipe_ends_quietly(program, tmp_path):
-    with start_long_scan(program, tmp_path) as process:
+def test_a_closed_pipe_ends_quietly(program, tmp_path, tiny_path):
+    with start_long_scan(program, tmp_path, "--pipeline", tiny_path) as process:
         assert json.loads(process.stdout.readline())["toxic"]
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == ("", 141)

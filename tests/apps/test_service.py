@@ -15,8 +15,8 @@ POST = "😀😀 What an idiot."
 
 
 @pytest.fixture(scope="module")
-def server(program):
-    with serving(program) as server:
+def server(program, tiny_path):
+    with serving(program, "--pipeline", tiny_path) as server:
         yield server
 
 

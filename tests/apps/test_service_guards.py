@@ -15,8 +15,8 @@ BODY = json.dumps({"text": "A private idiot"}).encode()
 
 
 @pytest.fixture(scope="module")
-def server(program):
-    options = ("--max-requests", "2", "--drop-unsupported")
+def server(program, tiny_path):
+    options = ("--pipeline", tiny_path, "--max-requests", "2", "--drop-unsupported")
     with serving(program, *options, DETOX_SPANS_API_KEY=KEY) as server:
         yield server
 

@@ -2,14 +2,16 @@ import pytest
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
-from detox_spacy.apps.workflow.textcat import convert_offendes
+from detox_spacy.apps.workflow.conversion import convert_offendes
+from detox_spacy.corpora.docs import read_docs
 from detox_spacy.corpora.offensive import (
     LabelledPost,
-    LabelNames,
     read_labelled,
     split_72_8_20,
     stratified_sample,
 )
+from detox_spacy.corpora.splits import Splits
+from detox_spacy.tables.label_names import LabelNames
 
 POSTS = [LabelledPost(f"post {i}", i % 5 == 0) for i in range(500)]
 
@@ -32,9 +34,10 @@ def test_an_unknown_label_is_refused_until_it_is_named(tmp_path):
         ValueError, match=r"line 3: the label 'rude' is unknown.*--offensive-labels"
     ):
         labels(tmp_path / "a.csv", table)
-    assert labels(tmp_path / "a.csv", table, names=LabelNames(["Rude"])) == [False, True]
+    assert labels(tmp_path / "a.csv", table, names=LabelNames("Rude")) == [False, True]
+    assert labels(tmp_path / "a.csv", "text,label\na,ok\n", names=LabelNames("ok")) == [True]
     with pytest.raises(ValueError, match="both"):
-        LabelNames(["no"])
+        LabelNames("no", "No")
 
 
 def test_offendmex_keeps_its_labels_in_another_file(tmp_path):
@@ -74,3 +77,9 @@ def test_offendes_loses_repeats_and_official_test_posts(tmp_path):
     assert len(corpora["official_test"]) == 50
     kept = corpora["train"] + corpora["dev"] + corpora["test"]
     assert sorted(kept) == sorted(post.text for post in POSTS[100:])
+
+    convert_offendes(tmp_path, tmp_path, sample=200, held_out=100)
+    train, dev, test = (
+        {d.text for d in read_docs(tmp_path / f"{n}.spacy")} for n in Splits._fields
+    )
+    assert (len(dev), len(train | dev | test)) == (116, 300)

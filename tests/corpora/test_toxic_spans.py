@@ -1,10 +1,12 @@
 import pytest
 from spacy.training import Corpus
 
+from detox_spacy.arrays import as_ranges
 from detox_spacy.corpora.docs import write_corpus
 from detox_spacy.corpora.posts import Post
 from detox_spacy.corpora.splits import split_without_leaks
 from detox_spacy.corpora.toxic_spans import build_corpora
+from detox_spacy.spans.gold import graded_targets
 
 from ..samples import blank, marked
 
@@ -50,6 +52,14 @@ def test_the_papers_divisions(folder):
     div_a = texts(corpora["div_a/train"] + corpora["div_a/test"])
     assert texts(corpora["div_b/train"]) == div_a - {"TEST post!"} | {"trial post"}
     assert corpora == build_corpora(folder, 0) != build_corpora(folder, 1)
+
+
+def test_soft_labels_are_shares_of_raters_on_posts_that_are_not_held_out(folder):
+    (post,) = build_corpora(folder, 0)["div_b/soft_train"]
+    post.markers[0].append((4, 10, "other"))
+    post.annotate(doc := blank().make_doc(post.text))
+    assert graded_targets(doc, "toxic", as_ranges([(0, 3), (4, 10)])).tolist() == [1, 0.5]
+    assert (post.text, "toxic" in doc.spans) == ("two raters", False)
 
 
 def test_no_copy_of_a_post_crosses_a_users_splits():

@@ -48,9 +48,10 @@ def test_the_rules_agree_with_counting_by_character(pieces):
     assert (mean.scores["toxic"] > 0).all()
 
 
-def test_post_scores_that_every_member_has_are_combined():
-    records = [record([], toxic=0.2, threat=0.9), record([], toxic=0.6)]
-    assert combine(records, rules.make_mean_rule()).cats == {"toxic": pytest.approx(0.4)}
+def test_each_post_score_comes_from_the_members_that_have_it():
+    records = [record([], toxic=0.2, threat=0.9), record([], toxic=0.6), record([])]
+    cats = combine(records, rules.make_mean_rule()).cats
+    assert cats == pytest.approx({"toxic": 0.4, "threat": 0.9})
 
 
 @pytest.mark.parametrize("names", [[], ["a", "a"]])
@@ -66,7 +67,7 @@ def test_a_missing_member_is_named():
         nlp("Hello")
 
 
-def test_three_vocabularies_make_one_loadable_pipeline(trained, tmp_path):
+def test_three_vocabularies_make_one_loadable_pipeline(trained, tiny_path, tmp_path):
     roberta = train(*make_span_pipeline(save_family("roberta", tmp_path / "roberta")))
     nlp = blank()
     # Sourcing renames the component, so these are copies of the shared pipelines.
@@ -74,7 +75,7 @@ def test_three_vocabularies_make_one_loadable_pipeline(trained, tmp_path):
     sources = {
         "bert": spacy.load(tmp_path / "bert"),
         "roberta": roberta,
-        "onnx": spacy.load("detox_spans"),
+        "onnx": spacy.load(tiny_path),
     }
     for name, source in sources.items():
         nlp.add_pipe("detox_tagger", name, source=source)
@@ -83,4 +84,7 @@ def test_three_vocabularies_make_one_loadable_pipeline(trained, tmp_path):
     nlp.to_disk(tmp_path / "ensemble")
     docs = spacy.load(tmp_path / "ensemble").pipe(["", *TOXIC_POSTS])
     assert [marked(doc) for doc in docs] == [[], *TOXIC_POSTS.values()]
+    doc = nlp("You are an idiot.")
+    assert doc.cats == spacy.load(tiny_path)("You are an idiot.").cats
+    assert (doc.spans["toxic"][0].label_, doc.cats["insult"] > 0.5) == ("insult", True)
     assert pickle.loads(pickle.dumps(ensemble)).members == list(sources)

@@ -1,8 +1,10 @@
+import json
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from spacy.tokens import Span
+from spacy.tokens import Doc, Span
 
 from detox_spacy import ScoredRanges
 from detox_spacy.arrays import as_ranges
@@ -95,3 +97,16 @@ def test_errors_name_the_cause():
 def test_the_expected_f1_decoder_hedges_or_marks_nothing(scores, spans):
     decoder = {"@misc": "detox.ExpectedF1Decoder.v1"}
     assert marked(map_spans(scores, decoder=decoder, threshold=0)) == spans
+
+
+@pytest.mark.parametrize("text", ["You idiot, I will kill you", "Thanks"])
+def test_scores_and_severity_survive_json(tiny, text):
+    doc = tiny(text)
+    stored = json.dumps(doc.to_json(underscore=["score", "severity"]))
+    read = Doc(tiny.vocab).from_json(json.loads(stored))
+    spans = read.spans["toxic"]
+    assert (read.cats, [span._.score for span in spans]) == (
+        doc.cats,
+        doc.spans["toxic"].attrs["scores"],
+    )
+    assert [span._.severity for span in spans] == [span._.severity for span in doc.spans["toxic"]]

@@ -3,8 +3,9 @@ from spacy.training import Example
 
 from detox_spacy.spans.offsets import set_gold
 from detox_spacy.spans.scorer import score_spans
+from release.corpora.graded import GradedPost
 
-from ..samples import blank
+from ..samples import blank, make_examples
 
 NLP = blank()
 
@@ -49,3 +50,13 @@ def test_posts_are_averaged_and_split_by_gold():
 def test_unlabelled_posts_give_no_score():
     scores = score_spans([example([], None)])
     assert scores["spans_toxic_f"] is scores["spans_toxic_token_f"] is None
+
+
+def test_evaluate_gives_post_metrics_beside_span_f1(tiny):
+    labels = {"You idiot": 1, "Thanks": 1, "Good article": 0, "What a moron": 1}
+    examples = make_examples(tiny, [GradedPost(t, "", {"toxic": y}) for t, y in labels.items()])
+    set_gold(examples[0].reference, [(4, 9)])
+    scores = tiny.evaluate(examples)
+    assert (scores["spans_toxic_f"], scores["cats_toxic_p"]) == (1, 1)
+    assert scores["cats_f_per_type"]["toxic"]["r"] == scores["cats_toxic_r"] == pytest.approx(2 / 3)
+    assert scores["cats_toxic_auc"] >= 2 / 3

@@ -107,10 +107,10 @@ def test_unlabelled_examples_teach_nothing_and_warn(trained):
     assert not gradient.any()
 
 
-def test_two_taggers_keep_their_scores_apart(trained):
+def test_two_taggers_keep_their_scores_apart(trained, tiny_path):
     nlp = blank()
     nlp.add_pipe("detox_tagger", name="tiny", source=pickle.loads(pickle.dumps(trained)))
-    nlp.add_pipe("detox_tagger", source=spacy.load("detox_spans"))
+    nlp.add_pipe("detox_tagger", source=spacy.load(tiny_path))
     doc = nlp("You are an idiot.")
     tiny, large = (ScoredRanges.from_doc(doc, name).scores["toxic"] for name in nlp.pipe_names)
     assert not np.array_equal(tiny, large)
@@ -188,3 +188,9 @@ def test_a_pipeline_in_format_1_still_loads(trained, tmp_path):
         ("idiot", "other", None)
     ]
     assert doc.cats == {}
+
+
+def test_labels_are_those_of_pieces_and_of_posts(tiny, trained):
+    assert trained.get_pipe("detox_tagger").labels == ("toxic",)
+    types = ["insult", "profanity", "identity_attack", "threat", "other"]
+    assert tiny.pipe_labels["detox_tagger"] == ["toxic", "severity", *types]

@@ -6,16 +6,16 @@ from hypothesis import strategies as st
 
 from detox_spacy import View
 from detox_spacy.arrays import as_ranges
-from detox_spacy.text.cleaning import make_cleaner
+from detox_spacy.text.cleaning import SwitchedCleaner
 
 from ..samples import any_text, blank
 
 NLP = blank(tokenizer="detox.TreebankTokenizer.v1")
-SWITCHES = list(signature(make_cleaner).parameters)
+SWITCHES = list(signature(SwitchedCleaner).parameters)
 
 
 def clean(text, *switches, is_train=False):
-    return make_cleaner(**dict.fromkeys(switches, True))(NLP(text), is_train=is_train)
+    return SwitchedCleaner(**dict.fromkeys(switches, True))(NLP(text), is_train=is_train)
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from detox_spacy.text.duplicates import duplicate_key
 from detox_spacy.textcat.sentences import (
-    make_chi_square_sentence,
-    make_neighbour_sentence,
+    ChiSquareSentence,
+    NeighbourSentence,
     make_no_sentence,
     make_question_sentence,
 )
@@ -37,13 +37,13 @@ def test_fixed_sentences():
     ],
 )
 def test_the_kth_neighbour_of_a_class(k, positive, neighbour):
-    builder = make_neighbour_sentence(k=k, positive=positive)
+    builder = NeighbourSentence(k=k, positive=positive)
     assert sentences(builder, ["Mi VECINO, tan tonto"]) == [neighbour]
 
 
 def test_stop_words_do_not_make_neighbours():
     corpus = {"es el que es": True, "es el que grita": True, "coche feo y sucio": True}
-    builder = make_neighbour_sentence()
+    builder = NeighbourSentence()
     assert sentences(builder, ["es el que es coche"], corpus) == ["coche feo y sucio"]
 
 
@@ -53,7 +53,7 @@ _posts = st.lists(st.sampled_from(["tonto", "Tonto!", "coche", "el", "😀"]), m
 @given(extra=st.dictionaries(_posts.map(" ".join), st.booleans()), k=st.integers(1, 3))
 def test_no_training_post_gets_itself_or_a_copy(extra, k):
     corpus = {**OFFENSIVE_POSTS, **extra}
-    neighbours = sentences(make_neighbour_sentence(k=k), corpus, corpus)
+    neighbours = sentences(NeighbourSentence(k=k), corpus, corpus)
     for text, neighbour in zip(corpus, neighbours, strict=True):
         assert duplicate_key(neighbour) != duplicate_key(text)
         assert corpus[neighbour]
@@ -63,10 +63,10 @@ def test_too_few_neighbours_are_refused():
     with pytest.raises(
         ValueError, match=r"k = 4 needs at least 5 distinct positive .* there are 4"
     ):
-        sentences(make_neighbour_sentence(k=4), [])
+        sentences(NeighbourSentence(k=4), [])
 
 
 def test_chi_square_keeps_the_top_words_in_the_posts_order():
     texts = ["Tonto, el coche del idiota tonto", "el coche"]
-    assert sentences(make_chi_square_sentence(n=1), texts) == ["idiota", ""]
-    assert sentences(make_chi_square_sentence(n=2), texts) == ["Tonto idiota tonto", ""]
+    assert sentences(ChiSquareSentence(n=1), texts) == ["idiota", ""]
+    assert sentences(ChiSquareSentence(n=2), texts) == ["Tonto idiota tonto", ""]

@@ -9,10 +9,19 @@ from spacy.vocab import Vocab
 from detox_spacy import ScoredRanges
 from detox_spacy.arrays import sigmoid
 from detox_spacy.corpora.docs import write_corpus
+from detox_spacy.metrics import macro_f1
 from detox_spacy.textcat.combiners import fit_calibrated, make_svm_combiner, make_vote_combiner
 from detox_spacy.textcat.scorer import score_offensive
 
-from ..samples import OFFENSIVE_POSTS, blank, make_textcat_pipeline, marked, offensive_posts, train
+from ..samples import (
+    OFFENSIVE_POSTS,
+    blank,
+    make_examples,
+    make_textcat_pipeline,
+    marked,
+    offensive_posts,
+    train,
+)
 
 
 def simulate(size, seed):
@@ -36,12 +45,25 @@ def test_the_svm_ignores_a_random_member():
 
 @pytest.mark.parametrize("combiner", [make_svm_combiner(), make_vote_combiner()])
 def test_probabilities_are_calibrated_on_new_posts(combiner):
-    weights, bias = fit_calibrated(combiner, *simulate(2000, 0))
+    fitted = fit_calibrated(combiner, *simulate(2000, 0))
     probabilities, gold = simulate(20_000, 1)
-    predicted = sigmoid(probabilities @ weights + bias)
+    predicted = fitted.probability(probabilities)
     for low, high in ((0, 0.1), (0.1, 0.4), (0.4, 0.7), (0.7, 1)):
         band = (low <= predicted) & (predicted < high)
         assert gold[band].mean() == pytest.approx(predicted[band].mean(), abs=0.05)
+
+
+def test_the_threshold_beats_a_half_for_a_rare_class():
+    def weak(size, seed):
+        random = np.random.default_rng(seed)
+        gold = random.random(size) < 0.1
+        return sigmoid(gold[:, None] + random.normal(size=(size, 2))), gold
+
+    fitted = fit_calibrated(make_svm_combiner(), *weak(2000, 0))
+    probabilities, gold = weak(20_000, 1)
+    predicted = fitted.probability(probabilities)
+    f1s = {t: macro_f1(gold, predicted >= t) for t in [fitted.threshold, *np.arange(1, 20) / 20]}
+    assert f1s[0.5] + 0.03 < f1s[fitted.threshold] > max(f1s.values()) - 0.01
 
 
 def test_members_worse_than_chance_are_refused():
@@ -86,11 +108,13 @@ def assemble(members, folder, posts, **stacker):
 
 
 @pytest.mark.parametrize("combiner", ["detox.SvmCombiner.v1", "detox.VoteCombiner.v1"])
-def test_a_saved_ensemble_predicts_the_same_beside_the_span_components(members, combiner, tmp_path):
+def test_a_saved_ensemble_predicts_the_same_beside_the_span_components(
+    members, combiner, tiny_path, tmp_path
+):
     nlp = assemble(members, tmp_path, offensive_posts(), combiner={"@misc": combiner})
     before = [doc.cats["offensive"] for doc in nlp.pipe(OFFENSIVE_POSTS)]
     assert [probability > 0.5 for probability in before] == list(OFFENSIVE_POSTS.values())
-    spans = spacy.load("detox_spans")
+    spans = spacy.load(tiny_path)
     for name in spans.pipe_names:
         nlp.add_pipe(name, source=spans)
     nlp.to_disk(tmp_path / "saved")
@@ -122,3 +146,19 @@ def test_an_unfitted_stacker_says_so():
     nlp.add_pipe("detox_stacker", config={"members": ["plain"]})
     with pytest.raises(ValueError, match="spacy assemble"):
         nlp("hola")
+
+
+def test_the_stored_threshold_decides_the_scores(members, tmp_path):
+    nlp = assemble(members, tmp_path, offensive_posts())
+    assert nlp.evaluate(make_examples(nlp, offensive_posts()))["cats_positive_r"] == 1
+    nlp.get_pipe("detox_stacker").threshold = 1.0
+    nlp.to_disk(tmp_path / "saved")
+    loaded = spacy.load(tmp_path / "saved")
+    assert loaded.evaluate(make_examples(loaded, offensive_posts()))["cats_positive_r"] == 0
+
+
+def test_a_stacker_of_format_1_keeps_its_weights_and_a_half():
+    stacker = blank().add_pipe("detox_stacker", config={"members": ["a"]})
+    stacker.from_bytes(b'{"version": 1, "weights": {"a": 2.0}, "bias": -1.0}')
+    ScoredRanges(cats={"offensive": 0.75}).to_doc(doc := Doc(Vocab()), "a")
+    assert (stacker(doc).cats["offensive"], stacker.threshold) == (pytest.approx(sigmoid(0.5)), 0.5)

@@ -5,13 +5,14 @@ import srsly
 from spacy.util import load_config, load_model_from_config
 
 from detox_spacy.corpora.docs import write_corpus
+from detox_spacy.corpora.offensive import LabelledPost
+from detox_spacy.metrics import macro_f1
 from detox_spacy.textcat.combiners import fit_calibrated, make_svm_combiner
-from detox_spacy.textcat.scorer import macro_f1
-from detox_spacy.training.classifiers.assembly import write_assembly_configs
-from detox_spacy.training.classifiers.comparison import compare
-from detox_spacy.training.classifiers.members import Experiment, finish_members
-from detox_spacy.training.classifiers.plan import read_plan
 from detox_spacy.training.evaluation.intervals import bootstrap
+from detox_spacy.training.experiments.assembly import write_assembly_configs
+from detox_spacy.training.experiments.compare_classifiers import compare, read_probabilities
+from detox_spacy.training.experiments.plans import read_classifier_plan
+from detox_spacy.training.experiments.runner import Experiment, finish_models
 
 from ..samples import OFFENSIVE_POSTS, ROOT, offensive_posts
 
@@ -23,7 +24,7 @@ def make_plan(folder, members, **settings):
     config = str(ROOT / "configs" / "textcat.cfg")
     plan = {"config": config, "epochs": 40, "ensembles": {"all": members}, **settings}
     srsly.write_yaml(folder / "plan.yml", plan)
-    return read_plan(folder / "plan.yml")
+    return read_classifier_plan(folder / "plan.yml")
 
 
 @pytest.fixture
@@ -32,18 +33,21 @@ def experiment(encoder, tmp_path):
         write_corpus(offensive_posts(), tmp_path / "corpus" / f"{name}.spacy")
     overrides = {"paths.encoder": encoder, "training.optimizer.learn_rate.initial_rate": 0.005}
     plan = make_plan(tmp_path, MEMBERS, overrides=overrides)
-    return Experiment(plan, tmp_path / "corpus", tmp_path / "out")
+    return Experiment(plan, tmp_path / "corpus", tmp_path / "out", ["dev", "test"])
+
+
+def probabilities_on_test(experiment):
+    return read_probabilities(experiment, experiment.plan.names, experiment.read("test"))
 
 
 def test_the_papers_plan_has_its_five_ensembles_and_trains(experiment, encoder):
-    plan = read_plan(PLANS / "paper.yml")
+    plan = read_classifier_plan(PLANS / "paper.yml")
     assert [len(members) for members in plan.ensembles.values()] == [10, 10, 18, 9, 15]
     assert len(plan.members) == 53
     member = plan.ensembles["neighbours"][-1]
-    overrides = {**plan.recipe.overrides, "paths.encoder": encoder}
-    recipe = plan.recipe._replace(config=ROOT / plan.recipe.config, overrides=overrides)
-    tiny = plan._replace(recipe=recipe, ensembles={"one": [member]})
-    finish_members(experiment._replace(plan=tiny))
+    recipe = plan.recipe(member).changed({"paths.encoder": encoder})
+    tiny = plan._replace(members={member: recipe._replace(config=ROOT / recipe.config)})
+    finish_models(experiment._replace(plan=tiny))
     config = load_config(experiment.pipeline(member) / "config.cfg")
     settings = config["components"]["detox_aux_textcat"]
     assert (settings["builder"]["k"], settings["builder"]["positive"]) == (3, False)
@@ -71,24 +75,24 @@ def test_a_rerun_trains_only_what_is_missing_or_changed(experiment):
         paths = (experiment.pipeline(member) / "meta.json" for member in experiment.plan.members)
         return np.array([path.stat().st_mtime_ns for path in paths])
 
-    plan = experiment.plan._replace(recipe=experiment.plan.recipe._replace(epochs=2))
-    experiment = experiment._replace(plan=plan)
-    finish_members(experiment)
+    short = {name: recipe._replace(epochs=2) for name, recipe in experiment.plan.members.items()}
+    experiment = experiment._replace(plan=experiment.plan._replace(members=short))
+    finish_models(experiment)
     before = trained_at()
-    (experiment.folder(experiment.plan.members[1]) / "cache.json").unlink()
-    write_corpus(offensive_posts()[:3], experiment.corpus_path("test"))
-    finish_members(experiment)
+    experiment.pipeline(experiment.plan.names[1]).with_name("cache.json").unlink()
+    write_corpus([LabelledPost("otro coche", False)], experiment.corpus_path("test"))
+    finish_models(experiment)
     assert list(trained_at() == before) == [True, False]
-    assert experiment.probabilities(experiment.plan.members, "test").shape == (3, 2)
+    assert probabilities_on_test(experiment).shape == (1, 2)
 
     before = trained_at()
     write_corpus(offensive_posts()[1:], experiment.corpus_path("train"))
-    finish_members(experiment)
+    finish_models(experiment)
     assert (trained_at() != before).all()
 
 
 def test_the_assembled_ensemble_is_the_one_in_the_report(experiment, tmp_path):
-    finish_members(experiment, jobs=2)
+    finish_models(experiment, workers=2)
     systems = compare(experiment)["test"]["systems"]
     assert list(systems) == ["TF-IDF", "no-seed_0", "chisquare-n_2-seed_0", "all, vote", "all, SVM"]
     assert systems["all, SVM"]["macro_f"] == 1
@@ -98,12 +102,13 @@ def test_the_assembled_ensemble_is_the_one_in_the_report(experiment, tmp_path):
     with nlp.select_pipes(enable="detox_stacker"):
         nlp.initialize()
     nlp.to_disk(tmp_path / "ensemble")
-    cached = experiment.probabilities(experiment.plan.members, "test")
+    cached = probabilities_on_test(experiment)
     gold = np.array(list(OFFENSIVE_POSTS.values()))
-    weights, bias = fit_calibrated(make_svm_combiner(), cached, gold)
+    weights, bias, threshold = fit_calibrated(make_svm_combiner(), cached, gold)
     docs = spacy.load(tmp_path / "ensemble").pipe(OFFENSIVE_POSTS)
     expected = 1 / (1 + np.exp(-cached @ weights - bias))
     assert [doc.cats["offensive"] for doc in docs] == pytest.approx(expected, abs=1e-4)
+    assert nlp.get_pipe("detox_stacker").threshold == threshold
 
 
 def test_the_bootstrap_spread_matches_theory():

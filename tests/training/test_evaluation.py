@@ -36,10 +36,10 @@ class Page(HTMLParser):
 
 
 @pytest.fixture(scope="module")
-def output(tmp_path_factory):
+def output(tmp_path_factory, tiny_path):
     folder = tmp_path_factory.mktemp("evaluation")
     write_corpus(POSTS, folder / "test.spacy")
-    evaluate("detox_spans", folder / "test.spacy", folder, folder / "test.json")
+    evaluate(str(tiny_path), folder / "test.spacy", folder, folder / "test.json")
     return folder
 
 

@@ -4,7 +4,6 @@ import spacy
 from detox_spacy.corpora.docs import write_corpus
 from detox_spacy.training.export.pipeline import compare, export
 from detox_spacy.training.saving import replacing_pipeline
-from detox_spacy.training.shipping import ship
 
 from ..samples import TOXIC_POSTS, marked, toxic_posts
 
@@ -42,14 +41,3 @@ def test_only_a_pipeline_folder_is_replaced(tmp_path, name, cause):
     with pytest.raises(ValueError, match=cause), replacing_pipeline(tmp_path):
         pass
     assert (tmp_path / name).exists()
-
-
-def test_shipping_takes_only_an_exported_pipeline(folder, tmp_path):
-    for name in ("__init__.py", "py.typed", "stale"):
-        (tmp_path / name).touch()
-    with pytest.raises(ValueError, match="Export the pipeline first"):
-        ship(folder / "torch", tmp_path)
-    ship(folder / "onnx", tmp_path)
-    assert (tmp_path / "__init__.py").exists()
-    assert not (tmp_path / "stale").exists()
-    assert marked(spacy.load(tmp_path)("You are an idiot.")) == ["idiot"]

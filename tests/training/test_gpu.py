@@ -52,7 +52,7 @@ def watch_types(nlp):
 
 @pytest.mark.parametrize("has_bfloat16", [True, False])
 def test_a_cpu_uses_bfloat16_only_to_train(encoder, monkeypatch, has_bfloat16):
-    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: has_bfloat16)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": has_bfloat16})
     nlp, examples = make_span_pipeline(encoder, mixed_precision=True)
     types = watch_types(train(nlp, examples))
     assert [marked(doc) for doc in nlp.pipe(TOXIC_POSTS)] == list(TOXIC_POSTS.values())

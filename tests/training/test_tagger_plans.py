@@ -1,17 +1,21 @@
+import lzma
+
 import pytest
 import spacy
 import srsly
 from spacy.util import load_config, load_model_from_config
 
+from detox_spacy import ScoredRanges
 from detox_spacy.corpora.docs import read_docs, write_corpus
 from detox_spacy.corpora.pool import Pool
-from detox_spacy.training.recipes import read_recipe
-from detox_spacy.training.taggers import runs
-from detox_spacy.training.taggers.assembly import write_assembly_config
-from detox_spacy.training.taggers.comparison import compare, compare_switches
-from detox_spacy.training.taggers.plan import SelfTraining, read_plan
-from detox_spacy.training.taggers.self_training import draw_batches, label, self_train
-from detox_spacy.training.taggers.study import Study, finish_taggers
+from detox_spacy.corpora.posts import Post
+from detox_spacy.training.experiments import runs
+from detox_spacy.training.experiments.assembly import write_assembly_configs
+from detox_spacy.training.experiments.compare_taggers import compare, compare_switches
+from detox_spacy.training.experiments.plans import SelfTraining, read_tagger_plan
+from detox_spacy.training.experiments.recipes import read_recipe
+from detox_spacy.training.experiments.runner import Experiment, finish_models
+from detox_spacy.training.experiments.self_training import draw_batches, self_train
 
 from ..families import save_family
 from ..samples import ROOT, TOXIC_POSTS, marked, toxic_posts
@@ -26,8 +30,8 @@ QUICK = {"training.optimizer.learn_rate.initial_rate": 0.01, "training.batcher.s
 def load_study(plan, recipe, folder, **changes):
     recipe = read_recipe(CONFIGS / "recipes" / f"{recipe}.yml")
     recipe = recipe._replace(config=ROOT / recipe.config, **changes)
-    plan = read_plan(CONFIGS / "taggers" / f"{plan}.yml")
-    return Study(plan, recipe, folder / "corpus", folder / "out")
+    plan = read_tagger_plan(CONFIGS / "taggers" / f"{plan}.yml", recipe)
+    return Experiment(plan, folder / "corpus", folder / "out", ["dev", "test"])
 
 
 def write_data(folder):
@@ -43,15 +47,25 @@ def write_data(folder):
 def study(encoder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("study")
     study = load_study(
-        "rerun", "paper", folder, epochs=1, overrides={"paths.encoder": encoder, **QUICK}
+        "rerun",
+        "paper",
+        folder,
+        epochs=1,
+        evaluations=1,
+        overrides={"paths.encoder": encoder, **QUICK},
     )
     plan = study.plan._replace(
         self_training=SelfTraining("cross-entropy", 2, 10),
-        ensemble=["cross-entropy", "dice", "round-2"],
+        ensembles={"ensemble": ["cross-entropy", "dice", "round-2"]},
     )
     study = study._replace(plan=plan)
-    finish_taggers(study, write_data(folder), workers=1, gpu_id=-1)
+    finish_models(study, write_data(folder))
     return study
+
+
+def assemble(study):
+    (config,) = write_assembly_configs(study)
+    return load_model_from_config(load_config(config), auto_fill=True)
 
 
 def batches_of(study):
@@ -70,18 +84,57 @@ def test_batches_are_equal_disjoint_and_free_of_labelled_posts(study):
         )
 
 
+def test_another_workflows_corpus_does_not_shrink_the_pool(study):
+    before = batches_of(study)
+    write_corpus([Post(text, []) for text in POOL], study.corpus / "taught.spacy")
+    assert batches_of(study) == before
+
+
+def test_kept_scores_stand_in_for_the_weights(study, tmp_path, monkeypatch):
+    pool = Pool(study.corpus.parent / "pool.jsonl")
+    kept = study._replace(scores=tmp_path / "scores")
+    finish_models(kept._replace(plan=study.plan.only(["cross-entropy", "dice"])), pool)
+    assert not kept.saved("dice").missing(POOL)
+    assert b"idiot" not in lzma.decompress(kept.saved("dice").path.read_bytes())
+
+    # Only the round is trained, from the teacher's kept scores.
+    elsewhere = kept._replace(output=tmp_path / "out", plan=study.plan.only(["dice", "round-1"]))
+    finish_models(elsewhere, pool)
+    assert [path.name for path in elsewhere.output.iterdir()] == ["round-1"]
+    monkeypatch.delattr(runs, "train")
+    finish_models(elsewhere._replace(output=tmp_path / "empty"), pool)
+    assert compare(elsewhere)["test"]["dice"] == compare(study)["test"]["dice"]
+
+
+def test_saved_scores_are_the_taggers_own(study):
+    for doc in spacy.load(study.pipeline("dice")).pipe(TOXIC_POSTS):
+        saved, live = study.saved("dice")[doc.text], ScoredRanges.from_doc(doc, "detox_tagger")
+        assert saved.ranges.tolist() == live.ranges.tolist()
+        assert saved.scores["toxic"] == pytest.approx(live.scores["toxic"], abs=1 / 500)
+
+
+def test_decoders_and_members_are_chosen_on_one_corpus(study):
+    pair = study._replace(plan=study.plan.only(["cross-entropy", "dice"]))
+    table = compare(pair, tune_on="dev")["dev"]
+    *_, tuned, best = table
+    assert (tuned, best.split(" of ")[0]) == ("dice, tuned", "best ensemble: mean")
+    assert table[best]["f1"]["value"] == table[tuned]["f1"]["value"] == 1
+    with pytest.raises(ValueError, match=r"not \['bert'\]"):
+        study.plan.only(["bert"])
+
+
 def test_a_round_trains_on_gold_and_the_previous_models_labels(study):
     corpus = study.output / "round-2" / "corpus"
     config = load_config(study.pipeline("round-2") / "config.cfg", interpolate=True)
     assert config["paths"]["train"] == str(corpus)
     assert config["training"]["max_steps"] == 33
     assert len(read_docs(corpus / "gold.spacy")) == 64
-    expected = label(study.pipeline("round-1"), batches_of(study)[1])
+    expected = list(spacy.load(study.pipeline("round-1")).pipe(batches_of(study)[1]))
     stored = read_docs(corpus / "model-labelled.spacy")
     assert [(doc.text, doc._.toxic_offsets) for doc in stored] == [
-        (post.text, [i for pair in post.ranges for i in range(*pair)]) for post in expected
+        (doc.text, doc._.toxic_offsets) for doc in expected
     ]
-    assert any(post.ranges for post in expected)
+    assert any(map(marked, expected))
 
 
 def test_an_interrupted_run_continues_after_its_last_finished_round(study, tmp_path, monkeypatch):
@@ -106,13 +159,13 @@ def test_an_interrupted_run_continues_after_its_last_finished_round(study, tmp_p
 
 
 def test_the_comparison_scores_the_ensemble_that_its_config_assembles(study):
-    tables = compare(study, with_test=True)
+    tables = compare(study)
     rules = ["majority", "union", "intersection", "calibrated mean"]
     assert list(tables["test"]) == [*study.plan.names, *(f"ensemble, {rule}" for rule in rules)]
     assert tables["dev"]["cross-entropy"]["difference"] == {"value": 0, "low": 0, "high": 0}
     assert tables["dev"]["ensemble, majority"]["f1"]["value"] == 1
-    nlp = load_model_from_config(load_config(study.output / "ensemble.cfg"), auto_fill=True)
-    assert nlp.pipe_names[:3] == study.plan.ensemble
+    nlp = assemble(study)
+    assert nlp.pipe_names[:3] == study.plan.ensembles["ensemble"]
     assert nlp("What a stupid moron, honestly.")._.toxic_offsets == list(range(7, 19))
 
 
@@ -123,7 +176,7 @@ def test_gap_filling_is_worth_the_space_between_two_words(study):
 
 
 def settings_of(study, name):
-    config = study.recipe_of(name).load_config()
+    config = study.plan.recipe(name).load_config()
     tagger = config["components"]["detox_tagger"]
     return (
         config["training"]["optimizer"]["learn_rate"]["initial_rate"],
@@ -136,7 +189,7 @@ def settings_of(study, name):
 
 def test_the_papers_plan_has_the_settings_of_its_appendix(tmp_path):
     study = load_study("paper", "paper", tmp_path)
-    assert {name: settings_of(study, name) for name in study.plan.taggers} == {
+    assert {name: settings_of(study, name) for name in study.plan.members} == {
         "bert-cross-entropy": (1e-5, 500, False, None, None),
         "bert": (1e-5, 500, False, 0.7, 0.25),
         "electra-small": (3e-5, 500, True, 0.7, 0.25),
@@ -147,22 +200,24 @@ def test_the_papers_plan_has_the_settings_of_its_appendix(tmp_path):
     assert study.plan.self_training == ("bert-cross-entropy", 4, 10_000)
 
 
-@pytest.mark.parametrize(("plan", "size"), [("sweep", 7), ("ablation", 4)])
+@pytest.mark.parametrize(("plan", "size"), [("sweep", 7), ("ablation", 4), ("reproduction", 6)])
 def test_every_row_of_an_experiment_is_another_config(tmp_path, plan, size):
     study = load_study(plan, "quick", tmp_path)
-    assert len({study.recipe_of(n).load_config().to_str() for n in study.plan.taggers}) == size
+    assert len({study.plan.recipe(n).load_config().to_str() for n in study.plan.members}) == size
 
 
 def test_the_papers_six_members_train_and_assemble_on_tiny_encoders(tmp_path):
-    study = load_study("paper", "paper", tmp_path, epochs=1)
-    members = [name.replace("round-4", "round-1") for name in study.plan.ensemble]
+    study = load_study("paper", "paper", tmp_path, epochs=1, evaluations=1)
+    members = [name.replace("round-4", "round-1") for name in study.plan.ensembles["ensemble"]]
     one_round = study.plan.self_training._replace(rounds=1)
-    study = study._replace(plan=study.plan._replace(self_training=one_round, ensemble=members))
-    for name, overrides in study.plan.taggers.items():
+    study = study._replace(
+        plan=study.plan._replace(self_training=one_round, ensembles={"ensemble": members})
+    )
+    for name, recipe in study.plan.members.items():
         family = save_family(name.split("-")[0], tmp_path / name)
-        overrides.update({"paths.encoder": family, **QUICK})
-    finish_taggers(study, write_data(tmp_path), workers=1, gpu_id=-1)
-    nlp = load_model_from_config(load_config(write_assembly_config(study)), auto_fill=True)
+        recipe.overrides.update({"paths.encoder": family, **QUICK})
+    finish_models(study, write_data(tmp_path))
+    nlp = assemble(study)
     nlp.to_disk(tmp_path / "ensemble")
     nlp = spacy.load(tmp_path / "ensemble")
     assert len(nlp.pipe_names) == 8
@@ -187,4 +242,4 @@ def test_the_papers_six_members_train_and_assemble_on_tiny_encoders(tmp_path):
 def test_a_bad_plan_is_refused(tmp_path, plan, cause):
     (tmp_path / "plan.yml").write_text(plan)
     with pytest.raises(ValueError, match=cause):
-        read_plan(tmp_path / "plan.yml")
+        read_tagger_plan(tmp_path / "plan.yml", read_recipe(CONFIGS / "recipes" / "paper.yml"))

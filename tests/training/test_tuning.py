@@ -41,3 +41,25 @@ def test_tuning_saves_the_better_pipeline_with_calibrated_scores(encoder, tmp_pa
         nlp = spacy.load(path, config=tuned["settings"])
         scores = nlp.evaluate(make_examples(nlp, toxic_posts()))
         assert scores["spans_toxic_f"] == pytest.approx(tuned["dev_f1"])
+
+
+def test_tuning_never_saves_a_worse_pipeline(trained, tmp_path):
+    trained.to_disk(tmp_path / "given")
+    write_corpus(toxic_posts(), tmp_path / "dev.spacy")
+    tune([tmp_path / "given"], tmp_path / "dev.spacy", tmp_path / "tuned", min_threshold=1)
+    nlp = spacy.load(tmp_path / "tuned")
+    assert nlp.evaluate(make_examples(nlp, toxic_posts()))["spans_toxic_f"] == 1
+
+
+@pytest.mark.parametrize("order", [["good", "bad"], ["bad", "good"]])
+def test_a_tagger_that_did_not_learn_is_left_out(trained, tmp_path, order):
+    trained.to_disk(tmp_path / "good")
+    bad = spacy.load(tmp_path / "good")
+    head = bad.get_pipe("detox_tagger").model.get_ref("head")
+    head.set_param("W", -head.get_param("W"))
+    bad.to_disk(tmp_path / "bad")
+    write_corpus(toxic_posts(), dev := tmp_path / "dev.spacy")
+    with pytest.raises(ValueError, match="Train it longer"):
+        tune([tmp_path / "bad"], dev, tmp_path / "tuned")
+    tune([tmp_path / name for name in order], dev, tmp_path / "tuned", tmp_path / "tune.json")
+    assert srsly.read_json(tmp_path / "tune.json")["best"] == str(tmp_path / "good")

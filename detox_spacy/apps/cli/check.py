@@ -31,7 +31,8 @@ def _read_standard_input(limit: int) -> str:
 
 
 def _show(text: str, result: "Result") -> None:
-    from ..results import escape_controls, split_at_spans
+    from ...tables.escaping import escape_controls
+    from ..results import split_at_spans
 
     console, post = make_console(), Text()
     table = Table("Span", "Type", "Score", "Severity", box=None, pad_edge=False)
@@ -68,8 +69,8 @@ def check(
 ) -> None:
     """Show the toxic spans and scores of one post."""
     with ending_cleanly():
+        from ...tables.escaping import escape_controls, to_json
         from ..analysis import Analyzer
-        from ..results import escape_controls, to_json
 
         if text is None and sys.stdin.isatty():
             raise ValueError('Give a post: detox-spans check "TEXT", or pipe one in.')

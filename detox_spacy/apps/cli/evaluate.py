@@ -11,7 +11,7 @@ from .scan import make_progress
 from .terminal import Status, ending_cleanly, make_console, print_line, print_notice
 
 if TYPE_CHECKING:
-    from ..thresholds import Point
+    from ...training.evaluation.verdicts import Point
 
 _THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 # Below this many flags, a precision is uncertain by more than ten points.
@@ -47,11 +47,9 @@ def evaluate(
     text_column: TextColumn = None,
     label_column: Annotated[str, typer.Option(help="The column of labels.")] = "label",
     toxic_labels: Annotated[
-        str, typer.Option(help="The labels of toxic posts, in any letter case.")
-    ] = "1,true,yes,toxic,offensive",
-    other_labels: Annotated[
-        str, typer.Option(help="The labels of the other posts.")
-    ] = "0,false,no,clean,ok,not toxic,non-toxic,not offensive",
+        str, typer.Option(help="The labels of toxic posts, if not 1, yes, toxic and the like.")
+    ] = "",
+    other_labels: Annotated[str, typer.Option(help="The labels of the other posts.")] = "",
     encoding: Encoding = "utf-8",
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
     allow: Allow = None,
@@ -60,26 +58,23 @@ def evaluate(
 ) -> None:
     """Measure precision and recall on your own labelled posts, and choose a threshold."""
     with ending_cleanly():
-        import numpy as np
-
-        from ...corpora.offensive import LabelNames
-        from ...corpora.rows import parse_rows
-        from ...corpora.tables import find_text_column, read_table
-        from .. import thresholds
+        from ...tables.escaping import to_json
+        from ...tables.label_names import LabelNames
+        from ...tables.reading import find_text_column, read_table
+        from ...tables.rows import parse_rows
+        from ...tables.sources import Source
+        from ...training.evaluation.verdicts import Judged, Verdicts
         from ..analysis import Analyzer
-        from ..results import overall_score, to_json
-        from ..scanning.inputs import Source
+        from ..results import as_marks
         from ..scanning.records import scan_locally
 
         source = Source(file, text_column or find_text_column(file, encoding=encoding), encoding)
-        names = LabelNames(
-            toxic_labels.split(","), other_labels.split(","), option="--toxic-labels"
-        )
+        names = LabelNames(toxic_labels, other_labels, option="--toxic-labels")
         rows = read_table(file, [source.text_column, label_column], encoding=encoding)
         labels = parse_rows(file, rows, lambda row: names.read(row, label_column))
         # At a threshold of 0, each post's score is the highest threshold that flags it.
         analyzer = Analyzer(make_settings(pipeline, 0.0, allow, block))
-        pairs = []
+        analyzer.digits, judged = 12, []
         with make_progress() as progress:
             scan = progress.track(
                 scan_locally([source], analyzer), len(labels), description="Scoring"
@@ -88,17 +83,17 @@ def evaluate(
                 if isinstance(scanned.outcome, str):
                     print_notice(f"Left out {scanned.error}")
                 else:
-                    pairs.append((label, overall_score(scanned.outcome)))
-        if len({label for label, _ in pairs}) < 2:
+                    scores, spans = scanned.outcome["scores"], as_marks(scanned.outcome["spans"])
+                    judged.append(Judged({"toxic": label}, scores, spans))
+        if not (verdicts := Verdicts.of(judged)).has_both_classes:
             raise ValueError(f"{file} needs both toxic posts and others.")
-        gold, scores = map(np.array, zip(*pairs, strict=True))
-        points = [thresholds.measure(gold, scores, threshold) for threshold in _THRESHOLDS]
-        best = thresholds.reach_precision(gold, scores, precision)
+        points = list(map(verdicts.measure, _THRESHOLDS))
+        best, gold = verdicts.reach_precision(precision), verdicts.gold
         if as_json:
             counts = {"posts": len(gold), "toxic": int(gold.sum())}
             print_line(to_json({**counts, "thresholds": points, "chosen": best}))
         else:
             make_console().print(f"{len(gold):,} posts, {gold.sum():,} labelled toxic", end="\n\n")
             _show(points, best, precision)
-    if len(pairs) < len(labels):
+    if len(judged) < len(labels):
         raise typer.Exit(Status.ROWS_FAILED)

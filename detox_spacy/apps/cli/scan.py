@@ -90,32 +90,31 @@ def scan(
 ) -> None:
     """Add scores, spans and masked text to each row of FILES. By default, print JSON Lines."""
     with ending_cleanly(), ExitStack() as stack:
+        from ...tables import sources, writing
         from ..analysis import Analyzer
-        from ..scanning import cluster, inputs, records, writers
+        from ..scanning import cluster, records
         from ..scanning.summary import Summary
 
-        if output and output.suffix.lower() not in writers.SUFFIXES:
-            raise ValueError(f"--output must end in one of {', '.join(writers.SUFFIXES)}.")
+        if output and output.suffix.lower() not in writing.SUFFIXES:
+            raise ValueError(f"--output must end in one of {', '.join(writing.SUFFIXES)}.")
         protected = [*files, *(allow or ()), *(block or ())]
         for target in filter(None, (output, report)):
-            writers.check_target(target, protected)
+            writing.check_target(target, protected)
             protected.append(target)
-        survey = inputs.survey(files, text_column, encoding)
+        survey = sources.survey(files, text_column, encoding)
         settings = make_settings(pipeline, threshold, allow, block)
         analyzer = Analyzer(settings)
-        layout = writers.Layout(
-            survey, analyzer.labels, records.choose_prefix(survey, analyzer.labels)
-        )
+        layout = records.Layout(survey, analyzer.labels, flat=writing.is_flat(output))
         if layout.prefix:
             print_notice(
                 f"The added fields start with {layout.prefix}, as the input has their names."
             )
 
         start, summary = time.perf_counter(), Summary(report_posts if report else 0)
-        page = stack.enter_context(writers.replacing(report)) if report else None
+        page = stack.enter_context(writing.replacing(report)) if report else None
         # A bar would be drawn over rows that go to the same terminal.
         show_progress = output or not sys.stdout.isatty()
-        with writers.open_output(output, layout) as write, ExitStack() as running:
+        with writing.open_output(output, layout.columns) as write, ExitStack() as running:
             if ray:
                 connection = running.enter_context(cluster.connected(ray))
                 rows = cluster.scan_on_ray(connection, survey.sources, settings)
@@ -125,7 +124,7 @@ def scan(
                 progress = running.enter_context(make_progress())
                 rows = iter(progress.track(rows, survey.n_rows, description="Scanning"))
             for scanned in rows:
-                write(scanned)
+                write(layout.record(scanned))
                 summary.add(scanned)
         if page:
             summary.write_review(page, files[0].name if len(files) == 1 else f"{len(files)} files")

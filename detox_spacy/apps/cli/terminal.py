@@ -37,7 +37,7 @@ def make_console(*, stderr: bool = False) -> Console:
 
 
 def print_notice(message: str) -> None:
-    from ..results import escape_controls
+    from ...tables.escaping import escape_controls
 
     make_console(stderr=True).print(escape_controls(message, keep="\n"))
 

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from ...tables.escaping import to_json
 from ..analysis import Analyzer, Settings
-from ..results import Result, to_json
+from ..results import Result
 
 Outcome = Result | str
 

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from ...extras import import_extra
+from ...tables.sources import Source
 from ..analysis import Analyzer, Settings
 from .batches import analyze_cells
-from .inputs import Source
-from .records import Scanned
+from .records import Scanned, read_batches
 
 # A cluster that this command starts should neither listen nor speak beyond this machine.
 LOCAL_ENVIRONMENT = {
@@ -76,7 +76,7 @@ def scan_on_ray(ray: Any, sources: Sequence[Source], settings: Settings) -> Iter
     blocks = [
         ray.put(_to_block(post for _, post in batch))
         for source in sources
-        for batch in source.batches()
+        for batch in read_batches(source)
     ]
     if not blocks:
         return

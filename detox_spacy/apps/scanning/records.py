@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ...corpora.rows import Row, TableError, fold_name
-from ..analysis import Analyzer
+from ...tables.rows import Row, TableError, fold_name
+from ...tables.sources import Source, Survey
+from ...tables.writing import Columns
+from ..analysis import Analyzer, in_batches
 from .batches import Outcome, analyze_cells
-from .inputs import Source, Survey
 
-_RESULT_FIELDS = ("toxic", "scores", "spans", "masked")
-ADDED = (*_RESULT_FIELDS, "error", "raw")
+_SPAN = {"start": int, "end": int, "text": str, "label": str, "score": float, "severity": float}
 
 
 class Scanned(NamedTuple):
@@ -27,27 +27,41 @@ class Scanned(NamedTuple):
             return str(error)
         return str(self.row.error(self.outcome))
 
-    def added(self) -> dict[str, Any]:
-        failed = isinstance(self.outcome, str)
-        result: Any = dict.fromkeys(_RESULT_FIELDS) if failed else self.outcome
-        return {**result, "error": self.error, "raw": self.row.raw}
+
+def read_batches(source: Source) -> Iterator[list[tuple[Row, Any]]]:
+    """Rows with their posts, few enough to hold at once."""
+    pairs = ((row, source.read_post(row)) for row in source.rows())
+    return in_batches(pairs, lambda p: len(p[1] if isinstance(p[1], str) else p[0].raw or ""))
 
 
 def scan_locally(sources: Sequence[Source], analyzer: Analyzer) -> Iterator[Scanned]:
     for source in sources:
-        for batch in source.batches():
+        for batch in read_batches(source):
             outcomes = analyze_cells(analyzer, [post for _, post in batch])
             for (row, _), outcome in zip(batch, outcomes, strict=True):
                 yield Scanned(source, row, outcome)
 
 
-def score_column(label: str) -> str:
-    return f"score_{label}"
+class Layout:
+    """Names the added fields so that none replaces one of the input's.
 
+    A `flat` layout has a column for each score.
+    """
 
-def choose_prefix(survey: Survey, labels: Sequence[str]) -> str:
-    """What to put before the added fields' names, so that none replaces one of the input's."""
-    taken, prefix = set(map(fold_name, survey.fields)), ""
-    while taken & {fold_name(prefix + name) for name in (*ADDED, *map(score_column, labels))}:
-        prefix += "detox_"
-    return prefix
+    def __init__(self, survey: Survey, labels: Sequence[str], *, flat: bool) -> None:
+        by_column = {f"score_{label}": float for label in labels}
+        # Parquet has no struct without fields.
+        nested = {"scores": dict.fromkeys(labels or ["toxic"], float)}
+        shapes = {"toxic": bool, **(by_column if flat else nested), "spans": [_SPAN]}
+        shapes |= dict.fromkeys(("masked", "error", "raw"), str)
+        taken, self.prefix = set(map(fold_name, survey.fields)), ""
+        while taken & {fold_name(self.prefix + name) for name in shapes | by_column | nested}:
+            self.prefix += "detox_"
+        self._names = {name: self.prefix + name for name in shapes}
+        self.columns = Columns(survey, {self._names[name]: shapes[name] for name in shapes})
+
+    def record(self, scanned: Scanned) -> dict[str, Any]:
+        result: Any = {} if isinstance(scanned.outcome, str) else scanned.outcome
+        scores = {f"score_{label}": score for label, score in result.get("scores", {}).items()}
+        values = {**result, **scores, "error": scanned.error, "raw": scanned.row.raw}
+        return scanned.row.cells | {name: values.get(field) for field, name in self._names.items()}

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
 from starlette.responses import Response
 
-from ..results import to_json
+from ...tables.escaping import to_json
 
 _DETAIL_TYPE = "type.googleapis.com/google.commentanalyzer.v1alpha1.Error"
 _STATUSES = {

@@ -13,8 +13,8 @@ from ...training.devices import CPU, use_gpu
 from ...training.evaluation import report
 from ...training.evaluation.posts import post_tables
 from ...training.evaluation.spans import span_figures, with_gold_spans
-from ...training.replay import Replay, find_mapper, read_examples
-from .options import GpuId, Metrics, Output, write_metrics
+from ...training.replay import Replay, read_examples, require_mapper
+from .options import GpuId, Metrics, Output, print_tables, write_metrics
 
 app = typer.Typer()
 
@@ -30,12 +30,12 @@ def evaluate(
     """Score PIPELINE's spans and post scores on CORPUS, and write a report."""
     use_gpu(gpu_id)
     nlp = spacy.load(pipeline)
-    mapper, examples = find_mapper(nlp), read_examples(nlp, corpus)
+    mapper, examples = require_mapper(nlp), read_examples(nlp, corpus)
     start = time.perf_counter()
     Replay(nlp, examples).run()
     speed = sum(len(example.predicted) for example in examples) / (time.perf_counter() - start)
     with_spans = with_gold_spans(examples, mapper.spans_key)
-    figures: dict[str, Any] = {"tables": post_tables(examples, mapper.spans_key)}
+    figures: dict[str, Any] = {"tables": post_tables(examples, mapper)}
     if with_spans:
         spans = span_figures(mapper, with_spans)
         figures = {**spans, "tables": spans["tables"] | figures["tables"]}
@@ -49,7 +49,5 @@ def evaluate(
     report.write_submission(examples, mapper.spans_key, output / "spans-pred.txt")
     title = f"{pipeline} on {corpus}"
     report.write_report(examples, mapper.spans_key, figures, output / "report.html", title=title)
-    for name, table in figures["tables"].items():
-        header, *rows = report.format_table(table)
-        msg.table(rows, header=header, title=name, max_col=40)
+    print_tables(figures["tables"])
     msg.good(f"Wrote report.html and spans-pred.txt in {output}")

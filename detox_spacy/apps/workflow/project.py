@@ -8,9 +8,8 @@ import typer
 from wasabi import msg
 
 from ...corpora import assets
-from ...training import demo
-from ...training.devices import use_gpu
-from .options import GpuId, Output
+from ...training import devices
+from .options import GpuId
 
 app = typer.Typer()
 
@@ -18,7 +17,7 @@ app = typer.Typer()
 @app.command()
 def check_gpu(gpu_id: GpuId) -> None:
     """Stop a workflow before it starts if its GPU cannot be used."""
-    use_gpu(gpu_id)
+    devices.use_gpu(gpu_id)
     msg.good("Using the CPU" if gpu_id < 0 else f"Using GPU {gpu_id}")
 
 
@@ -45,10 +44,3 @@ def fetch(
         local_dir = Path(data_dir).expanduser() if data_dir else None
         fetched = assets.fetch(asset, folder, local_dir=local_dir)
         msg.good(f"{entry['dest']}: {'fetched and verified' if fetched else 'verified'}")
-
-
-@app.command()
-def make_demo(output: Output) -> None:
-    """Make a copy of this project that trains a tiny encoder on the sample posts."""
-    demo.make_project(Path(), output)
-    msg.good(f"Made the demo project in {output}")

@@ -1,45 +1,37 @@
-"""The steps from labelled spans to a shipped tagger."""
+"""The steps from a corpus of spans to an exported tagger."""
 
 from pathlib import Path
 from typing import Annotated
 
 import spacy
 import typer
+from spacy.cli._util import parse_config_overrides
+from spacy.util import load_config
 from wasabi import msg
 
-from ...corpora import posts, splits, toxic_spans
-from ...training import saving, shipping, tuning
+from ...corpora.docs import read_docs
+from ...labels import label_to_type
+from ...spans.gold import graded_labels
+from ...training import saving, tuning
 from ...training.devices import CPU, use_gpu
+from ...training.experiments.runs import train_model
 from ...training.export.pipeline import EarlyExits, export
-from .options import Dev, Encoding, GpuId, Metrics, Output, Seed, write_corpora, write_metrics
+from .options import Dev, GpuId, Metrics, Output, write_metrics
 
 app = typer.Typer()
 
 
-def _write_corpora(corpora: dict[str, list[posts.Post]], output: Path) -> None:
-    write_corpora(corpora, output, "marked", lambda post: post.ranges)
-
-
-@app.command()
-def convert(folder: Path, output: Output, seed: Seed = 0) -> None:
-    """Make the corpora from the Toxic Spans files in FOLDER."""
-    _write_corpora(toxic_spans.build_corpora(folder, seed), output)
-
-
-@app.command()
-def convert_table(
-    table: Path,
-    output: Output,
-    text_column: str = "text",
-    spans_column: str = "spans",
-    encoding: Encoding = "utf-8",
-    seed: Seed = 0,
-) -> None:
-    """Split a CSV, TSV, JSON Lines or Parquet table into train, dev and test corpora."""
-    read = posts.read_posts(
-        table, text_column=text_column, spans_column=spans_column, encoding=encoding
-    )
-    _write_corpora(splits.split_without_leaks(read, seed)._asdict(), output)
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def train(context: typer.Context, config: Path, output: Output, gpu_id: GpuId = CPU) -> None:
+    """`spacy train`, with its overrides. The tagger learns the span types that its corpus has."""
+    overrides = parse_config_overrides(context.args)
+    settings = load_config(config, overrides=overrides, interpolate=True)
+    tagger, corpus = settings["components"].get("detox_tagger"), settings["paths"].get("train")
+    if tagger and not tagger.get("piece_labels") and corpus and Path(corpus).is_file():
+        found = {label for doc in read_docs(Path(corpus)) for label in graded_labels(doc)}
+        if types := sorted(filter(label_to_type, found)):
+            overrides["components.detox_tagger.piece_labels"] = types
+    train_model(config, overrides, output, gpu_id=gpu_id)
 
 
 @app.command()
@@ -63,9 +55,15 @@ def tune(
     with saving.replacing_pipeline(output) as draft:
         for pipeline in pipelines:
             msg.info(f"Tuning {pipeline}")
-            tuned = results[pipeline] = tuning.tune(
-                pipeline, dev, min_threshold=min_threshold, toxic_share=toxic_share
-            )
+            try:
+                tuned = results[pipeline] = tuning.tune(
+                    pipeline, dev, min_threshold=min_threshold, toxic_share=toxic_share
+                )
+            except tuning.NotLearnt as error:
+                if not results and pipeline == pipelines[-1]:
+                    raise
+                msg.warn(f"Leaving out {pipeline}", str(error))
+                continue
             msg.text(f"Dev F1 {tuned.untuned_dev_f1:.4f} as trained, {tuned.dev_f1:.4f} tuned")
         best = max(results, key=lambda pipeline: results[pipeline].dev_f1)
         nlp = spacy.load(best, config=results[best].settings)
@@ -112,10 +110,3 @@ def export_pipeline(
     agreement = export(pipeline, output, dev=dev, min_agreement=min_agreement, early=early)
     write_metrics(metrics, agreement._asdict())
     msg.good(f"Saved {output}. Its spans agree with PyTorch's at F1 {agreement.span_f1:.4f}.")
-
-
-@app.command()
-def ship(pipeline: Path, package: Path) -> None:
-    """Replace the pipeline in the detox_spans package."""
-    shipping.ship(pipeline, package)
-    msg.good(f"{package} now holds {pipeline}")

@@ -1,7 +1,7 @@
 """95% bootstrap intervals over posts."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -9,14 +9,10 @@ from ...arrays import Floats
 
 _RESAMPLES = 1000
 
-
-class Estimate(NamedTuple):
-    value: float
-    low: float
-    high: float
-
-    def __str__(self) -> str:
-        return f"{self.value:.3f} ({self.low:.3f} to {self.high:.3f})"
+# A "value", and its interval from "low" to "high".
+Estimate = dict[str, float]
+# Rows by name. A cell is a count, a share, an Estimate, or None where it is undefined.
+Table = dict[str, dict[str, Any]]
 
 
 def bootstrap(statistic: Callable[..., Any], *columns: Any) -> Floats:
@@ -31,8 +27,9 @@ def bootstrap(statistic: Callable[..., Any], *columns: Any) -> Floats:
 
 
 def summarise(draws: Floats) -> Estimate:
-    return Estimate(float(draws[0]), *np.percentile(draws[1:], [2.5, 97.5]).tolist())
+    low, high = np.percentile(draws[1:], [2.5, 97.5]).tolist()
+    return {"value": float(draws[0]), "low": low, "high": high}
 
 
-def estimate_mean(values: Any) -> Estimate:
-    return summarise(bootstrap(np.mean, np.asarray(values)))
+def estimate_mean(values: Any) -> Estimate | None:
+    return summarise(bootstrap(np.mean, np.asarray(values))) if len(values) else None

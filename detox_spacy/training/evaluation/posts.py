@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -9,54 +10,36 @@ import numpy as np
 from spacy.training import Example
 
 from ...arrays import Bools, Floats, as_ranges
-from ...corpora.graded import IDENTITY, SOURCE
-from ...scores import TOXIC
+from ...labels import POST_CUTOFF, SEVERITY, SPAN_TYPES, TOXIC, TYPES
+from ...metrics import auc, pair_scores
 from ...spans.gold import graded_targets
-from ...spans.labels import POST_CUTOFF, SEVERITY, SPAN_TYPES, TYPES
-from .intervals import bootstrap, estimate_mean, summarise
+from ...spans.mapper import SpanMapper
+from .intervals import Table, bootstrap, estimate_mean, summarise
+from .verdicts import Judged, Verdicts
 
-# Rows by name. A cell is a count, a share, an Estimate as a dict, or None where it is undefined.
-Table = dict[str, dict[str, Any]]
-
+# The keys in a reference's user_data by which posts are grouped.
+SOURCE = "detox_source"
+IDENTITY = "detox_identity"
 _CUTOFFS = (0.1, 0.3, 0.5, 0.7, 0.9)
 _BINS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 1)
 
 
-def auc(gold: Bools, scores: Floats) -> float:
-    """The chance that a positive outscores a negative. Without both it is a half."""
-    negatives = np.sort(scores[~gold])
-    if not 0 < len(negatives) < len(gold):
-        return 0.5
-    below = sum(negatives.searchsorted(scores[gold], side).sum() for side in ("left", "right"))
-    return float(below / 2 / gold.sum() / len(negatives))
+def _rates(verdicts: Verdicts, threshold: float) -> dict[str, Any]:
+    return {name: estimate_mean(values) for name, values in verdicts.outcomes(threshold).items()}
 
 
-def _share(values: Any) -> dict[str, float] | None:
-    return estimate_mean(values)._asdict() if len(values) else None
-
-
-def _labelled(examples: Sequence[Example], label: str) -> tuple[Bools, Floats]:
-    pairs = [
-        (eg.reference.cats[label], eg.predicted.cats[label])
-        for eg in examples
-        if label in eg.reference.cats and label in eg.predicted.cats
-    ]
-    gold, scores = np.array(pairs).reshape(-1, 2).T
-    return gold >= POST_CUTOFF, scores
-
-
-def _at_cutoff(gold: Bools, flagged: Bools) -> dict[str, Any]:
-    return {"precision": _share(gold[flagged]), "recall": _share(flagged[gold])}
-
-
-def _by_label(examples: Sequence[Example]) -> Table:
+def _by_label(examples: Sequence[Example], judged: Sequence[Judged]) -> Table:
     table = {}
     for label in (TOXIC, *TYPES):
-        gold, scores = _labelled(examples, label)
+        gold, scores = pair_scores(examples, label)
         if gold.any() and not gold.all():
-            area = summarise(bootstrap(auc, gold, scores))._asdict()
+            area = summarise(bootstrap(auc, gold, scores))
             counts = {"posts": len(gold), "positive": int(gold.sum())}
-            table[label] = {**counts, "AUC": area, **_at_cutoff(gold, scores >= POST_CUTOFF)}
+            table[label] = {
+                **counts,
+                "AUC": area,
+                **_rates(Verdicts.of(judged, label), POST_CUTOFF),
+            }
     return table
 
 
@@ -66,25 +49,23 @@ def _calibration(gold: Bools, scores: Floats) -> Table:
         f"{low} to {high}": {
             "posts": int(inside.sum()),
             "mean score": float(scores[inside].mean()),
-            "toxic": _share(gold[inside]),
+            "toxic": estimate_mean(gold[inside]),
         }
         for i, (low, high) in enumerate(pairwise(_BINS))
         if (inside := bins == i).any()
     }
 
 
-def _by_group(examples: Sequence[Example], groups: Sequence[str], spans_key: str) -> Table:
-    gold, scores = _labelled(examples, TOXIC)
-    flagged = scores >= POST_CUTOFF
-    marked = np.array([len(example.predicted.spans[spans_key]) > 0 for example in examples])
+def _by_group(verdicts: Verdicts, marked: Bools, groups: Sequence[str]) -> Table:
+    gold, flagged = verdicts.gold, verdicts.scores >= POST_CUTOFF
     table = {}
     for name in sorted(set(groups) - {""}):
         row: dict[str, Any] = {}
         for kind, is_kind in (("clean", ~gold), ("toxic", gold)):
             rows = is_kind & (np.array(groups) == name)
             row[kind] = int(rows.sum())
-            row[f"{kind} flagged"] = _share(flagged[rows])
-            row[f"{kind} with a span"] = _share(marked[rows])
+            row[f"{kind} flagged"] = estimate_mean(flagged[rows])
+            row[f"{kind} with a span"] = estimate_mean(marked[rows])
         table[name] = row
     return table
 
@@ -104,37 +85,36 @@ def _span_types(examples: Sequence[Example], spans_key: str) -> Table:
     return {
         name: {
             "spans": len(found[name]),
-            "type right": _share([right for right, _ in found[name]]),
-            "severity error": _share([error for _, error in found[name]]),
+            "type right": estimate_mean([right for right, _ in found[name]]),
+            "severity error": estimate_mean([error for _, error in found[name]]),
         }
         for name in ("all", *SPAN_TYPES)
         if name in found
     }
 
 
-def post_tables(examples: Sequence[Example], spans_key: str) -> dict[str, Table]:
+def post_tables(examples: Sequence[Example], mapper: SpanMapper) -> dict[str, Table]:
     """The tables that both the pipeline and the corpus have the labels for."""
     examples = [eg for eg in examples if TOXIC in eg.reference.cats and TOXIC in eg.predicted.cats]
-    gold, scores = _labelled(examples, TOXIC)
+    everything = replace(mapper.policy, thresholds={TOXIC: 0})
+    judged = [
+        Judged(eg.reference.cats, *mapper.predict(eg.predicted, everything)) for eg in examples
+    ]
+    verdicts = Verdicts.of(judged)
+    marked = np.array([len(eg.predicted.spans[mapper.spans_key]) > 0 for eg in examples])
 
     def grouped(key: str) -> Table:
         groups = [example.reference.user_data.get(key, "") for example in examples]
-        return _by_group(examples, groups, spans_key) if len(set(groups)) > 1 else {}
+        return _by_group(verdicts, marked, groups) if len(set(groups)) > 1 else {}
 
     tables = {
-        "Posts": _by_group(examples, ["all"] * len(examples), spans_key),
-        "Post scores by label": _by_label(examples),
-        "Span types": _span_types(examples, spans_key),
+        "Posts": _by_group(verdicts, marked, ["all"] * len(examples)),
+        "Post scores by label": _by_label(examples, judged),
+        "Span types": _span_types(examples, mapper.spans_key),
         "By source": grouped(SOURCE),
         "By identity": grouped(IDENTITY),
     }
-    if gold.any() and not gold.all():
-        tables["Calibration"] = _calibration(gold, scores)
-        tables["By cutoff of the toxic score"] = {
-            str(cutoff): {
-                **_at_cutoff(gold, scores >= cutoff),
-                "clean flagged": _share(scores[~gold] >= cutoff),
-            }
-            for cutoff in _CUTOFFS
-        }
+    if verdicts.has_both_classes:
+        tables["Calibration"] = _calibration(*pair_scores(examples, TOXIC))
+        tables["By cutoff of the toxic score"] = {str(c): _rates(verdicts, c) for c in _CUTOFFS}
     return {title: table for title, table in tables.items() if table}

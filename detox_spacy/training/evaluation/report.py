@@ -11,9 +11,8 @@ from spacy.training import Example
 
 from ...arrays import Bools
 from ...spans.offsets import char_mask
-from .intervals import Estimate
-from .posts import Table
-from .spans import f1_by_post, with_gold_spans
+from ...spans.scorer import compare_masks
+from .intervals import Table
 
 _WORST_POSTS = 50
 
@@ -27,7 +26,7 @@ def write_submission(examples: Sequence[Example], spans_key: str, path: Path) ->
 
 def _format_cell(cell: Any) -> str:
     if isinstance(cell, dict):
-        return str(Estimate(**cell))
+        return "{value:.3f} ({low:.3f} to {high:.3f})".format_map(cell)
     return "" if cell is None else format(cell, "," if isinstance(cell, int) else ".3f")
 
 
@@ -43,23 +42,15 @@ def _runs(text: str, mask: Bools) -> list[tuple[bool, str]]:
 
 
 def _worst_posts(examples: Sequence[Example], spans_key: str) -> list[dict[str, Any]]:
-    indices = {id(example): i for i, example in enumerate(examples)}
-    examples = with_gold_spans(examples, spans_key)
-    f1s = f1_by_post(examples, spans_key)
-    masks = [
-        (char_mask(eg.reference, spans_key), char_mask(eg.predicted, spans_key)) for eg in examples
-    ]
-    # Many posts score 0, and those with the most wrong characters say the most.
-    wrong = [-int((gold ^ predicted).sum()) for gold, predicted in masks]
+    faults = []
+    for index, example in enumerate(examples):
+        gold, predicted = (char_mask(doc, spans_key) for doc in (example.y, example.x))
+        if spans_key in example.y.spans and (f1 := compare_masks(predicted, gold).f) < 1:
+            # Many posts score 0, and those with the most wrong characters say the most.
+            faults.append((f1, -(gold ^ predicted).sum(), index, example.text, gold, predicted))
     return [
-        {
-            "index": indices[id(examples[i])],
-            "f1": f1s[i],
-            "gold": _runs(examples[i].text, masks[i][0]),
-            "predicted": _runs(examples[i].text, masks[i][1]),
-        }
-        for i in np.lexsort([np.array(wrong), f1s])[:_WORST_POSTS].tolist()
-        if f1s[i] < 1
+        {"index": index, "f1": f1, "gold": _runs(text, gold), "predicted": _runs(text, predicted)}
+        for f1, _, index, text, gold, predicted in sorted(faults)[:_WORST_POSTS]
     ]
 
 

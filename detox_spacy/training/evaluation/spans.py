@@ -1,6 +1,7 @@
 """The figures of a pipeline's spans against gold ones."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
@@ -34,12 +35,13 @@ def f1_by_threshold(
     mapper: SpanMapper, examples: Sequence[Example], thresholds: Sequence[float]
 ) -> list[float]:
     f1s: list[list[float]] = [[] for _ in thresholds]
+    unfiltered = replace(mapper.policy, span_threshold=0)
     for example in examples:
         gold = char_mask(example.reference, mapper.spans_key)
         n_gold = int(gold.sum())
         ranges = [
             (span.score, end - start, int(gold[start:end].sum()))
-            for span in mapper.find_candidates(example.predicted)
+            for span in mapper.predict(example.predicted, unfiltered)[1]
             for start, end in span.ranges
         ]
         for scores, threshold in zip(f1s, thresholds, strict=True):
@@ -55,7 +57,7 @@ def span_figures(mapper: SpanMapper, examples: Sequence[Example]) -> dict[str, A
     marked = np.array([char_mask(eg.reference, mapper.spans_key).any() for eg in examples])
     groups = {"all": f1s, "with a gold span": f1s[marked], "without one": f1s[~marked]}
     table = {
-        name: {"posts": len(values), "F1": estimate_mean(values)._asdict()}
+        name: {"posts": len(values), "F1": estimate_mean(values)}
         for name, values in groups.items()
         if len(values)
     }

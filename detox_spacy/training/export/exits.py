@@ -14,8 +14,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ...arrays import Floats, sigmoid
 from ...encoders.pytorch import read_layers
-from ...scores import TOXIC
-from ...spans.labels import POST_CUTOFF
+from ...labels import POST_CUTOFF, TOXIC
 from ...spans.models import cover
 from ...spans.tagger import EMPTY_LOGIT, Tagger
 

@@ -16,7 +16,8 @@ from thinc.api import Model, use_ops
 
 from ...encoders.onnx import get_shim
 from ...extras import import_train_extra
-from ...scores import TOXIC, ScoredRanges
+from ...labels import TOXIC
+from ...scores import ScoredRanges
 from ...spans.mapper import SpanMapper
 from ...spans.offsets import char_mask
 from ...spans.scorer import compare_masks

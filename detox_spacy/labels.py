@@ -1,0 +1,23 @@
+"""The names of the scores, and the default line between toxic and clean."""
+
+TOXIC = "toxic"
+OFFENSIVE = "offensive"
+TYPES = ("insult", "profanity", "identity_attack", "threat")
+UNTYPED = "other"
+SPAN_TYPES = (*TYPES, UNTYPED)
+SEVERITY = "severity"
+# A post whose "toxic" reaches this is toxic, in gold labels and predictions alike.
+POST_CUTOFF = 0.5
+# Tells a span type of the user's own from any other score that a piece may have.
+_OWN_TYPE = "type:"
+
+
+def type_to_label(kind: str) -> str:
+    """The piece label under which a span type is scored."""
+    return kind if kind in SPAN_TYPES else _OWN_TYPE + kind
+
+
+def label_to_type(label: str) -> str | None:
+    if label in SPAN_TYPES:
+        return label
+    return label.removeprefix(_OWN_TYPE) if label.startswith(_OWN_TYPE) else None

@@ -1,0 +1,1 @@
+"""What counts as toxic: thresholds, word lists and the verdict."""

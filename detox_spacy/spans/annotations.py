@@ -1,0 +1,34 @@
+"""What the span mapper leaves on a Doc."""
+
+from collections.abc import Sequence
+from typing import Any, cast
+
+from spacy.tokens import Doc, Span, SpanGroup
+
+from ..arrays import as_ranges
+from ..labels import SEVERITY
+from .candidates import Candidate
+from .offsets import get_toxic_offsets, set_exact_ranges
+
+_SCORE = "score"
+
+Doc.set_extension("toxic_offsets", getter=get_toxic_offsets, force=True)
+Span.set_extension(SEVERITY, default=None, force=True)
+if not Span.has_extension(_SCORE):
+    Span.set_extension(_SCORE, default=None)
+
+
+def write_spans(doc: Doc, spans_key: str, found: Sequence[Candidate], *, exact: bool) -> None:
+    spans = [Span(doc, span.start, span.end, span.label) for span in found]
+    for span, candidate in zip(spans, found, strict=True):
+        span._.set(_SCORE, candidate.score)
+        span._.set(SEVERITY, candidate.severity)
+    for name in (_SCORE, SEVERITY):
+        # Doc.to_json refuses an attribute that nothing in the Doc has, as in a clean post.
+        if not spans and not Doc.has_extension(name):
+            cast(Any, doc.user_data)["._.", name, None, None] = None
+    scores = [span.score for span in found]
+    group = SpanGroup(doc, name=spans_key, spans=spans, attrs={"scores": scores})
+    if exact:
+        set_exact_ranges(group, as_ranges([pair for span in found for pair in span.ranges]))
+    doc.spans[spans_key] = group

@@ -1,1 +1,0 @@
-"""Plans of classifiers: training their members, comparing them and assembling ensembles."""

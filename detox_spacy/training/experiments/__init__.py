@@ -1,0 +1,1 @@
+"""Plans of taggers or classifiers: training, caching, comparing and assembling them."""

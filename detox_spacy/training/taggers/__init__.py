@@ -1,1 +1,0 @@
-"""Plans of taggers: training, self-training, ensembles and the comparisons between them."""

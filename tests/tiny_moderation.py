@@ -1,0 +1,64 @@
+"""A tiny exported pipeline with types and post scores, which stands in for the shipped one."""
+
+from random import Random
+
+from spacy.util import fix_random_seed, minibatch
+
+from detox_spacy.labels import SPAN_TYPES, TYPES
+from detox_spacy.training.export.pipeline import to_onnx
+from detox_spacy.training.optimizer import make_adamw
+from release.corpora.graded import clean_post, marked_post
+from scripts.tiny_encoder import save_tiny_encoder
+
+from .samples import blank, make_examples
+
+RUDE = {
+    "idiot": "insult",
+    "moron": "insult",
+    "stupid": "insult",
+    "shit": "profanity",
+    "kill": "threat",
+    "vermin": "identity_attack",
+}
+CALM = (
+    "good article but the author is an a you are what thanks for photo see on tuesday that bit "
+    "silly shut up i will lovely day post hello fine soup private rather idea me driver elves "
+    "awful com example . , ! ? ; < > / ( ) = @ * : - 7 700 xq zzv img src ole"
+)
+
+
+def _write_post(random):
+    words = random.choices(CALM.split(), k=random.choice([1, 2, 3, 5, 8, 13, 21]))
+    for _ in range(random.choice([0, 0, 1, 1, 2])):
+        words.insert(random.randint(0, len(words)), random.choice(list(RUDE)))
+    text, spans = "", []
+    for word in words:
+        if word in RUDE:
+            spans.append((len(text), len(text) + len(word), RUDE[word]))
+        text += f"{word} "
+    return marked_post(text, "", spans) if spans else clean_post(text, "")
+
+
+def save_tiny_moderation(folder):
+    """Saves the PyTorch pipeline as folder/torch, and the exported one as folder/onnx."""
+    save_tiny_encoder([CALM, *RUDE], folder / "encoder")
+    nlp, random = blank(), Random(0)
+    cleaner = {"@misc": "detox.Normalizer.v1"}
+    tagger = {
+        "model": {"name": str(folder / "encoder"), "window": 32, "overlap": 8, "cleaner": cleaner},
+        "piece_labels": ["severity", *SPAN_TYPES],
+        "post_labels": ["toxic", *TYPES],
+        "type_weight": 1.0,
+    }
+    nlp.add_pipe("detox_tagger", config=tagger)
+    nlp.add_pipe("detox_span_mapper", config={"trim": True, "threshold": 0.25})
+    nlp.config["nlp"]["after_creation"] = {"@callbacks": "detox.LimitLength.v1"}
+    examples = make_examples(nlp, [_write_post(random) for _ in range(2400)])
+    fix_random_seed(0)
+    words = {"rude": list(RUDE), "common": CALM.split()}
+    nlp.get_pipe("detox_tagger").initialize(lambda: examples, words=words)
+    optimizer = make_adamw(learn_rate=0.005)
+    for batch in minibatch(examples, 16):
+        nlp.update(batch, sgd=optimizer)
+    nlp.to_disk(folder / "torch")
+    to_onnx(nlp).to_disk(folder / "onnx")
