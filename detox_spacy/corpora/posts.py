@@ -1,27 +1,41 @@
 """Posts with gold spans, read from a table."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 from spacy.tokens import Doc
 
+from ..labels import TOXIC, type_to_label
+from ..spans.gold import set_marks
 from ..spans.offsets import set_gold
 from ..tables.reading import read_table
-from ..tables.rows import Row, parse_rows
+from ..tables.rows import Row, TableError, parse_rows
 from ..text.tokenizers import find_linear_tokens
 from .docs import read_post_text
 
+_MAX_TYPES = 50
 _SPANS_FORMS = '[4, 5, 6], [[4, 7]] or [{"start": 4, "end": 7}]'
 
 
 class Post(NamedTuple):
+    """`typed` has the spans that name a type, and `types` all that the table names."""
+
     text: str
     ranges: list[tuple[int, int]]
+    typed: Sequence[tuple[int, int, str]] = ()
+    types: Sequence[str] = ()
 
     def annotate(self, doc: Doc) -> None:
         set_gold(doc, self.ranges)
+        if self.typed:
+            marks = {kind: np.full(len(self.text), np.nan) for kind in self.types}
+            for start, end, label in self.typed:
+                for kind, row in marks.items():
+                    row[start:end] = np.fmax(row[start:end], kind == label)
+            set_marks(doc, {type_to_label(kind): row for kind, row in marks.items()})
 
 
 def merge_ranges(ranges: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
@@ -40,19 +54,32 @@ def read_posts(
 ) -> list[Post]:
     """Read every post, or raise a TableError that lists the bad rows."""
     rows = read_table(path, [text_column, spans_column], encoding=encoding)
-    return parse_rows(path, rows, lambda row: _to_post(row, text_column, spans_column))
+    posts = parse_rows(path, rows, lambda row: _to_post(row, text_column, spans_column))
+    typed = [(post.text[start:end], kind) for post in posts for start, end, kind in post.typed]
+    # Some tools put a span's own words where others put its type.
+    if all(_fold_type(words) == kind for words, kind in typed):
+        return [post._replace(typed=()) for post in posts]
+    types = sorted({kind for _, kind in typed})
+    if len(types) > _MAX_TYPES:
+        raise TableError(
+            f"{path}: the spans have {len(types):,} types, such as {types[:5]}; the limit is "
+            f"{_MAX_TYPES}. Merge the rare ones."
+        )
+    return [post._replace(types=types) if post.typed else post for post in posts]
 
 
 def _to_post(row: Row, text_column: str, spans_column: str) -> Post:
     text = read_post_text(row, text_column)
-    ranges = merge_ranges(_parse_spans(row, spans_column))
+    spans = list(_parse_spans(row, spans_column))
+    ranges = merge_ranges(span[:2] for span in spans)
     # CRLF inside a cell was either in the post, and counted by its offsets, or added on saving.
     verbatim = row.verbatim(text_column)
     if verbatim != text and _word_edges(verbatim, ranges) > _word_edges(text, ranges):
         text = verbatim
     if ranges and ranges[-1][1] > len(text):
         raise row.error(f"a span ends at {ranges[-1][1]}, but the post has {len(text)} characters.")
-    return Post(text, ranges)
+    # "Toxic" is what every span is.
+    return Post(text, ranges, tuple(span for span in spans if span[2] not in ("", TOXIC)))
 
 
 def _word_edges(text: str, ranges: list[tuple[int, int]]) -> int:
@@ -61,7 +88,7 @@ def _word_edges(text: str, ranges: list[tuple[int, int]]) -> int:
     return sum((start in starts) + (end in ends) for start, end in ranges)
 
 
-def _parse_spans(row: Row, column: str) -> Iterator[tuple[int, int]]:
+def _parse_spans(row: Row, column: str) -> Iterator[tuple[int, int, str]]:
     cell = items = row.verbatim(column)
     if isinstance(cell, str):
         try:
@@ -75,7 +102,7 @@ def _parse_spans(row: Row, column: str) -> Iterator[tuple[int, int]]:
         pair = _as_pair(item)
         if pair is None:
             raise row.error(f"{item!r:.60} in '{column}' is not a span. Write {_SPANS_FORMS}.")
-        yield pair
+        yield *pair, _read_type(item)
 
 
 def _as_pair(item: Any) -> tuple[int, int] | None:
@@ -89,3 +116,14 @@ def _as_pair(item: Any) -> tuple[int, int] | None:
         case _:
             return None
     return (start, end) if 0 <= start < end else None
+
+
+def _read_type(item: Any) -> str:
+    match item:
+        case [_, _, kind, *_] | {"label": kind} | {"labels": [kind, *_]} | {"type": kind}:
+            return _fold_type(kind) if isinstance(kind, str) else ""
+    return ""
+
+
+def _fold_type(name: str) -> str:
+    return "_".join(name.casefold().replace("-", " ").split())
