@@ -2,13 +2,16 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from importlib.util import find_spec
 from itertools import islice, pairwise
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_get_examples
+from spacy.util import get_package_path, load_config
 from thinc.api import Model
 
 from ..arrays import Floats, Ranges, sigmoid
@@ -113,7 +116,7 @@ class Tagger(VersionedPipe):
         if start_from is None:
             self.model.initialize(X=[example.predicted for example in islice(get_examples(), 10)])
         else:
-            self.from_disk(start_from, exclude=["vocab"])
+            self.from_disk(_find_trainable(start_from, self.name), exclude=["vocab"])
         if words is not None:
             # A word that the encoder knows must not be taken for a disguise.
             encoder = self.model.get_ref("encoder")
@@ -218,6 +221,25 @@ class Tagger(VersionedPipe):
             d_logits[labelled, column] = weight * gradient
             total += float(weight * value)
         return total, self.model.ops.asarray(d_logits)
+
+
+def _find_trainable(source: str, name: str) -> Path:
+    folder = Path(source)
+    if not folder.exists() and source.isidentifier() and find_spec(source):
+        folder = get_package_path(source)
+    folder = folder / name if (folder / name).is_dir() else folder
+    if not (folder / "model").is_file():
+        raise ValueError(f"start_from must be a saved tagger or its pipeline; {source} is neither.")
+    if (config := folder.parent / "config.cfg").exists():
+        model = load_config(config)["components"].get(folder.name, {}).get("model", {})
+        if model.get("@architectures") == "detox.OnnxTagger.v1":
+            raise ValueError(
+                f"start_from is {source}, an exported tagger, whose int8 weights cannot be "
+                "trained. Name the PyTorch pipeline that it was exported from. To teach the "
+                "shipped model your posts, run: "
+                "spacy project run release . --vars.community_labels FILE"
+            )
+    return folder
 
 
 def _rows_of(ranges: Sequence[Ranges]) -> list[slice]:

@@ -194,3 +194,18 @@ def test_labels_are_those_of_pieces_and_of_posts(tiny, trained):
     assert trained.get_pipe("detox_tagger").labels == ("toxic",)
     types = ["insult", "profanity", "identity_attack", "threat", "other"]
     assert tiny.pipe_labels["detox_tagger"] == ["toxic", "severity", *types]
+
+
+def test_start_from_takes_a_pipeline_and_explains_an_exported_one(
+    encoder, trained, tiny_path, tmp_path
+):
+    nlp, examples = make_span_pipeline(encoder)
+    tagger = nlp.get_pipe("detox_tagger")
+    for source in ("detox_spans", tiny_path, tiny_path / "detox_tagger"):
+        with pytest.raises(ValueError, match=r"exported tagger.*spacy project run release"):
+            tagger.initialize(lambda: examples, start_from=str(source))
+    with pytest.raises(ValueError, match="is neither"):
+        tagger.initialize(lambda: examples, start_from=str(tmp_path))
+    trained.to_disk(tmp_path)
+    tagger.initialize(lambda: examples, start_from=str(tmp_path))
+    assert marked(nlp("You are an idiot.")) == ["idiot"]
