@@ -6,7 +6,7 @@ from multiprocessing import get_context
 from typing import TypeVar
 
 from spacy.util import logger
-from thinc.api import require_gpu, set_gpu_allocator
+from thinc.api import Ops, get_current_ops, require_gpu, set_gpu_allocator
 from thinc.compat import has_cupy_gpu
 
 from ..extras import import_train_extra
@@ -34,6 +34,27 @@ def use_gpu(gpu_id: int) -> None:
     require_gpu(gpu_id)
     # Two memory pools would each hold on to what the other needs.
     set_gpu_allocator("pytorch")
+
+
+def check_gpu(gpu_id: int) -> None:
+    """CuPy finds a GPU even where it cannot find the toolkit that compiles its kernels."""
+    use_gpu(gpu_id)
+    if gpu_id >= 0:
+        run_kernels(get_current_ops(), f"cuda:{gpu_id}")
+
+
+def run_kernels(ops: Ops, device: str) -> None:
+    torch = import_train_extra("torch", purpose="Using a GPU")
+    try:
+        ones = ops.alloc2f(2, 2) + 1
+        ops.to_numpy(ops.gemm(ones, ones))
+        (torch.ones(2, 2, device=device) @ torch.ones(2, 2, device=device)).cpu()
+    # CuPy's compiler, its driver and PyTorch share no narrower class of error.
+    except Exception as error:
+        raise ValueError(
+            f"A small kernel failed on {device}: {error}\nPyTorch and CuPy need the same major "
+            'version of CUDA: pip install ".[cuda]" for 13, or ".[cuda12]".'
+        ) from error
 
 
 def _start_worker(workers: int, gpu_id: int, log_level: int) -> None:

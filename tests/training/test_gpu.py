@@ -5,12 +5,12 @@ import sys
 import pytest
 import spacy
 import torch
-from thinc.api import require_cpu
+from thinc.api import NumpyOps, require_cpu
 from thinc.compat import has_cupy_gpu
 
 from detox_spacy.corpora.docs import write_corpus
 from detox_spacy.encoders.pytorch import get_transformer
-from detox_spacy.training.devices import use_gpu
+from detox_spacy.training.devices import check_gpu, run_kernels, use_gpu
 from detox_spacy.training.export.pipeline import export
 
 from ..samples import (
@@ -30,7 +30,7 @@ ON_A_CPU = "import spacy, sys; print(spacy.load(sys.argv[1])('You are an idiot.'
 def gpu():
     if not (torch.cuda.is_available() and has_cupy_gpu):
         pytest.skip("needs a CUDA GPU and the cuda extra")
-    use_gpu(0)
+    check_gpu(0)
     yield
     require_cpu()
 
@@ -39,6 +39,12 @@ def test_a_gpu_that_is_not_there_is_refused():
     count = torch.cuda.device_count()
     with pytest.raises(ValueError, match=f"gpu_id is {count}, but PyTorch finds {count} CUDA"):
         use_gpu(count)
+
+
+def test_a_kernel_that_fails_is_reported_with_advice():
+    run_kernels(NumpyOps(), "cpu")
+    with pytest.raises(ValueError, match=r"(?s)small kernel failed on cuda:99.*pip install"):
+        run_kernels(NumpyOps(), "cuda:99")
 
 
 def watch_types(nlp):

@@ -17,7 +17,7 @@ app = typer.Typer()
 @app.command()
 def check_gpu(gpu_id: GpuId) -> None:
     """Stop a workflow before it starts if its GPU cannot be used."""
-    devices.use_gpu(gpu_id)
+    devices.check_gpu(gpu_id)
     msg.good("Using the CPU" if gpu_id < 0 else f"Using GPU {gpu_id}")
 
 
