@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .apps.scanning.batches import BatchAnalyzer as BatchAnalyzer
+    from .moderator import Moderator as Moderator
     from .scores import ScoredRanges as ScoredRanges
     from .spans.calibration import Calibrator as Calibrator
     from .spans.decoders import Decoder as Decoder
@@ -29,6 +30,7 @@ _MODULES = {
     "Decoder": ".spans.decoders",
     "EnsembleRule": ".spans.rules",
     "Loss": ".spans.losses",
+    "Moderator": ".moderator",
     "ScoredRanges": ".scores",
     "SentenceBuilder": ".textcat.sentences",
     "View": ".text.view",

@@ -17,6 +17,17 @@ def as_ranges(pairs: Any) -> Ranges:
     return np.array(pairs, dtype=np.int32).reshape(-1, 2)
 
 
+def cover_ranges(ranges: Ranges, length: int) -> Bools:
+    """Whether each position is in one of the ranges, which may overlap."""
+    opened, closed = (np.bincount(edges, minlength=length + 1)[:length] for edges in ranges.T)
+    return np.cumsum(opened - closed) > 0
+
+
+def find_stretches(mask: Bools) -> Ranges:
+    """Each run of true values."""
+    return as_ranges(np.flatnonzero(np.diff(mask, prepend=False, append=False)))
+
+
 def softplus(logits: Floats) -> Floats:
     return np.logaddexp(0, logits)
 

@@ -2,7 +2,8 @@
 
 TOXIC = "toxic"
 OFFENSIVE = "offensive"
-TYPES = ("insult", "profanity", "identity_attack", "threat")
+IDENTITY_ATTACK = "identity_attack"
+TYPES = ("insult", "profanity", IDENTITY_ATTACK, "threat")
 UNTYPED = "other"
 SPAN_TYPES = (*TYPES, UNTYPED)
 SEVERITY = "severity"

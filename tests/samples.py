@@ -33,6 +33,14 @@ OFFENSIVE_POSTS = {
 
 _AWKWARD = ['"', "''", "``", "'", ".", "n't", "can't", " ", "\n", "7", "İ", "😀", "\u200d", "idiot"]
 any_text = st.lists(st.text(max_size=4) | st.sampled_from(_AWKWARD), max_size=12).map("".join)
+_SYNTAX = [
+    *("<b>", "</b>", "<br>", "<blockquote>", "</blockquote>", "<code>", "<script>"),
+    *("<!--", "-->", "<![x", "&#105;", "&amp;", "&"),
+    *("<a href='http://a.b/idiot'>", "</a>", "[", "](http://a.b)", "![", "\n> ", "\n\n", "\n```\n"),
+    *("\r\n", "\0", "`", "**", "||", "\\", "é", "😀", " @idiot", " http://a.b/c", "id", "iot"),
+    *(" idiot ", " shit ", " kill ", " thanks "),
+]
+any_markup = st.lists(st.text(max_size=2) | st.sampled_from(_SYNTAX), max_size=20).map("".join)
 
 
 def blank(lang="en", tokenizer="detox.LinearTokenizer.v1"):

@@ -13,6 +13,8 @@ LAYERS = [
     ["policy"],
     ["spans"],
     ["textcat"],
+    ["results"],
+    ["moderator"],
     ["tables"],
     ["corpora"],
     ["training"],

@@ -12,7 +12,7 @@ import spacy
 from hypothesis import given
 from spacy.tokens import Doc, DocBin
 
-from detox_spacy import ScoredRanges
+from detox_spacy import Moderator, ScoredRanges
 
 from .samples import ROOT, any_text, make_examples, marked, result, toxic_posts
 
@@ -175,3 +175,35 @@ def test_it_holds_no_corpus_words_or_local_paths():
     package = ROOT / "detox_spans"
     assert "stupid" not in json.loads((package / "vocab" / "strings.json").read_text("utf-8"))
     assert b"site-packages" not in (package / "detox_tagger" / "model").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        '<a href="https://example.com/u/1">idiot</a>',
+        "https://example.com/a<br>idiot",
+        "id<i>i</i>ot",
+        "id&#105;ot",
+        "id||iot||",
+        "idiot.com",
+    ],
+)
+def test_markup_does_not_hide_an_insult(shipped, typed):
+    (span,) = marked(shipped(f"The driver is an {typed}"))
+    assert (span[:2], span[-2:]) == ("id", "ot")
+
+
+@pytest.mark.parametrize("setting", [{"allow": ["shit", "fuck"]}, {"ignore": ["profanity"]}])
+def test_swearing_passes_and_excuses_nothing(setting):
+    posts = {
+        "Shit, that is good soup.": False,
+        "Fuck this game": False,
+        "Shit, my gay friend is late": False,
+        "fuck the jews": True,
+        "Shit, I will find you and hurt you.": True,
+    }
+    assert [r["toxic"] for r in Moderator(**setting).pipe(posts)] == list(posts.values())
+
+
+def test_an_allowed_insult_is_clean():
+    assert not Moderator(allow=["idiot"])("What an idiot")["toxic"]

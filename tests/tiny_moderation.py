@@ -43,7 +43,7 @@ def save_tiny_moderation(folder):
     """Saves the PyTorch pipeline as folder/torch, and the exported one as folder/onnx."""
     save_tiny_encoder([CALM, *RUDE], folder / "encoder")
     nlp, random = blank(), Random(0)
-    cleaner = {"@misc": "detox.Normalizer.v1"}
+    cleaner = {"@misc": "detox.Normalizer.v2"}
     tagger = {
         "model": {"name": str(folder / "encoder"), "window": 32, "overlap": 8, "cleaner": cleaner},
         "piece_labels": ["severity", *SPAN_TYPES],

@@ -9,6 +9,8 @@ from typing import Any, NoReturn, cast
 
 import numpy as np
 import srsly
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
 from thinc.api import Model, Shim
 from thinc.types import Floats2d
 
@@ -119,6 +121,14 @@ def build_encoder(*, window: int, threads: int) -> Model[Sequence[Window], Float
 
 def get_shim(encoder: Model) -> OnnxShim:
     return cast(OnnxShim, encoder.shims[0])
+
+
+def set_threads(nlp: Language, threads: int) -> None:
+    """For every exported model of a loaded pipeline."""
+    models = (pipe.model for _, pipe in nlp.pipeline if isinstance(pipe, TrainablePipe))
+    for shim in (shim for model in models for layer in model.walk() for shim in layer.shims):
+        if isinstance(shim, OnnxShim):
+            shim.threads = threads
 
 
 def _get_wordpieces(encoder: Model) -> Wordpieces:

@@ -1,24 +1,35 @@
 """The one place where scores become a verdict."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
 
+from spacy.tokens import Doc
+
+from ..arrays import Ranges, as_ranges, cover_ranges
 from ..labels import OFFENSIVE, POST_CUTOFF, TOXIC, TYPES, UNTYPED
 from ..scores import check_fraction
+from ..text.markup import MARKUPS, PARSED_PARTS, PARTS
+from .names import read_choice, read_names
 from .word_lists import WordList
+
+_BLOCK = "block"
+_EFFORTS = ("fast", "balanced", "full")
 
 Cats = Mapping[str, float]
 
 
 class Marked(Protocol):
-    """A span's type and score."""
+    """A span's type and score, and whether it holds a blocked word."""
 
     @property
     def label(self) -> str: ...
 
     @property
     def score(self) -> float: ...
+
+    @property
+    def blocked(self) -> bool: ...
 
 
 AnySpan = TypeVar("AnySpan", bound=Marked)
@@ -43,8 +54,12 @@ class Policy:
     """The last three settings are the pipeline's own, which hold where no threshold is given."""
 
     thresholds: Mapping[str, float] = field(default_factory=dict)
+    ignore: frozenset[str] = frozenset()
     allow: WordList = field(default_factory=WordList)
     block: WordList = field(default_factory=WordList)
+    markup: str | None = None
+    skip: frozenset[str] = frozenset()
+    effort: str = "balanced"
     span_threshold: float = 0.0
     sure_score: float | None = None
     offensive_threshold: float = POST_CUTOFF
@@ -55,6 +70,46 @@ class Policy:
             check_fraction("sure_score", self.sure_score)
         for label, threshold in self.thresholds.items():
             check_fraction(f"The threshold for {label}", threshold)
+        if not self.markup and (parts := sorted(self.skip.intersection(PARSED_PARTS))):
+            raise ValueError(
+                f"To skip {' and '.join(parts)}, set markup to {' or '.join(MARKUPS)}."
+            )
+        if both := sorted(self.ignore.intersection(self.thresholds)):
+            raise ValueError(f"{both[0]} is ignored, so it cannot also have a threshold.")
+
+    def amended(
+        self,
+        types: Collection[str],
+        *,
+        thresholds: Mapping[str, float],
+        ignore: Iterable[str],
+        allow: Iterable[str],
+        block: Iterable[str],
+        markup: str | None,
+        skip: Iterable[str],
+        effort: str,
+    ) -> "Policy":
+        """With a user's settings, for a pipeline of these types. Word lists add to its own."""
+        if not isinstance(thresholds, Mapping):
+            raise ValueError(f"thresholds must give a number for each type, not {thresholds!r}.")
+        labels = [TOXIC, *types]
+        return replace(
+            self,
+            thresholds={read_choice("thresholds", k, labels): v for k, v in thresholds.items()},
+            ignore=frozenset(read_choice("ignore", k, types) for k in read_names("ignore", ignore)),
+            allow=WordList([*self.allow.entries, *read_names("allow", allow)], "allow"),
+            block=WordList([*self.block.entries, *read_names("block", block)], "block"),
+            markup=None if markup is None else read_choice("markup", markup, MARKUPS),
+            skip=frozenset(read_choice("skip", part, PARTS) for part in read_names("skip", skip)),
+            effort=read_choice("effort", effort, _EFFORTS),
+        )
+
+    def find_blocked(self, doc: Doc) -> Ranges:
+        """An allowed word or phrase wins over a blocked one that it overlaps."""
+        if not len(blocked := self.block.find(doc)):
+            return blocked
+        allowed = cover_ranges(self.allow.find(doc), len(doc.text))
+        return as_ranges([pair for pair in blocked.tolist() if not allowed[slice(*pair)].any()])
 
     def score_post(self, cats: Cats, worst_word: float) -> dict[str, float]:
         """A tagger's scores for a post, as `doc.cats` has them."""
@@ -70,15 +125,23 @@ class Policy:
         return cats.get(TOXIC, 1) < min([POST_CUTOFF, *self.thresholds.values()])
 
     def judge(self, cats: Cats, spans: Sequence[AnySpan]) -> tuple[list[str], list[AnySpan]]:
-        """The labels that make the post toxic, and the spans to show. A clean post has neither."""
-        shown = [span for span in spans if span.score >= self._span_threshold(span.label, cats)]
+        """The reasons why the post is toxic, and the spans to show. A clean post has neither."""
+        shown = [
+            span
+            for span in spans
+            if span.score >= self._span_threshold(span.label, cats)
+            and (span.blocked or span.label not in self.ignore)
+        ]
         scored = [kind for kind in TYPES if kind in cats] if TOXIC in cats else [OFFENSIVE]
-        labels = dict.fromkeys([TOXIC, *scored, *(span.label for span in shown)])
+        # A span of no type speaks for "toxic", unless "other" has a threshold of its own.
+        silent = self.ignore | ({UNTYPED} - self.thresholds.keys())
         reasons = [
             label
-            for label in labels
-            if label != UNTYPED and reach(label, cats, shown) >= self._threshold(label, cats)
+            for label in dict.fromkeys([TOXIC, *scored, *(span.label for span in shown)])
+            if label not in silent and reach(label, cats, shown) >= self._threshold(label, cats)
         ]
+        if any(span.blocked for span in shown):
+            reasons.append(_BLOCK)
         return reasons, shown if reasons else []
 
     def _given(self, label: str) -> float | None:

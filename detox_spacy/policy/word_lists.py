@@ -1,14 +1,15 @@
 """Finds a moderator's own words and phrases in a post, however they are disguised."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import regex
 from spacy.tokens import Doc
 
 from ..arrays import Ranges, as_ranges
 from ..text.lexicon import Lexicon
-from ..text.normalizing import Normalizer
+from ..text.normalizing import SyntaxNormalizer
 from ..text.view import View
+from .names import read_names
 
 # Scripts without spaces are matched character by character. Hyphens and _ count as spaces.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
@@ -20,19 +21,15 @@ def _terms(text: str) -> list[str]:
 
 
 class WordList:
-    def __init__(self, entries: Sequence[str] = (), name: str = "The list") -> None:
-        if isinstance(entries, str):
-            raise ValueError(
-                f"{name} must be a list of words or phrases, not the string {entries!r}."
-            )
-        self.entries = list(entries)
-        self._normalizer = Normalizer(Lexicon(), keep_unfamiliar=True)
+    def __init__(self, entries: Iterable[str] = (), name: str = "The list") -> None:
+        self.entries = read_names(name, entries)
+        self._normalizer = SyntaxNormalizer(Lexicon(), name_emoji=False, keep_unfamiliar=True)
         self._phrases: set[tuple[str, ...]] = set()
-        for entry in entries:
+        for entry in self.entries:
             if not (terms := _terms(self._normalizer.fold(entry).text)):
                 raise ValueError(f"{name} has the entry {entry!r}, which holds no word.")
             self._phrases.add(tuple(terms))
-        self._lengths = {len(phrase) for phrase in self._phrases}
+        self._starts = {phrase[:i] for phrase in self._phrases for i in range(1, len(phrase))}
         words = sorted({term for phrase in self._phrases for term in phrase})
         self._normalizer.lexicon = Lexicon(words)
 
@@ -40,9 +37,10 @@ class WordList:
         """The range of each match in the text as typed. Matches may overlap."""
         if not self._phrases:
             return as_ranges([])
-        folded = self._normalizer.fold(doc.text)
+        folded = self._normalizer.fold(text := doc.text)
+        respelled = self._normalizer.respell(self._normalizer.unwrap(text))
         # An entry that is itself spelled oddly matches only before respelling.
-        views = (folded, self._normalizer.respell(folded))
+        views = [folded] if folded.text == respelled.text else [folded, respelled]
         found = {
             (start, end)
             for view in views
@@ -53,7 +51,9 @@ class WordList:
     def _matches(self, view: View) -> Iterator[tuple[int, int]]:
         found = list(_TERM.finditer(view.text))
         terms = [match[0].casefold() for match in found]
-        for length in self._lengths:
-            for i in range(len(terms) - length + 1):
-                if tuple(terms[i : i + length]) in self._phrases:
-                    yield found[i].start(), found[i + length - 1].end()
+        for first in range(len(terms)):
+            for last in range(first, len(terms)):
+                if (phrase := tuple(terms[first : last + 1])) in self._phrases:
+                    yield found[first].start(), found[last].end()
+                if phrase not in self._starts:
+                    break

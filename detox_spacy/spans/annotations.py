@@ -18,6 +18,12 @@ if not Span.has_extension(_SCORE):
     Span.set_extension(_SCORE, default=None)
 
 
+class _OwningGroup(SpanGroup):
+    """Keeps its Doc alive, which spaCy's does not, so that `nlp(text).spans[key][0]` works."""
+
+    owner: Doc
+
+
 def write_spans(doc: Doc, spans_key: str, found: Sequence[Candidate], *, exact: bool) -> None:
     spans = [Span(doc, span.start, span.end, span.label) for span in found]
     for span, candidate in zip(spans, found, strict=True):
@@ -28,7 +34,12 @@ def write_spans(doc: Doc, spans_key: str, found: Sequence[Candidate], *, exact: 
         if not spans and not Doc.has_extension(name):
             cast(Any, doc.user_data)["._.", name, None, None] = None
     scores = [span.score for span in found]
-    group = SpanGroup(doc, name=spans_key, spans=spans, attrs={"scores": scores})
+    group = _OwningGroup(doc, name=spans_key, spans=spans, attrs={"scores": scores})
+    # Such a Doc waits for the cycle collector, so one without spans is spared that.
+    if spans:
+        group.owner = doc
+    if any(span.blocked for span in found):
+        group.attrs["blocked"] = [span.blocked for span in found]
     if exact:
         set_exact_ranges(group, as_ranges([pair for span in found for pair in span.ranges]))
     doc.spans[spans_key] = group

@@ -1,6 +1,6 @@
 """From scored pieces to typed runs of tokens."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from ..arrays import Bools, Floats, Ranges, as_ranges
 from ..labels import POST_CUTOFF, SEVERITY, TOXIC, UNTYPED, label_to_type
 from ..scores import ScoredRanges
-from .offsets import token_bounds, token_ranges
+from .offsets import token_bounds, token_ranges, widen_to_tokens
 
 _WORDLIKE = regex.compile(r"[\p{Alphabetic}\p{N}\p{Regional_Indicator}]")
 
@@ -25,6 +25,7 @@ class Candidate:
     score: float
     label: str = UNTYPED
     severity: float | None = None
+    blocked: bool = False
 
 
 def score_words(doc: Doc, pieces: Ranges, scores: Floats) -> tuple[Ranges, Floats]:
@@ -80,16 +81,16 @@ def make_candidates(
     )
 
 
-def cover_with_tokens(doc: Doc, ranges: Ranges) -> list[Candidate]:
+def make_blocked(doc: Doc, ranges: Ranges) -> list[Candidate]:
     """A certain candidate of whole tokens for each range."""
-    tokens = token_ranges(doc) if len(ranges) else ranges
-    return [
-        Candidate(first, stop, [[int(tokens[first, 0]), int(tokens[stop - 1, 1])]], 1.0)
-        for first, stop in token_bounds(tokens, ranges).tolist()
-    ]
+    bounds, words = token_bounds(token_ranges(doc), ranges), widen_to_tokens(doc, ranges)
+    pairs = zip(bounds.tolist(), words.tolist(), strict=True)
+    return [Candidate(first, stop, [pair], 1.0, blocked=True) for (first, stop), pair in pairs]
 
 
-def describe(spans: Sequence[Candidate], record: ScoredRanges) -> None:
+def describe(
+    spans: Sequence[Candidate], record: ScoredRanges, without: Collection[str] = ()
+) -> None:
     """Give each span the type that its most toxic pieces favour, and their highest severity."""
     types = {label: kind for label in record.scores if (kind := label_to_type(label))}
     extents = as_ranges([(span.ranges[0][0], span.ranges[-1][1]) for span in spans])
@@ -99,6 +100,8 @@ def describe(spans: Sequence[Candidate], record: ScoredRanges) -> None:
         # The model has no opinion on the type of a listed word that it finds harmless.
         if types and pieces[TOXIC].max(initial=0) >= min(span.score, POST_CUTOFF):
             span.label = types[max(types, key=lambda label: pieces[label] @ pieces[TOXIC])]
+        if span.label in without:
+            span.label = UNTYPED
         if SEVERITY in pieces:
             span.severity = float(pieces[SEVERITY].max(initial=0))
 
@@ -117,4 +120,5 @@ def merge(candidates: Iterable[Candidate]) -> list[Candidate]:
             else:
                 last.ranges.append([start, end])
         last.end, last.score = max(last.end, span.end), max(last.score, span.score)
+        last.blocked |= span.blocked
     return merged

@@ -1,28 +1,95 @@
-"""Takes the words that a policy allows out of a post's scores."""
+"""Scores a post without the words that a policy allows or ignores, so that they excuse no other."""
 
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 import numpy as np
+import regex
 from spacy.tokens import Doc
 
-from ..arrays import Bools
-from ..labels import TOXIC
+from ..arrays import Bools, Ranges, cover_ranges, find_stretches
+from ..labels import IDENTITY_ATTACK, POST_CUTOFF, TOXIC, TYPES, label_to_type
 from ..policy.verdict import Policy
 from ..scores import ScoredRanges
-from .candidates import cover_with_tokens
-from .offsets import share_covered
+from ..text.view import View
+from .offsets import share_covered, widen_to_tokens
+
+# Scores another text with the same models, if they are at hand.
+Rescore = Callable[[str], ScoredRanges | None]
+
+# One rude word draws the score away from the next, which shows once the first is gone.
+_MAX_ROUNDS = 3
+# A word that scores less is not why its post would be flagged.
+_FAINT = 0.1
+# Swearing at a group is the whole attack, and nothing is left of it without the word. This one is
+# as hostile, and is not rude.
+_STAND_IN = "awful"
+_CLAUSE_START = regex.compile(r"(?<=(?:^|[.,!?;:\n])\s{0,8})")
+_CLAUSE_END = regex.compile(r"[.,!?;:]++\s*+|\s*+$")
 
 
-def forgive(doc: Doc, record: ScoredRanges, policy: Policy) -> tuple[ScoredRanges, Bools | None]:
+def forgive(
+    doc: Doc, record: ScoredRanges, policy: Policy, rescore: Rescore
+) -> tuple[ScoredRanges, Bools | None]:
     """The scores of the rest of the post, and which characters are forgiven, if any are."""
-    if not (matches := cover_with_tokens(doc, policy.allow.find(doc))):
+    allowed = widen_to_tokens(doc, policy.allow.find(doc))
+    if not len(allowed) and not policy.ignore:
         return record, None
-    forgiven = np.zeros(len(doc.text), dtype=bool)
-    for match in matches:
-        forgiven[slice(*match.ranges[0])] = True
+    text = doc.text
+    removed = np.zeros(len(text), bool)
+    for _ in range(_MAX_ROUNDS):
+        blamed = _find_blamed(doc, len(text), record, allowed, policy.ignore)
+        if not (blamed & ~removed).any():
+            break
+        removed |= blamed
+        record = _read(text, removed, "", rescore) or _scale_down(record, removed)
+    if removed.any() and IDENTITY_ATTACK in record.cats.keys() - policy.ignore:
+        softened = _read(text, removed, _STAND_IN, rescore)
+        if softened and _is_worse_attack(softened, record):
+            record = softened
+    if not (forgiven := removed | cover_ranges(allowed, len(text))).any():
+        return record, None
+    rest = record.scores[TOXIC] * (share_covered(record.ranges, forgiven) == 0)
+    return replace(record, scores={**record.scores, TOXIC: rest}), forgiven
+
+
+def _find_blamed(
+    doc: Doc, length: int, record: ScoredRanges, allowed: Ranges, ignore: Collection[str]
+) -> Bools:
+    """The allowed matches and the words of ignored types that count against the post."""
     scores = record.scores[TOXIC]
-    rest = scores * (share_covered(record.ranges, forgiven) == 0)
-    # A post whose worst word is allowed is only as toxic as the rest of it.
-    share = float(rest.max() / scores.max()) if scores.any() else 1
-    cats = {label: score * share for label, score in record.cats.items()}
-    return replace(record, scores={**record.scores, TOXIC: rest}, cats=cats), forgiven
+    counts = scores >= np.clip(scores.max(initial=0), _FAINT, POST_CUTOFF)
+    words = allowed[share_covered(allowed, cover_ranges(record.ranges[counts], length)) > 0]
+    if ignore and (types := list(filter(label_to_type, record.scores))):
+        is_ignored = np.array([label_to_type(label) in ignore for label in types])
+        counts &= is_ignored[np.argmax([record.scores[label] for label in types], axis=0)]
+        words = np.concatenate([words, widen_to_tokens(doc, record.ranges[counts])])
+    return cover_ranges(words, length)
+
+
+def _read(text: str, removed: Bools, stand_in: str, rescore: Rescore) -> ScoredRanges | None:
+    """An exclamation that stands alone always goes whole, with its punctuation."""
+    edits, position = [], 0
+    for start, end in find_stretches(removed).tolist():
+        start = max(start, position)
+        alone = _CLAUSE_START.match(text, pos=start) and _CLAUSE_END.match(text, pos=end)
+        position = max(start, alone.end() if alone else end)
+        edits.append((start, position, "" if alone else stand_in))
+    if stand_in and not any(replacement for *_, replacement in edits):
+        return None
+    view = View.of(text).edit(edits)
+    record = rescore(view.text)
+    return record and replace(record, ranges=view.to_original(record.ranges))
+
+
+def _scale_down(record: ScoredRanges, removed: Bools) -> ScoredRanges:
+    """For scores that no component of the pipeline gave: the post is as toxic as the rest of it."""
+    scores = record.scores[TOXIC]
+    rest = scores * (share_covered(record.ranges, removed) == 0)
+    cats = {label: score * float(rest.max() / scores.max()) for label, score in record.cats.items()}
+    return replace(record, scores={**record.scores, TOXIC: rest}, cats=cats)
+
+
+def _is_worse_attack(softened: ScoredRanges, plain: ScoredRanges) -> bool:
+    likeliest = max(TYPES, key=lambda label: softened.cats.get(label, 0))
+    return likeliest == IDENTITY_ATTACK and softened.cats.get(TOXIC, 0) > plain.cats.get(TOXIC, 0)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -73,6 +75,7 @@ class SpanMapper(Pipe):
         # A label that is first added inside a memory zone would be freed with it.
         for label in SPAN_TYPES:
             nlp.vocab.strings.add(label)
+        self.nlp = nlp
         self.name = name
         self.scores_from = scores_from
         self.spans_key = spans_key
@@ -106,18 +109,26 @@ class SpanMapper(Pipe):
         record = ScoredRanges.from_doc(doc, self.scores_from)
         if TOXIC not in record.scores:
             raise ValueError(f"'{self.scores_from}' gives no '{TOXIC}' scores to map to spans.")
-        record, forgiven = forgive(doc, record, policy)
+        record, forgiven = forgive(doc, record, policy, partial(self._rescore, doc))
         cats = policy.score_post(record.cats, record.scores[TOXIC].max(initial=0))
         spans = [] if policy.is_plainly_clean(cats) else self._decode(doc, record, forgiven)
         spans = policy.judge(cats, spans)[1]
-        if blocked := [
-            match
-            for match in candidates.cover_with_tokens(doc, policy.block.find(doc))
-            if forgiven is None or not forgiven[slice(*match.ranges[0])].any()
-        ]:
-            spans, cats[TOXIC] = candidates.merge(spans + blocked), 1.0
-            candidates.describe(spans, record)
+        if len(blocked := policy.find_blocked(doc)):
+            spans, cats[TOXIC] = (
+                candidates.merge(spans + candidates.make_blocked(doc, blocked)),
+                1.0,
+            )
+            candidates.describe(spans, record, without=policy.ignore)
         return cats, spans
+
+    def _rescore(self, original: Doc, text: str) -> ScoredRanges | None:
+        """Run the components before this one on another version of a post."""
+        doc = self.nlp.tokenizer(text)
+        for name, pipe in takewhile(lambda named: named[1] is not self, self.nlp.components):
+            if name not in self.nlp.disabled or ScoredRanges.is_on(original, name):
+                doc = pipe(doc)
+        is_scored = ScoredRanges.is_on(doc, self.scores_from)
+        return ScoredRanges.from_doc(doc, self.scores_from) if is_scored else None
 
     def _decode(self, doc: Doc, record: ScoredRanges, forgiven: Bools | None) -> list[Candidate]:
         ranges, scores = record.ranges, record.scores[TOXIC]

@@ -69,3 +69,11 @@ def token_bounds(tokens: Ranges, ranges: Ranges) -> Ints:
     first = tokens[:, 1].searchsorted(ranges[:, 0], side="right")
     stop = tokens[:, 0].searchsorted(ranges[:, 1], side="left")
     return np.stack([first, stop], axis=1)
+
+
+def widen_to_tokens(doc: Doc, ranges: Ranges) -> Ranges:
+    if not len(ranges):
+        return ranges
+    tokens = token_ranges(doc)
+    first, stop = token_bounds(tokens, ranges).T
+    return np.stack([tokens[first, 0], tokens[stop - 1, 1]], axis=1)

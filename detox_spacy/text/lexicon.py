@@ -74,6 +74,7 @@ class Lexicon:
         for word in (*rude, *common, *sorted(GLUE)):
             self._ranks.setdefault(word, len(self._ranks))
         self._by_shape: dict[tuple[str, int], list[str]] = defaultdict(list)
+        self._indexes: dict[tuple[str, int], dict[tuple[int, str], int]] = {}
         self._by_sound: dict[str, str] = {}
         for word in rude:
             self._by_shape[word[0], len(word)].append(word)
@@ -99,10 +100,23 @@ class Lexicon:
         if reading in self._ranks:
             yield reading
         elif "*" in reading:
-            for word in self._by_shape.get((reading[0], len(reading)), ()):
-                if all(typed in ("*", letter) for typed, letter in zip(reading, word, strict=True)):
-                    yield word
-                    return
+            shape = reading[0], len(reading)
+            if words := self._by_shape.get(shape):
+                places, fitting = self._index(shape), (1 << len(words)) - 1
+                for place in enumerate(reading):
+                    fitting &= -1 if place[1] == "*" else places.get(place, 0)
+                if fitting:
+                    yield words[(fitting & -fitting).bit_length() - 1]
+
+    def _index(self, shape: tuple[str, int]) -> dict[tuple[int, str], int]:
+        """For each letter at each place, a bit for each word of this shape that has it there."""
+        if shape not in self._indexes:
+            places: dict[tuple[int, str], int] = defaultdict(int)
+            for number, word in enumerate(self._by_shape[shape]):
+                for place in enumerate(word):
+                    places[place] |= 1 << number
+            self._indexes[shape] = places
+        return self._indexes[shape]
 
     def correct(self, word: str) -> str | None:
         """The rude word that this one misspells by its sound, or by swapping two letters."""

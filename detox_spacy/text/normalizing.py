@@ -6,18 +6,19 @@ import regex
 from spacy.tokens import Doc
 from spacy.util import registry
 
+from . import syntax
 from .cleaning import Cleaner
 from .folding import fold
 from .lexicon import Lexicon
 from .respelling import join_broken_words, join_spaced_letters, respell_words
 from .view import View
 
-_LINK_HINT = regex.compile(r"://|\.\S")
 _LINK = regex.compile(
     r"\b(?:https?://|www\.)\S+"
     r"|(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++"
     r"|(?<![\w.-])(?:[\w-]++\.)+(?:com|org|net|edu|gov|io|uk|ca)\b(?:/\S*)?"
 )
+_LETTERLESS = regex.compile(r"(?<![^A-Za-z])[^A-Za-z]{32}([^A-Za-z]++)")
 
 
 class Normalizer:
@@ -32,7 +33,7 @@ class Normalizer:
 
     def __call__(self, doc: Doc, *, is_train: bool) -> View:
         view = self.fold(doc.text)
-        links = _LINK.finditer(view.text) if _LINK_HINT.search(view.text) else ()
+        links = _LINK.finditer(view.text) if syntax.LINK_HINT.search(view.text) else ()
         return self.respell(view.edit((link.start(), link.end(), "") for link in links))
 
     def fold(self, text: str) -> View:
@@ -42,6 +43,37 @@ class Normalizer:
         for find_edits in (join_spaced_letters, respell_words, join_broken_words):
             view = view.edit(find_edits(view.text, self.lexicon))
         return view
+
+
+class SyntaxNormalizer(Normalizer):
+    """Also reads through markup, reads the words in a link, and may read emoji by their names."""
+
+    def __init__(
+        self, lexicon: Lexicon, *, name_emoji: bool, keep_unfamiliar: bool = False
+    ) -> None:
+        super().__init__(lexicon, keep_unfamiliar=keep_unfamiliar)
+        self.name_emoji = name_emoji
+
+    def __call__(self, doc: Doc, *, is_train: bool) -> View:
+        view = self.unwrap(doc.text)
+        view = self.respell(view.edit(syntax.read_links(view.text, self.lexicon)))
+        # Each symbol would cost as much as a word does, and say nothing.
+        return view.edit((run.start(1), run.end(1), " ") for run in _LETTERLESS.finditer(view.text))
+
+    def unwrap(self, text: str) -> View:
+        view = View.of(text).edit(syntax.decode_entities(text))
+        if self.name_emoji:
+            view = view.edit(syntax.name_emoji(view.text))
+        view = view.edit(fold(view.text, self.lexicon, keep_unfamiliar=self.keep_unfamiliar))
+        for find_edits in (syntax.drop_tags, syntax.mend_words):
+            view = view.edit(find_edits(view.text, self.lexicon))
+        return view
+
+
+@registry.misc("detox.Normalizer.v2")
+def make_syntax_normalizer(*, name_emoji: bool = True) -> Cleaner:
+    """Turn `name_emoji` off for a model that was not trained with it."""
+    return SyntaxNormalizer(Lexicon(), name_emoji=name_emoji)
 
 
 @registry.misc("detox.Normalizer.v1")

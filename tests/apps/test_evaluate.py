@@ -1,4 +1,5 @@
 import json
+import tomllib
 
 import numpy as np
 import pytest
@@ -6,19 +7,20 @@ import srsly
 from hypothesis import given
 from hypothesis import strategies as st
 
+from detox_spacy import Moderator
 from detox_spacy.apps.workflow.conversion import convert_labelled
 from detox_spacy.apps.workflow.evaluation import evaluate
 from detox_spacy.corpora.docs import read_docs, write_corpus
 from detox_spacy.training.evaluation.verdicts import Verdicts
 from release.corpora.graded import GradedPost
 
-LABELLED = """Comment;Label
+LABELLED = f"""Comment;Label
 You are a stupid idiot.;Toxic
 Shut up, moron.;YES
 That is a bit silly.;0
 Thanks for the photo.;clean
 See you on Tuesday.;1
-;0
+{"a" * 100_001};0
 """
 
 
@@ -38,7 +40,7 @@ def test_a_scan_at_the_chosen_threshold_flags_what_was_promised(cli, tmp_path):
     (tmp_path / "ours.csv").write_text(LABELLED)
     done = cli("evaluate", "ours.csv", "--precision", "1", "--json")
     assert done.exit_code == 3
-    assert "line 7: the post is empty" in done.stderr
+    assert "line 7: the post has 100,001 characters" in done.stderr
     chosen = json.loads(done.stdout)["chosen"]
     assert (chosen["flagged"], chosen["precision"], chosen["recall"]) == (2, 1, 2 / 3)
     threshold = str(chosen["threshold"])
@@ -80,3 +82,27 @@ def test_the_command_and_the_workflow_take_the_same_labels(cli, tmp_path):
     convert_labelled(tmp_path / "ours.csv", tmp_path / "corpus")
     docs = [doc for path in (tmp_path / "corpus").iterdir() for doc in read_docs(path)]
     assert sum(doc.cats["offensive"] for doc in docs) == 24
+
+
+TYPED = {
+    "columns": "text,label,Threat,insult\nI will kill you,1,yes,no\nYou idiot,1,0,1\nThanks,0,,\n",
+    "labels": "text,label\nI will kill you,Threat\nYou idiot,insult\nThanks,clean\n",
+}
+
+
+@pytest.mark.parametrize("table", TYPED.values(), ids=TYPED)
+def test_each_labelled_type_gets_a_threshold_in_a_policy_file(cli, tmp_path, table):
+    (tmp_path / "ours.csv").write_text(table)
+    (tmp_path / "old.toml").write_text('block = ["\\"olé\\""]', "utf-8")
+    options = ("--policy", "old.toml", "--write-policy", "new.toml")
+    types = json.loads(cli("evaluate", "ours.csv", "--json", *options).stdout)["types"]
+    assert {kind: own["chosen"]["flagged"] for kind, own in types.items()} == {
+        "insult": 1,
+        "threat": 1,
+    }
+    written = tomllib.loads((tmp_path / "new.toml").read_text("utf-8"))
+    assert (written["block"], list(written["thresholds"])) == (['"olé"'], ["toxic", *types])
+    results = Moderator.from_file(tmp_path / "new.toml").pipe(["I will kill you", "You idiot"])
+    assert [result["reasons"][-1] for result in results] == ["threat", "insult"]
+    assert "In a policy, threat = " in cli("evaluate", "ours.csv").stdout
+    assert "would replace" in cli("evaluate", "ours.csv", "--write-policy", "ours.csv").stderr

@@ -29,7 +29,7 @@ import ray
 from detox_spacy import BatchAnalyzer
 
 ray.init("local", include_dashboard=False, num_cpus=2, log_to_driver=False)
-posts = ray.data.from_items([{"id": 1, "body": "You idiot"}, {"id": 2, "body": ""}])
+posts = ray.data.from_items([{"id": 1, "body": "You idiot"}, {"id": 2, "body": None}])
 scored = posts.map_batches(
     BatchAnalyzer,
     fn_constructor_kwargs={"pipeline": sys.argv[1], "text_column": "body"},
@@ -69,7 +69,8 @@ def test_a_scan_survives_a_dead_worker_and_equals_a_local_one(cli, program, tiny
     (tmp_path / "a.txt").write_text("\n".join([*posts, "Post 700", "What an idiot"]))
     (tmp_path / "b.jsonl").write_text('{"body": "You m0ron", "n": 1}\n{oops\n{"body": [1]}\n')
     (tmp_path / "c.csv").write_text("text,id\n")
-    files = ["a.txt", "c.csv", "b.jsonl"]
+    (tmp_path / "policy.toml").write_text('allow = ["idiot"]\nblock = ["post 7"]')
+    files = ["a.txt", "c.csv", "b.jsonl", "--policy", "policy.toml"]
     died = tmp_path / "died"
     done = subprocess.run(
         [program, "scan", "--ray", *files, "--pipeline", "pipeline"],
@@ -88,7 +89,7 @@ def test_a_scan_survives_a_dead_worker_and_equals_a_local_one(cli, program, tiny
 @pytest.mark.parametrize(
     ("script", "printed"),
     [
-        pytest.param(OWN_JOB, "[(1, True, ''), (2, False, 'the post is empty.')]", id="own job"),
+        pytest.param(OWN_JOB, "[(1, True, ''), (2, False, 'the post is missing.')]", id="own job"),
         pytest.param(PROBE, "refused", id="no web request opens a socket"),
     ],
 )

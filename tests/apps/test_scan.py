@@ -10,12 +10,10 @@ import pyarrow.parquet as pq
 import pytest
 from playwright.sync_api import expect
 
-from detox_spacy.apps import analysis
-
 EXPORT = (
     'Export for March\r\n\r\nID;Comment;Votes\r\n007;"Olé; what an idiot";-5\r\n8;Thanks;=1+1\r\n'
 )
-ADDED = ["toxic", "scores", "spans", "masked", "error", "raw"]
+ADDED = ["toxic", "scores", "spans", "masked", "error", "raw", "reasons"]
 
 
 def rows_of(text):
@@ -56,13 +54,14 @@ def test_parquet_keeps_its_types(cli, tmp_path):
         {
             "day": [datetime.date(2026, 3, 1), None],
             "votes": pa.array([1, 2], pa.int8()),
-            "body": ["You idiot", ""],
+            "body": ["You idiot", None],
         }
     )
     pq.write_table(table, tmp_path / "posts.parquet")
     assert cli("scan", "posts.parquet", "-o", "out.parquet").exit_code == 3
     written = pq.read_table(tmp_path / "out.parquet")
     assert written.select(table.column_names) == table
+    assert written["reasons"].to_pylist() == [["toxic", "insult"], None]
     assert written["spans"].to_pylist()[0][0]["start"] == 4
     assert rows_of(cli("scan", "posts.parquet").stdout)[0]["day"] == "2026-03-01"
 
@@ -71,14 +70,14 @@ def test_parquet_keeps_its_types(cli, tmp_path):
 def test_every_bad_line_yields_a_row_with_its_cause(cli, tmp_path, output):
     lines = {
         b'{"text": "idiot", "n": NaN}': None,
-        b'{"text": " ", "n": "mixed"}': "empty",
+        b'{"text": null, "n": "mixed"}': "missing",
         b'{"text": "%s"}' % (b"a" * 100_001): "the limit is 100,000",
         b'{"text": 7}': "must be text",
         b'{"late": [1]}': "no field 'text'",
         b'{"text": "\\ud83d"}': "lone surrogate",
         b'{"text": "caf\xe9"}': "not utf-8",
         b"{oops": "not JSON",
-        b'{"text": "fine"}': None,
+        b'{"text": " "}': None,
     }
     (tmp_path / "posts.jsonl").write_bytes(b"\n".join(lines))
     done = cli("scan", "posts.jsonl", "-o", output)
@@ -103,6 +102,12 @@ def test_an_input_field_is_never_overwritten(cli, tmp_path):
     assert (row["Toxic"], row["detox_toxic"]) == ("maybe", True)
 
 
+def test_a_column_of_reasons_renames_only_the_new_field(cli, tmp_path):
+    (tmp_path / "posts.csv").write_text("text,Reasons\nidiot,reported\n")
+    (row,) = rows_of(cli("scan", "posts.csv").stdout)
+    assert list(row) == ["text", "Reasons", *ADDED[:-1], "detox_reasons"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -123,16 +128,6 @@ def test_a_scan_that_cannot_work_changes_nothing(cli, tmp_path, arguments, cause
     assert (done.exit_code, done.stdout) == (2, "")
     assert cause in done.stderr
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
-
-
-def test_new_words_are_forgotten(monkeypatch, tiny_path):
-    monkeypatch.setattr(analysis, "_MAX_NEW_STRINGS", 50)
-    analyzer = analysis.Analyzer(analysis.Settings(tiny_path))
-    before = len(analyzer.nlp.vocab.strings)
-    for i in range(100):
-        (result,) = analyzer([f"a{i} b{i} c{i}: what an idiot"])
-        assert result["spans"][-1]["label"] == "insult"
-    assert len(analyzer.nlp.vocab.strings) < before + 100
 
 
 def start_long_scan(program, folder, *options):

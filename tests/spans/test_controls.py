@@ -1,5 +1,7 @@
 """Post scores, types, trimming, word lists and masking, over a scorer whose output is known."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -150,3 +152,11 @@ def test_mask_offers_a_character_a_string_or_a_function():
         mask(doc, char="[x]")
     with pytest.raises(ValueError, match="Run a detox_span_mapper"):
         mask(NLP.make_doc("idiot"))
+
+
+def test_a_lower_threshold_finds_the_spans_of_the_posts_that_it_flags():
+    doc = judge("an idiot", toxic=0.35)
+    mapper = NLP.create_pipe("detox_span_mapper")
+    assert mapper.predict(doc, mapper.policy)[1] == []
+    (span,) = mapper.predict(doc, replace(mapper.policy, thresholds={"toxic": 0.3}))[1]
+    assert span.ranges == [[3, 8]]

@@ -6,7 +6,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from detox_spacy import ScoredRanges
+from detox_spacy import Moderator, ScoredRanges
 from detox_spacy.arrays import sigmoid
 from detox_spacy.corpora.docs import write_corpus
 from detox_spacy.metrics import macro_f1
@@ -162,3 +162,10 @@ def test_a_stacker_of_format_1_keeps_its_weights_and_a_half():
     stacker.from_bytes(b'{"version": 1, "weights": {"a": 2.0}, "bias": -1.0}')
     ScoredRanges(cats={"offensive": 0.75}).to_doc(doc := Doc(Vocab()), "a")
     assert (stacker(doc).cats["offensive"], stacker.threshold) == (pytest.approx(sigmoid(0.5)), 0.5)
+
+
+def test_the_stored_threshold_decides_the_verdict(members, tmp_path):
+    nlp = assemble(members, tmp_path, offensive_posts())
+    nlp.get_pipe("detox_stacker").threshold = 0.0
+    assert Moderator(nlp)("gracias por la foto")["reasons"] == ["offensive"]
+    assert not Moderator(nlp, thresholds={"toxic": 0.5})("gracias por la foto")["toxic"]

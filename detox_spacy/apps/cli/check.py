@@ -7,11 +7,11 @@ import typer
 from rich.table import Table
 from rich.text import Text
 
-from .options import PIPELINE, Allow, Block, FailOnToxic, Pipeline, Threshold, make_settings
+from .options import Allow, Block, FailOnToxic, Pipeline, PolicyFile, Threshold, make_settings
 from .terminal import Status, ending_cleanly, make_console, print_line
 
 if TYPE_CHECKING:
-    from ..results import Result
+    from ...results import Result
 
 _COLOURS = {
     "insult": "dark_orange",
@@ -31,8 +31,8 @@ def _read_standard_input(limit: int) -> str:
 
 
 def _show(text: str, result: "Result") -> None:
+    from ...results import split_at_spans
     from ...tables.escaping import escape_controls
-    from ..results import split_at_spans
 
     console, post = make_console(), Text()
     table = Table("Span", "Type", "Score", "Severity", box=None, pad_edge=False)
@@ -51,6 +51,8 @@ def _show(text: str, result: "Result") -> None:
         console.print(table, "", sep="\n", soft_wrap=False)
     if scores := [f"{label} {score:.2f}" for label, score in result["scores"].items()]:
         console.print("Scores:", ", ".join(scores))
+    if result["reasons"]:
+        console.print("Reasons:", ", ".join(result["reasons"]))
     verdict = ("toxic", "bold red") if result["toxic"] else ("not toxic", "bold green")
     console.print(Text.assemble("Verdict: ", verdict))
 
@@ -65,21 +67,22 @@ def check(
     allow: Allow = None,
     block: Block = None,
     fail_on_toxic: FailOnToxic = False,
-    pipeline: Pipeline = PIPELINE,
+    policy: PolicyFile = None,
+    pipeline: Pipeline = None,
 ) -> None:
     """Show the toxic spans and scores of one post."""
     with ending_cleanly():
+        from ...moderator import Moderator
         from ...tables.escaping import escape_controls, to_json
-        from ..analysis import Analyzer
 
         if text is None and sys.stdin.isatty():
             raise ValueError('Give a post: detox-spans check "TEXT", or pipe one in.')
-        analyzer = Analyzer(make_settings(pipeline, threshold, allow, block))
+        moderator = Moderator(**make_settings(policy, pipeline, threshold, allow, block))
         if text is None:
-            text = _read_standard_input(analyzer.nlp.max_length)
-        if problem := analyzer.find_problem(text):
+            text = _read_standard_input(moderator.max_length)
+        if problem := moderator.find_problem(text):
             raise ValueError(problem)
-        (result,) = analyzer([text])
+        result = moderator(text)
         if as_json:
             print_line(to_json(result))
         elif masked:

@@ -1,28 +1,57 @@
 """`detox-spans evaluate`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.table import Table
 
-from .options import PIPELINE, Allow, Block, Encoding, Pipeline, TextColumn, make_settings
+from .options import Allow, Block, Encoding, Pipeline, PolicyFile, TextColumn, make_settings
 from .scan import make_progress
 from .terminal import Status, ending_cleanly, make_console, print_line, print_notice
 
 if TYPE_CHECKING:
-    from ...training.evaluation.verdicts import Point
+    from ...training.evaluation.verdicts import Verdicts
 
 _THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 # Below this many flags, a precision is uncertain by more than ten points.
 _FEW_POSTS = 50
 
 
-def _show(points: list["Point"], best: "Point | None", precision: float) -> None:
-    console, table = make_console(), Table(box=None, pad_edge=False)
+def _measure(verdicts: "Verdicts", precision: float) -> dict[str, Any]:
+    return {
+        "posts": len(verdicts.gold),
+        "toxic": int(verdicts.gold.sum()),
+        "thresholds": list(map(verdicts.measure, _THRESHOLDS)),
+        "chosen": verdicts.reach_precision(precision),
+    }
+
+
+def _write_policy(path: Path, settings: dict[str, Any], figures: dict[str, Any]) -> None:
+    """The settings that were measured, with the thresholds that were chosen."""
+    from ...tables.escaping import to_json
+    from ...tables.writing import replacing
+
+    settings = dict(settings)
+    chosen = {label: f["chosen"]["threshold"] for label, f in figures.items() if f["chosen"]}
+    if not chosen:
+        raise ValueError(f"No threshold reaches that precision, so {path} was not written.")
+    thresholds = {**settings.pop("thresholds", {}), **chosen}
+    if "pipeline" in settings and (folder := Path(settings["pipeline"])).exists():
+        settings["pipeline"] = str(folder.resolve())
+    # JSON's strings and lists are also TOML's.
+    lines = [f"{key} = {to_json(value)}" for key, value in settings.items()]
+    lines += ["[thresholds]", *(f"{to_json(label)} = {t}" for label, t in thresholds.items())]
+    with replacing(path) as draft:
+        draft.write_text("\n".join([*lines, ""]), encoding="utf-8")
+
+
+def _show(label: str, figures: dict[str, Any], precision: float) -> None:
+    console, table, best = make_console(), Table(box=None, pad_edge=False), figures["chosen"]
+    console.print(f"{figures['posts']:,} posts, {figures['toxic']:,} labelled {label}", end="\n\n")
     for name in ("Threshold", "Flagged", "Precision", "Recall"):
         table.add_column(name, justify="right")
-    for point in points:
+    for point in figures["thresholds"]:
         shown = "" if point["precision"] is None else f"{point['precision']:.1%}"
         table.add_row(
             f"{point['threshold']:.2f}", f"{point['flagged']:,}", shown, f"{point['recall']:.1%}"
@@ -31,8 +60,9 @@ def _show(points: list["Point"], best: "Point | None", precision: float) -> None
     if best is None:
         console.print(f"No threshold reaches a precision of {precision:.1%}.")
         return
+    setting = "--threshold" if label == "toxic" else f"In a policy, {label} ="
     console.print(
-        f"--threshold {best['threshold']} gives a precision of {best['precision']:.1%} "
+        f"{setting} {best['threshold']} gives a precision of {best['precision']:.1%} "
         f"and a recall of {best['recall']:.1%}."
     )
     if best["flagged"] < _FEW_POSTS:
@@ -52,48 +82,63 @@ def evaluate(
     other_labels: Annotated[str, typer.Option(help="The labels of the other posts.")] = "",
     encoding: Encoding = "utf-8",
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
+    write_policy: Annotated[
+        Path | None, typer.Option(help="A policy file to write, with the chosen thresholds.")
+    ] = None,
     allow: Allow = None,
     block: Block = None,
-    pipeline: Pipeline = PIPELINE,
+    policy: PolicyFile = None,
+    pipeline: Pipeline = None,
 ) -> None:
-    """Measure precision and recall on your own labelled posts, and choose a threshold."""
+    """Measure precision and recall on your own labelled posts, and choose thresholds."""
     with ending_cleanly():
+        from ...labels import TOXIC
+        from ...moderator import Moderator
         from ...tables.escaping import to_json
         from ...tables.label_names import LabelNames
+        from ...tables.labelled import read_gold
         from ...tables.reading import find_text_column, read_table
         from ...tables.rows import parse_rows
         from ...tables.sources import Source
+        from ...tables.writing import check_target
         from ...training.evaluation.verdicts import Judged, Verdicts
-        from ..analysis import Analyzer
-        from ..results import as_marks
-        from ..scanning.records import scan_locally
 
+        if write_policy:
+            check_target(
+                write_policy, [file, *(allow or ()), *(block or ()), *filter(None, [policy])]
+            )
         source = Source(file, text_column or find_text_column(file, encoding=encoding), encoding)
         names = LabelNames(toxic_labels, other_labels, option="--toxic-labels")
+        settings = make_settings(policy, pipeline, None, allow, block)
+        # At a threshold of 0, each post has every span that a higher one could count.
+        everything = dict.fromkeys([TOXIC, *settings.get("thresholds", ())], 0.0)
+        moderator = Moderator(**{**settings, "thresholds": everything})
         rows = read_table(file, [source.text_column, label_column], encoding=encoding)
-        labels = parse_rows(file, rows, lambda row: names.read(row, label_column))
-        # At a threshold of 0, each post's score is the highest threshold that flags it.
-        analyzer = Analyzer(make_settings(pipeline, 0.0, allow, block))
-        analyzer.digits, judged = 12, []
+        labelled = parse_rows(
+            file,
+            rows,
+            lambda row: (row.place, read_gold(row, label_column, names, moderator.types)),
+        )
+        judged = []
         with make_progress() as progress:
-            scan = progress.track(
-                scan_locally([source], analyzer), len(labels), description="Scoring"
-            )
-            for scanned, label in zip(scan, labels, strict=True):
-                if isinstance(scanned.outcome, str):
-                    print_notice(f"Left out {scanned.error}")
+            outcomes = moderator.judge(map(source.read_post, source.rows()))
+            tracked = progress.track(outcomes, len(labelled), description="Scoring")
+            for outcome, (place, gold) in zip(tracked, labelled, strict=True):
+                if isinstance(outcome, str):
+                    print_notice(f"Left out {place}: {outcome}")
                 else:
-                    scores, spans = scanned.outcome["scores"], as_marks(scanned.outcome["spans"])
-                    judged.append(Judged({"toxic": label}, scores, spans))
-        if not (verdicts := Verdicts.of(judged)).has_both_classes:
+                    judged.append(Judged(gold, outcome.cats, outcome.spans))
+        by_label = {label: Verdicts.of(judged, label) for label in (TOXIC, *moderator.types)}
+        figures = {k: _measure(v, precision) for k, v in by_label.items() if v.has_both_classes}
+        if TOXIC not in figures:
             raise ValueError(f"{file} needs both toxic posts and others.")
-        points = list(map(verdicts.measure, _THRESHOLDS))
-        best, gold = verdicts.reach_precision(precision), verdicts.gold
         if as_json:
-            counts = {"posts": len(gold), "toxic": int(gold.sum())}
-            print_line(to_json({**counts, "thresholds": points, "chosen": best}))
-        else:
-            make_console().print(f"{len(gold):,} posts, {gold.sum():,} labelled toxic", end="\n\n")
-            _show(points, best, precision)
-    if len(judged) < len(labels):
+            types = {label: own for label, own in figures.items() if label != TOXIC}
+            print_line(to_json({**figures[TOXIC], "types": types}))
+        for label, own in {} if as_json else figures.items():
+            _show(label, own, precision)
+            make_console().print()
+        if write_policy:
+            _write_policy(write_policy, settings, figures)
+    if len(judged) < len(labelled):
         raise typer.Exit(Status.ROWS_FAILED)

@@ -1,17 +1,18 @@
 """The options that the commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
-if TYPE_CHECKING:
-    from ..analysis import Settings
-
-PIPELINE = "detox_spans"
-
 Pipeline = Annotated[
-    str, typer.Option(help="An installed pipeline's name, or a saved one's folder.")
+    str | None,
+    typer.Option(
+        help="An installed pipeline, or a saved one's folder.", show_default="detox_spans"
+    ),
+]
+PolicyFile = Annotated[
+    Path | None, typer.Option(help="A policy.toml. The other options override its settings.")
 ]
 Threshold = Annotated[
     float | None,
@@ -30,9 +31,9 @@ FailOnToxic = Annotated[
 ]
 
 
-def _read_entries(paths: list[Path] | None) -> list[str]:
+def _read_entries(paths: list[Path]) -> list[str]:
     entries = []
-    for path in paths or ():
+    for path in paths:
         try:
             entries += path.read_text(encoding="utf-8-sig").splitlines()
         except UnicodeError as error:
@@ -41,8 +42,14 @@ def _read_entries(paths: list[Path] | None) -> list[str]:
 
 
 def make_settings(
-    pipeline: str, threshold: float | None, allow: list[Path] | None, block: list[Path] | None
-) -> "Settings":
-    from ..analysis import Settings
+    policy: Path | None,
+    pipeline: str | None,
+    threshold: float | None,
+    allow: list[Path] | None,
+    block: list[Path] | None,
+) -> dict[str, Any]:
+    """The arguments of a Moderator."""
+    from ...policy.files import gather_settings
 
-    return Settings(pipeline, threshold, _read_entries(allow), _read_entries(block))
+    lists = (_read_entries(paths) if paths else None for paths in (allow, block))
+    return gather_settings(policy, pipeline, threshold, *lists)

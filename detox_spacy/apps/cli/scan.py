@@ -12,12 +12,12 @@ from rich.progress import MofNCompleteColumn, Progress
 from typer.core import TyperCommand
 
 from .options import (
-    PIPELINE,
     Allow,
     Block,
     Encoding,
     FailOnToxic,
     Pipeline,
+    PolicyFile,
     TextColumn,
     Threshold,
     make_settings,
@@ -82,7 +82,8 @@ def scan(
     allow: Allow = None,
     block: Block = None,
     fail_on_toxic: FailOnToxic = False,
-    pipeline: Pipeline = PIPELINE,
+    policy: PolicyFile = None,
+    pipeline: Pipeline = None,
     ray: Annotated[
         str | None,
         typer.Option(metavar="[ADDRESS]", help="Scan on Ray: a new local cluster, or this one."),
@@ -90,21 +91,21 @@ def scan(
 ) -> None:
     """Add scores, spans and masked text to each row of FILES. By default, print JSON Lines."""
     with ending_cleanly(), ExitStack() as stack:
+        from ...moderator import Moderator
         from ...tables import sources, writing
-        from ..analysis import Analyzer
         from ..scanning import cluster, records
         from ..scanning.summary import Summary
 
         if output and output.suffix.lower() not in writing.SUFFIXES:
             raise ValueError(f"--output must end in one of {', '.join(writing.SUFFIXES)}.")
-        protected = [*files, *(allow or ()), *(block or ())]
+        protected = [*files, *(allow or ()), *(block or ()), *filter(None, [policy])]
         for target in filter(None, (output, report)):
             writing.check_target(target, protected)
             protected.append(target)
         survey = sources.survey(files, text_column, encoding)
-        settings = make_settings(pipeline, threshold, allow, block)
-        analyzer = Analyzer(settings)
-        layout = records.Layout(survey, analyzer.labels, flat=writing.is_flat(output))
+        settings = make_settings(policy, pipeline, threshold, allow, block)
+        moderator = Moderator(**settings)
+        layout = records.Layout(survey, moderator.labels, flat=writing.is_flat(output))
         if layout.prefix:
             print_notice(
                 f"The added fields start with {layout.prefix}, as the input has their names."
@@ -119,7 +120,7 @@ def scan(
                 connection = running.enter_context(cluster.connected(ray))
                 rows = cluster.scan_on_ray(connection, survey.sources, settings)
             else:
-                rows = records.scan_locally(survey.sources, analyzer)
+                rows = records.scan_locally(survey.sources, moderator)
             if show_progress:
                 progress = running.enter_context(make_progress())
                 rows = iter(progress.track(rows, survey.n_rows, description="Scanning"))

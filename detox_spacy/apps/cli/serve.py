@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ...extras import import_extra
-from .options import PIPELINE, Allow, Block, Pipeline, Threshold, make_settings
+from .options import Allow, Block, Pipeline, PolicyFile, Threshold, make_settings
 from .terminal import ending_cleanly, print_notice
 
 _KEY_VARIABLE = "DETOX_SPANS_API_KEY"
@@ -28,18 +28,19 @@ def serve(
     threshold: Threshold = None,
     allow: Allow = None,
     block: Block = None,
-    pipeline: Pipeline = PIPELINE,
+    policy: PolicyFile = None,
+    pipeline: Pipeline = None,
 ) -> None:
     """Serve the pipeline over HTTP. If DETOX_SPANS_API_KEY is set, requests need that key."""
     with ending_cleanly():
         service = import_extra("detox_spacy.apps.service.server", "serve", purpose="The service")
-        from ..analysis import Analyzer
+        from ...moderator import Moderator
 
         key = os.environ.get(_KEY_VARIABLE)
         if key is not None and not key.strip():
             raise ValueError(f"{_KEY_VARIABLE} is set but empty. Give it a key, or unset it.")
         app = service.create_app(
-            Analyzer(make_settings(pipeline, threshold, allow, block)),
+            Moderator(**make_settings(policy, pipeline, threshold, allow, block)),
             key=key,
             max_requests=max_requests,
             drop_unsupported=drop_unsupported,

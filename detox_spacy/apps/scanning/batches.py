@@ -1,50 +1,44 @@
-"""The analyzer as a class for Ray Data's `map_batches`. It does not import Ray."""
+"""The moderator as a class for Ray Data's `map_batches`. It does not import Ray."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ...moderator import Moderator
+from ...policy.files import gather_settings
+from ...results import Result
 from ...tables.escaping import to_json
-from ..analysis import Analyzer, Settings
-from ..results import Result
 
 Outcome = Result | str
 
 
-def analyze_cells(analyzer: Analyzer, cells: Sequence[Any]) -> list[Outcome]:
+def analyze_cells(moderator: Moderator, cells: Iterable[Any]) -> list[Outcome]:
     """For each cell, its result or the reason why it has none."""
-    problems = [_find_problem(analyzer, cell) for cell in cells]
-    results = analyzer(cell for cell, problem in zip(cells, problems, strict=True) if not problem)
-    return [problem or next(results) for problem in problems]
-
-
-def _find_problem(analyzer: Analyzer, cell: Any) -> str | None:
-    if cell is None or (isinstance(cell, str) and not cell.strip()):
-        return "the post is empty."
-    if not isinstance(cell, str):
-        return f"the post must be text, not {type(cell).__name__}."
-    return analyzer.find_problem(cell)
+    return [j if isinstance(j, str) else j.to_result() for j in moderator.judge(cells)]
 
 
 class BatchAnalyzer:
     """Loads a pipeline once, and adds the columns `toxic`, `result` and `error` to each batch.
 
     `result` is the JSON of `detox-spans check --json`. Where a post cannot be scored it is empty,
-    and `error` says why.
+    and `error` says why. `policy` is a policy file, which the other arguments override.
     """
 
     def __init__(
         self,
-        pipeline: str = "detox_spans",
+        pipeline: str | None = None,
         *,
         text_column: str = "text",
         threshold: float | None = None,
         allow: Sequence[str] = (),
         block: Sequence[str] = (),
         threads: int = 1,
+        policy: str | Path | None = None,
     ) -> None:
-        self._analyzer = Analyzer(Settings(pipeline, threshold, allow, block, threads))
+        settings = gather_settings(policy, pipeline, threshold, allow or None, block or None)
+        self._moderator = Moderator(**settings, threads=threads)
         self._text_column = text_column
 
     def __call__(self, batch: Mapping[str, Any]) -> dict[str, Any]:
@@ -54,7 +48,7 @@ class BatchAnalyzer:
             raise ValueError(
                 f"text_column must be one of {list(batch)}, not '{self._text_column}'."
             )
-        outcomes = analyze_cells(self._analyzer, np.asarray(batch[self._text_column]).tolist())
+        outcomes = analyze_cells(self._moderator, np.asarray(batch[self._text_column]).tolist())
         return {
             **batch,
             "toxic": np.array([not isinstance(o, str) and o["toxic"] for o in outcomes], bool),

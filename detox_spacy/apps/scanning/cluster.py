@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from ...extras import import_extra
+from ...moderator import Moderator
 from ...tables.sources import Source
-from ..analysis import Analyzer, Settings
 from .batches import analyze_cells
 from .records import Scanned, read_batches
 
@@ -32,11 +32,11 @@ LOCAL_ENVIRONMENT = {
 
 
 class _Actor:
-    def __init__(self, settings: Settings) -> None:
-        self.analyzer = Analyzer(settings._replace(threads=1))
+    def __init__(self, settings: dict[str, Any]) -> None:
+        self.moderator = Moderator(**settings, threads=1)
 
     def __call__(self, batch: dict[str, Any]) -> dict[str, Any]:
-        outcomes = analyze_cells(self.analyzer, list(map(json.loads, batch["post"])))
+        outcomes = analyze_cells(self.moderator, list(map(json.loads, batch["post"])))
         return {"outcome": np.array(list(map(json.dumps, outcomes)), object)}
 
 
@@ -66,13 +66,13 @@ def _to_block(posts: Iterable[Any]) -> Any:
     return import_extra("pyarrow", "ray", purpose="--ray").table({"post": cells})
 
 
-def scan_on_ray(ray: Any, sources: Sequence[Source], settings: Settings) -> Iterator[Scanned]:
+def scan_on_ray(ray: Any, sources: Sequence[Source], settings: dict[str, Any]) -> Iterator[Scanned]:
     """The posts travel through Ray's object store, so the nodes need the pipeline but no files."""
     context = ray.data.DataContext.get_current()
     context.execution_options.preserve_order = True
     context.enable_progress_bars = False
-    if Path(settings.pipeline).exists():
-        settings = settings._replace(pipeline=str(Path(settings.pipeline).resolve()))
+    if "pipeline" in settings and (folder := Path(settings["pipeline"])).exists():
+        settings = {**settings, "pipeline": str(folder.resolve())}
     blocks = [
         ray.put(_to_block(post for _, post in batch))
         for source in sources

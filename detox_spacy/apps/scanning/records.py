@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from ...moderator import Moderator, in_batches
 from ...tables.rows import Row, TableError, fold_name
 from ...tables.sources import Source, Survey
 from ...tables.writing import Columns
-from ..analysis import Analyzer, in_batches
 from .batches import Outcome, analyze_cells
 
 _SPAN = {"start": int, "end": int, "text": str, "label": str, "score": float, "severity": float}
@@ -31,13 +31,13 @@ class Scanned(NamedTuple):
 def read_batches(source: Source) -> Iterator[list[tuple[Row, Any]]]:
     """Rows with their posts, few enough to hold at once."""
     pairs = ((row, source.read_post(row)) for row in source.rows())
-    return in_batches(pairs, lambda p: len(p[1] if isinstance(p[1], str) else p[0].raw or ""))
+    return in_batches(pairs, lambda pair: pair[0].raw or pair[1])
 
 
-def scan_locally(sources: Sequence[Source], analyzer: Analyzer) -> Iterator[Scanned]:
+def scan_locally(sources: Sequence[Source], moderator: Moderator) -> Iterator[Scanned]:
     for source in sources:
         for batch in read_batches(source):
-            outcomes = analyze_cells(analyzer, [post for _, post in batch])
+            outcomes = analyze_cells(moderator, [post for _, post in batch])
             for (row, _), outcome in zip(batch, outcomes, strict=True):
                 yield Scanned(source, row, outcome)
 
@@ -58,6 +58,10 @@ class Layout:
         while taken & {fold_name(self.prefix + name) for name in shapes | by_column | nested}:
             self.prefix += "detox_"
         self._names = {name: self.prefix + name for name in shapes}
+        # Output that had no such field keeps its other names, and their order.
+        shapes["reasons"], self._names["reasons"] = [str], f"{self.prefix}reasons"
+        while self._names["reasons"] in taken:
+            self._names["reasons"] = f"detox_{self._names['reasons']}"
         self.columns = Columns(survey, {self._names[name]: shapes[name] for name in shapes})
 
     def record(self, scanned: Scanned) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ..results import Result, overall_score, split_at_spans
+from ...results import Result, overall_score, split_at_spans
 from .records import Scanned
 
 _BINS = 20

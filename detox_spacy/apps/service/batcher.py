@@ -3,12 +3,13 @@
 import asyncio
 import logging
 from collections import deque
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ..analysis import Analyzer
-from ..results import Result
+from ...moderator import Moderator
+from ...results import Result
 from .errors import ApiError
 
 # A few seconds of work each. A turn's limit keeps a short post from waiting for many long ones.
@@ -25,8 +26,8 @@ class _Job(NamedTuple):
 
 
 class Batcher:
-    def __init__(self, analyzer: Analyzer) -> None:
-        self.analyzer = analyzer
+    def __init__(self, moderator: Moderator) -> None:
+        self.moderator = moderator
         self._waiting: deque[_Job] = deque()
         self._thread = ThreadPoolExecutor(1)
         self._task: asyncio.Task[None] | None = None
@@ -50,7 +51,8 @@ class Batcher:
 
     async def _run(self, jobs: list[_Job]) -> None:
         texts = [text for job in jobs for text in job.texts]
-        work = asyncio.get_running_loop().run_in_executor(self._thread, list, self.analyzer(texts))
+        posts: Iterator[Any] = self.moderator.pipe(texts)
+        work = asyncio.get_running_loop().run_in_executor(self._thread, list, posts)
         await asyncio.wait([work])
         if error := work.exception():
             if len(jobs) > 1:

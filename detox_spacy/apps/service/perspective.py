@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
-from ..results import Result, overall_score
+from ...results import Result, overall_score
 from .errors import ApiError
 
 PATH = "v1alpha1/comments:analyze"

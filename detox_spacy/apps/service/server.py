@@ -14,8 +14,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.exceptions import HTTPException
 from typing_extensions import TypedDict
 
-from ..analysis import Analyzer
-from ..results import Result
+from ...moderator import Moderator
+from ...results import Result
 from . import perspective
 from .batcher import Batcher
 from .errors import ApiError, json_response, read_body
@@ -69,7 +69,7 @@ def _add_own_routes(app: FastAPI, batcher: Batcher) -> None:
             raise ApiError("Send either text or texts.")
         texts = (body.texts or []) if body.text is None else [body.text]
         for i, text in enumerate(texts):
-            if problem := batcher.analyzer.find_problem(text):
+            if problem := batcher.moderator.find_problem(text):
                 place = f"texts.{i}" if body.text is None else "text"
                 raise ApiError(f"{place}: {problem}", kind="COMMENT_TOO_LONG")
         results = await batcher.analyze(texts)
@@ -100,10 +100,10 @@ def _add_perspective_routes(app: FastAPI, batcher: Batcher, *, drop_unsupported:
         """The Perspective API's method. Its `spanScores` count UTF-16 code units."""
         body = await read_body(request, perspective.AnalyzeCommentRequest)
         perspective.check_comment(body)
-        if problem := batcher.analyzer.find_problem(body.comment.text):
+        if problem := batcher.moderator.find_problem(body.comment.text):
             raise ApiError(problem, kind="COMMENT_TOO_LONG")
         thresholds = perspective.choose_attributes(
-            body, batcher.analyzer.labels, drop_unsupported=drop_unsupported
+            body, batcher.moderator.labels, drop_unsupported=drop_unsupported
         )
         (result,) = await batcher.analyze([body.comment.text])
         return json_response(perspective.make_response(body, thresholds, result))
@@ -116,11 +116,11 @@ def _add_perspective_routes(app: FastAPI, batcher: Batcher, *, drop_unsupported:
 
 
 def create_app(
-    analyzer: Analyzer, *, key: str | None, max_requests: int, drop_unsupported: bool
+    moderator: Moderator, *, key: str | None, max_requests: int, drop_unsupported: bool
 ) -> FastAPI:
     limits = (
         f"A body may have {MAX_BODY_BYTES:,} bytes, a batch {_MAX_TEXTS} texts, and a text "
-        f"{analyzer.nlp.max_length:,} characters. If the server has a key, send it as ?key= or as "
+        f"{moderator.max_length:,} characters. If the server has a key, send it as ?key= or as "
         "a bearer token. Errors have the shape of Google's APIs."
     )
     # FastAPI's documentation pages load scripts from other hosts.
@@ -143,7 +143,7 @@ def create_app(
         response.headers.update(error.headers or {})
         return response
 
-    batcher = Batcher(analyzer)
+    batcher = Batcher(moderator)
     _add_own_routes(app, batcher)
     _add_perspective_routes(app, batcher, drop_unsupported=drop_unsupported)
     return app

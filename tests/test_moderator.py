@@ -1,0 +1,126 @@
+import gc
+import json
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count, islice
+
+import pandas as pd
+import pytest
+import spacy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from detox_spacy import Moderator, mask
+from detox_spacy import moderator as module
+
+from .samples import any_markup, marked
+
+POSTS = ["You idiot", "Thanks!", "", "Shit, I will kill you"]
+
+
+@pytest.fixture(scope="module")
+def moderator(tiny_path):
+    return Moderator(tiny_path)
+
+
+def test_with_nothing_set_the_results_are_the_pipelines_own(moderator, tiny):
+    for post, result in zip(POSTS, moderator.pipe(POSTS), strict=True):
+        doc = tiny(post)
+        assert result == moderator(post) == json.loads(json.dumps(result))
+        assert list(result) == ["toxic", "reasons", "scores", "spans", "masked"]
+        assert result["scores"] == pytest.approx(doc.cats, abs=1e-4)
+        assert (result["toxic"], result["masked"]) == (doc.cats["toxic"] >= 0.5, mask(doc))
+    assert moderator(POSTS[0])["reasons"] == ["toxic", "insult"]
+
+
+@pytest.mark.parametrize("dtype", [object, "str", "string"])
+def test_a_missing_value_in_a_column_gets_a_result_of_its_own(moderator, dtype):
+    results = list(moderator.pipe(pd.Series(["You idiot", None, "Thanks"], dtype=dtype)))
+    assert [result["toxic"] for result in results] == [True, None, False]
+    assert results[1]["error"] == "the post is missing."
+
+
+@pytest.mark.parametrize(
+    ("post", "cause"),
+    [(None, "missing"), (7, "not int"), ("\ud83d", "surrogate"), ("a" * 100_001, "100,000")],
+    ids=range(4),
+)
+def test_a_call_raises_what_pipe_reports(moderator, post, cause):
+    assert cause in next(moderator.pipe([post]))["error"]
+    with pytest.raises(ValueError, match=cause):
+        moderator(post)
+
+
+def test_pipe_refuses_a_lone_post(moderator):
+    with pytest.raises(TypeError, match="many posts"):
+        moderator.pipe("You idiot")
+
+
+def test_an_endless_stream_forgets_its_words_and_spares_the_callers(monkeypatch, tiny):
+    monkeypatch.setattr(module, "_MAX_NEW_STRINGS", 50)
+    monkeypatch.setattr(module, "_BATCH_POSTS", 4)
+    moderator, before = Moderator(tiny, block=["zorblax"]), len(tiny.vocab.strings)
+    results = moderator.pipe(f"a{i} b{i} c{i}: what an idiot" for i in count())
+    next(results)
+    doc = tiny("zorblax idiot")
+    assert all(result["spans"][-1]["label"] == "insult" for result in islice(results, 200))
+    assert len(moderator._nlp.vocab.strings) < before + 100
+    assert (doc.text, marked(doc)) == ("zorblax idiot", ["idiot"])
+
+
+def test_threads_and_pickling_change_nothing(monkeypatch, tiny_path):
+    monkeypatch.setattr(module, "_MAX_NEW_STRINGS", 5)
+    moderator = Moderator(tiny_path, allow=["shit"], markup="html")
+    posts = [f"{post} <b>{i}</b>" for i in range(50) for post in POSTS]
+    expected = list(moderator.pipe(posts))
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(moderator, posts)) == expected
+    assert list(pickle.loads(pickle.dumps(moderator)).pipe(posts)) == expected
+
+
+def test_a_span_outlives_the_expression_that_made_its_doc(tiny):
+    groups = [tiny(post).spans["toxic"] for post in POSTS]
+    gc.collect()
+    assert [len(group) for group in groups] == [1, 0, 0, 2]
+    assert (groups[0][0].text, groups[0][0]._.score) == ("idiot", groups[0].attrs["scores"][0])
+
+
+@pytest.mark.parametrize("setting", [{"allow": ["shit"]}, {"ignore": ["profanity"]}])
+def test_a_forgiven_word_leaves_the_rest_as_it_would_be(moderator, tiny_path, setting):
+    lenient = Moderator(tiny_path, **setting)
+    for rest in ("that is good soup.", "I will kill you", "elves are vermin"):
+        result, alone = lenient(f"Sh1t, {rest}"), moderator(rest)
+        assert (result["reasons"], result["scores"]) == (alone["reasons"], alone["scores"])
+        assert result["masked"] == f"Sh1t, {alone['masked']}"
+
+
+def test_the_mappers_settings_make_the_same_policy(tiny_path):
+    lists = {"allow": ["shit"], "block": ["soup"]}
+    nlp = spacy.load(tiny_path, config={"components": {"detox_span_mapper": lists}})
+    posts = [*POSTS, "shit so<i>u</i>p"]
+    results = list(Moderator(tiny_path, **lists).pipe(posts))
+    assert [mask(doc) for doc in nlp.pipe(posts)] == [result["masked"] for result in results]
+    assert list(Moderator(nlp).pipe(posts)) == results
+    assert results[-1]["reasons"] == ["toxic", "block"]
+
+
+def test_a_blocked_word_wins_over_an_ignored_type(tiny_path):
+    result = Moderator(tiny_path, ignore=["insult"], block=["moron"])("idiot and moron")
+    assert (result["masked"], result["reasons"]) == ("idiot and *****", ["toxic", "block"])
+
+
+@pytest.fixture(scope="module")
+def ladder(tiny_path):
+    rest = {"allow": ["shit"], "block": ["thanks"], "markup": "markdown"}
+    return [Moderator(tiny_path, thresholds={"toxic": t}, **rest) for t in (0, 0.01, 0.5, 0.99, 1)]
+
+
+@settings(max_examples=50)
+@given(text=any_markup, step=st.integers(0, 3))
+def test_raising_the_threshold_never_adds_a_flag_or_a_marked_character(ladder, text, step):
+    low, high = (moderator(text) for moderator in ladder[step : step + 2])
+    more, fewer = (
+        {i for s in r["spans"] for i in range(s["start"], s["end"])} for r in (low, high)
+    )
+    assert fewer <= more
+    assert set(high["reasons"]) <= set(low["reasons"])
