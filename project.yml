@@ -28,7 +28,7 @@ workflows:
 
   # Train classifiers on your own `labelled_table`: docs/classifiers.md.
   own-textcat: [check-gpu, convert-labelled, train-ensemble, assemble]
-  # The papers' experiments: docs/experiments.md.
+  # The papers' experiments: docs/results.md.
   reproduce-spans: [check-gpu, fetch, fetch-pool, convert-divisions, train-reproduction]
   paper-spans: [check-gpu, fetch, fetch-pool, convert-divisions, train-paper-spans]
   rerun-spans: [check-gpu, fetch, fetch-pool, convert-divisions, train-rerun-spans, switches]
@@ -49,6 +49,7 @@ workflows:
     - export-release
     - evaluate-release
     - ship
+  model-card: [fetch-release, convert-release, evaluate-shipped]
   convert: [convert-spans, convert-divisions]
 
 vars:
@@ -609,23 +610,19 @@ commands:
     outputs: [training/exported, metrics/release/export.json]
 
   - name: evaluate-release
-    help: Write the model card's figures, on dev and on the three test sets.
+    help: Score the exported pipeline on dev and on the test sets.
     script:
       - python -m scripts claim release tagger --package en_${vars.name}-${vars.version}
-      - >-
-        python -m detox_spacy.apps.workflow evaluate training/exported corpus/release/dev.spacy
-        --output metrics/release/dev --metrics metrics/release/dev.json
-      - >-
-        python -m detox_spacy.apps.workflow evaluate training/exported corpus/release/test.spacy
-        --output metrics/release/test --metrics metrics/release/test.json
-      - >-
-        python -m detox_spacy.apps.workflow evaluate training/exported corpus/release/surge.spacy
-        --output metrics/release/surge --metrics metrics/release/surge.json
-      - >-
-        python -m detox_spacy.apps.workflow evaluate training/exported corpus/release/hatecheck.spacy
-        --output metrics/release/hatecheck --metrics metrics/release/hatecheck.json
+      - python -m release evaluate training/exported corpus/release --output metrics/release
     deps: [training/exported, corpus/release]
     outputs: [metrics/release/test.json, metrics/release/surge.json, metrics/release/hatecheck.json]
+
+  - name: evaluate-shipped
+    help: The same for the installed detox_spans, which gives the model card's figures.
+    script:
+      - python -m release evaluate detox_spans corpus/release --output metrics/shipped
+    deps: [detox_spans, corpus/release]
+    outputs: [metrics/shipped]
 
   - name: ship
     help: Replace the pipeline in detox_spans/ with the exported one. No other step writes there.

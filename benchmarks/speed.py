@@ -84,18 +84,18 @@ def compare(assets: Path, base_python: str) -> None:
     import numpy as np
     from traffic import mostly_clean
 
-    from detox_spacy.training.evaluation.posts import auc
-    from release.corpora.public import read_surge
+    from detox_spacy.metrics import auc
+    from detox_spacy.tables.reading import read_table
 
-    surge = read_surge(assets / "surge" / "toxicity_en.csv")
-    texts = json.dumps([mostly_clean(assets), [post.text for post in surge]])
+    surge = list(read_table(assets / "surge" / "toxicity_en.csv", ["text", "is_toxic"]))
+    texts = json.dumps([mostly_clean(assets), [row.text("text") for row in surge]])
     for system in SYSTEMS:
         python = base_python if system == "detox_spans" else sys.executable
         # Through a shell, as Linux starts a child's peak memory at its parent's.
         command = ["sh", "-c", '"$@"; exit $?', "sh", python, __file__, "--system", system]
         figures = json.loads(subprocess.check_output(command, input=texts, text=True))
         if scores := figures.pop("scores"):
-            gold = np.array([post.is_toxic for post in surge])
+            gold = np.array([row.text("is_toxic") == "Toxic" for row in surge])
             figures["Surge AUC"] = f"{auc(gold, np.array(scores)):.3f}"
         print(f"{system}: " + ", ".join(f"{name} {value}" for name, value in figures.items()))
 

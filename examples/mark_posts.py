@@ -17,8 +17,9 @@ def main(posts: list[str]) -> None:
         spans = doc.spans["toxic"]
         # repr keeps a post's control characters away from the terminal.
         print(f"{doc.text!r}: toxic {doc.cats['toxic']:.2f}")
-        for span, score in zip(spans, spans.attrs["scores"], strict=True):
-            print(f"  {span.start_char}-{span.end_char} {span.text!r} {span.label_} {score:.2f}")
+        for span in spans:
+            place = f"{span.start_char}-{span.end_char}"
+            print(f"  {place} {span.text!r} {span.label_} {span._.score:.2f}")
         if not spans:
             print("  no toxic span")
 

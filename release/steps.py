@@ -10,6 +10,7 @@ import srsly
 import typer
 from wasabi import msg
 
+from detox_spacy.apps.workflow import evaluation
 from detox_spacy.apps.workflow.options import (
     Encoding,
     GpuId,
@@ -37,6 +38,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 _COMMUNITY = "community"
 _POOL_POSTS = 8000
+_HELD_OUT = ("dev", "test", "surge", "hatecheck", "counter_speech")
 
 
 def _from_spans(post: posts.Post) -> GradedPost:
@@ -130,6 +132,15 @@ def pad(
     mixed = mix_padded(graded, size, Random(seed))
     write_corpus(mixed, output)
     msg.good(f"Saved {output}, with {len(mixed):,} posts.")
+
+
+@app.command()
+def evaluate(pipeline: str, corpora: Path, output: Output) -> None:
+    """Write PIPELINE's figures and a report for each held-out corpus in CORPORA."""
+    for name in _HELD_OUT:
+        evaluation.evaluate(
+            pipeline, corpora / f"{name}.spacy", output / name, output / f"{name}.json"
+        )
 
 
 @app.command()

@@ -93,8 +93,8 @@ def test_every_path_that_two_workflows_write_is_claimed(tmp_path):
     for workflow, steps in project["workflows"].items():
         for path in (path for step in steps for path in commands[step].get("outputs", [])):
             writers.setdefault(path, set()).add(workflow)
-    # The assets and the divisions are the same whoever writes them, and `convert` is part of `all`.
-    inputs = ("assets/", "corpus/div_")
+    # These are inputs, the same whoever writes them. `convert` is a part of `all`.
+    inputs = ("assets/", "corpus/div_", "corpus/release")
     shared = [
         p for p, by in writers.items() if len(by - {"convert"}) > 1 and not p.startswith(inputs)
     ]

@@ -18,6 +18,8 @@ from . import public
 from .graded import RATED, GradedPost, grade
 from .written import Identities, read_comments, read_identities, read_written
 
+_COUNTER_SPEECH = ("counter_", "negate_neg")
+
 Item = TypeVar("Item")
 
 
@@ -82,6 +84,7 @@ def read_sources(
         "test": _with_ratings(official["test"], graded),
         "surge": public.read_surge(assets / "surge" / "toxicity_en.csv"),
         "hatecheck": hatecheck,
+        "counter_speech": [post for post in unscored if post.source.startswith(_COUNTER_SPEECH)],
     }
     test_posts = [*chain(*tests.values()), *unscored, *_with_ratings(official["trial"], {})]
     dev = without(chain(*(dev for _, dev in splits.values())), test_posts)
