@@ -3,7 +3,8 @@
 TOXIC = "toxic"
 OFFENSIVE = "offensive"
 IDENTITY_ATTACK = "identity_attack"
-TYPES = ("insult", "profanity", IDENTITY_ATTACK, "threat")
+THREAT = "threat"
+TYPES = ("insult", "profanity", IDENTITY_ATTACK, THREAT)
 UNTYPED = "other"
 SPAN_TYPES = (*TYPES, UNTYPED)
 SEVERITY = "severity"

@@ -49,6 +49,32 @@ def in_batches(items: Iterable[Item], text_of: Callable[[Item], Any]) -> Iterato
         yield batch
 
 
+def find_problem(text: Any, max_length: int) -> str | None:
+    """Why this cannot be judged, if it cannot."""
+    if not isinstance(text, str):
+        kind = type(text).__name__
+        if kind in ("NoneType", "NAType") or (isinstance(text, float) and math.isnan(text)):
+            return "the post is missing."
+        return f"the post must be text, not {kind}."
+    if len(text) > max_length:
+        return f"the post has {len(text):,} characters; the limit is {max_length:,}."
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return "the post is not Unicode text: it has a lone surrogate or an undecoded byte."
+    return None
+
+
+def load_pipeline(name: str | Path) -> Language:
+    try:
+        return spacy.load(name)
+    except (OSError, ImportError):
+        raise
+    # A damaged file fails in whichever of many libraries reads it.
+    except Exception as error:
+        raise ValueError(f"The pipeline {name} cannot be loaded: {error}") from error
+
+
 class Moderator:
     """Judges posts by a policy, and returns plain data. It is safe across threads, and pickles.
 
@@ -70,7 +96,9 @@ class Moderator:
         effort: str = "balanced",
         threads: int = 0,
     ) -> None:
-        self._nlp = deepcopy(pipeline) if isinstance(pipeline, Language) else spacy.load(pipeline)
+        self._nlp = (
+            deepcopy(pipeline) if isinstance(pipeline, Language) else load_pipeline(pipeline)
+        )
         if threads:
             set_threads(self._nlp, threads)
         mapper, probe = find_mapper(self._nlp), self._nlp("Hello")
@@ -99,6 +127,7 @@ class Moderator:
         elif self._policy.allow.entries or self._policy.block.entries or self._policy.ignore:
             raise ValueError(f"{pipeline} has no detox_span_mapper to apply word lists or ignore.")
         self.types = [kind for kind in dict.fromkeys(types) if kind not in self._policy.ignore]
+        self.threshold = self._policy.main_threshold(probe.cats)
         self._start()
 
     @classmethod
@@ -145,19 +174,7 @@ class Moderator:
         )
 
     def find_problem(self, text: Any) -> str | None:
-        """Why this cannot be judged, if it cannot."""
-        if not isinstance(text, str):
-            kind = type(text).__name__
-            if kind in ("NoneType", "NAType") or (isinstance(text, float) and math.isnan(text)):
-                return "the post is missing."
-            return f"the post must be text, not {kind}."
-        if len(text) > self.max_length:
-            return f"the post has {len(text):,} characters; the limit is {self.max_length:,}."
-        try:
-            text.encode()
-        except UnicodeEncodeError:
-            return "the post is not Unicode text: it has a lone surrogate or an undecoded byte."
-        return None
+        return find_problem(text, self.max_length)
 
     def judge(self, texts: Iterable[Any]) -> Iterator[Judgement | str]:
         """For each post, its unrounded result or its problem."""

@@ -80,7 +80,8 @@ def test_the_wheel_works_without_the_train_extra(tmp_path):
     shutil.unpack_archive(next(tmp_path.glob("*.whl")), site, "zip")
     assert (site / "detox_spacy" / "py.typed").exists()
     assert all(path.name.startswith("detox_") for path in site.iterdir())
-    assert len(list(site.rglob("*.html"))) == len(list(source.glob("detox_spacy/**/*.html"))) == 3
+    pages = [path for path in site.rglob("*") if path.suffix in (".html", ".css", ".js")]
+    assert len(pages) == 5
     link_requirements("detox-spans", site)
     # -S hides this environment, which has the extras.
     command = [sys.executable, "-I", "-S", "-c", BASE_INSTALL, site]

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 
 from ..labels import OFFENSIVE
+from ..tables.files import TableFile
 from ..tables.label_names import LabelNames
-from ..tables.lines import read_lines
 from ..tables.reading import read_table
 from ..tables.rows import Row, TableError, parse_rows
 from ..text.duplicates import duplicate_key
@@ -52,7 +52,7 @@ def read_labelled(
     texts = parse_rows(path, rows, lambda row: read_post_text(row, text_column))
     lines = (
         Row(f"{labels_file}, line {number}", {"label": line.strip()})
-        for number, line in enumerate(read_lines(labels_file, encoding), start=1)
+        for number, line in enumerate(TableFile(labels_file, encoding).lines(), start=1)
         if line.strip()
     )
     labels = parse_rows(labels_file, lines, lambda row: names.read(row, "label"))

@@ -6,10 +6,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..tables.reading import SUFFIXES, read_table
+from ..tables.reading import JSON_LINES, PARQUET, PLAIN, read_table
 from ..tables.rows import TableError
+from ..tables.separated import SEPARATORS
 from ..text.duplicates import duplicate_key
 from .docs import read_post_text
+
+# A data set's folder often has a .json file that describes it.
+_SUFFIXES = (*SEPARATORS, *JSON_LINES, PARQUET, PLAIN)
 
 
 class Pool(NamedTuple):
@@ -36,9 +40,9 @@ class Pool(NamedTuple):
     def _tables(self) -> list[Path]:
         if not self.path.is_dir():
             return [self.path]
-        tables = sorted(path for path in self.path.iterdir() if path.suffix.lower() in SUFFIXES)
+        tables = sorted(path for path in self.path.iterdir() if path.suffix.lower() in _SUFFIXES)
         if not tables:
-            raise TableError(f"{self.path}: the folder has no {', '.join(SUFFIXES)} file.")
+            raise TableError(f"{self.path}: the folder has no {', '.join(_SUFFIXES)} file.")
         return tables
 
     def _texts(self) -> Iterator[str]:

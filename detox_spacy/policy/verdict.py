@@ -144,6 +144,12 @@ class Policy:
             reasons.append(_BLOCK)
         return reasons, shown if reasons else []
 
+    def main_threshold(self, cats: Cats) -> float:
+        """The one for the post's main score, in a pipeline that gives scores such as these."""
+        return self._threshold(
+            OFFENSIVE if cats.keys() & {TOXIC, OFFENSIVE} == {OFFENSIVE} else TOXIC, cats
+        )
+
     def _given(self, label: str) -> float | None:
         return self.thresholds.get(label, self.thresholds.get(TOXIC))
 

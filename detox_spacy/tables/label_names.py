@@ -4,7 +4,7 @@ from .rows import Row
 
 # OFP, OFG and NOE are OffendES's. It counts swearing alone (NOE) as not offensive.
 _TOXIC = "1,true,yes,toxic,offensive,OFP,OFG"
-_OTHER = "0,false,no,clean,ok,not toxic,non-toxic,not offensive,NOE"
+_OTHER = "0,false,no,clean,fine,ok,not toxic,non-toxic,not offensive,NOE"
 
 
 def _fold(label: str) -> str:

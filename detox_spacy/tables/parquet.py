@@ -11,52 +11,60 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from .escaping import to_json
+from .files import TableFile
+from .headers import choose_text_column
 from .reading import PARQUET
-from .rows import Row, TableError, fold_name
-from .sources import Survey
+from .rows import Row, TableError, distinct_names, fold_name
+from .sources import LongInteger, Survey
 from .writing import Columns, Write
 
 _GROUP_ROWS = 2048
-_SIMPLE = {bool: pa.bool_(), int: pa.int64(), float: pa.float64()}
+_SIMPLE = {bool: pa.bool_(), int: pa.int64(), LongInteger: pa.int64(), float: pa.float64()}
 
 
-def _open(path: Path) -> Any:
+def _open(file: TableFile) -> Any:
     try:
-        return pq.ParquetFile(path)
+        return pq.ParquetFile(file.path)
     except ValueError as error:
-        raise TableError(f"{path}: the file is not Parquet ({error})") from error
+        raise TableError(f"{file}: the file is not Parquet ({error})") from error
     except OSError as error:
-        raise TableError(f"{path}: {error.strerror or error}.") from error
+        raise TableError(f"{file}: {error.strerror or error}.") from error
 
 
-def read_schema(path: Path) -> Any:
-    with _open(path) as file:
-        return file.schema_arrow
+def _read_types(file: TableFile, columns: Sequence[str] = ()) -> dict[str, Any]:
+    with _open(file) as table:
+        schema = table.schema_arrow
+    return dict(zip(distinct_names(schema.names, columns, file), schema.types, strict=True))
 
 
-def read_rows(path: Path, columns: Sequence[str]) -> Iterator[Row]:
-    with _open(path) as file:
-        names = file.schema_arrow.names
-        if not set(map(fold_name, columns)) <= set(map(fold_name, names)):
-            raise TableError(f"{path}: it needs the columns {list(columns)}, but has {names}.")
-        batches = file.iter_batches(batch_size=1024)
-        records = chain.from_iterable(batch.to_pylist() for batch in batches)
+def find_text_column(file: TableFile) -> str:
+    return choose_text_column(file, list(_read_types(file)))
+
+
+def read_rows(file: TableFile, columns: Sequence[str]) -> Iterator[Row]:
+    names = list(_read_types(file, columns))
+    known = set(map(fold_name, names))
+    if not all({column, column.partition(".")[0]} & known for column in map(fold_name, columns)):
+        raise TableError(f"{file}: it needs the columns {list(columns)}, but has {names}.")
+    with _open(file) as table:
+        batches = table.iter_batches(batch_size=1024)
+        records = chain.from_iterable(b.rename_columns(names).to_pylist() for b in batches)
         for number, record in enumerate(records, start=1):
             if any(value is not None for value in record.values()):
-                yield Row(f"{path}, row {number}", record)
+                yield Row(f"{file}, row {number}", record)
 
 
 def _input_types(survey: Survey) -> dict[str, Any]:
-    """Parquet's own types where all the files agree. Any mixture but numbers becomes text."""
-    paths = [source.path for source in survey.sources]
-    schemas = [read_schema(path) for path in paths if path.suffix.lower() == PARQUET]
+    """Parquet's own types where all the files agree. A mixture that would lose digits is text."""
+    files = [source.file for source in survey.sources]
+    schemas = [_read_types(file) for file in files if file.suffix == PARQUET]
     types = {}
     for name, seen in survey.fields.items():
-        if len(schemas) == len(paths):
-            options = {schema.field(name).type for schema in schemas if name in schema.names}
+        if len(schemas) == len(files):
+            options = {schema[name] for schema in schemas if name in schema}
         else:
             options = {_SIMPLE.get(kind, pa.string()) for kind in seen - {NoneType}}
-        if options == {pa.int64(), pa.float64()}:
+        if options == {pa.int64(), pa.float64()} and LongInteger not in seen:
             options = {pa.float64()}
         types[name] = options.pop() if len(options) == 1 else pa.string()
     return types

@@ -1,9 +1,8 @@
 """A table's row, and what to do about bad ones."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, TypeVar
 
 _MAX_REPORTED_ROWS = 20
@@ -26,17 +25,17 @@ class Row:
     crlf: bool = False
     # The lines of a row that has a problem, so that a caller need not lose them.
     raw: str | None = None
+    # The place as a spreadsheet counts it, where a cell's line breaks make it differ.
+    row_place: str | None = None
 
     def error(self, cause: str) -> TableError:
         return TableError(f"{self.place}: {cause}")
 
     def verbatim(self, column: str) -> Any:
-        """The cell under a column's name, in any letter case."""
+        """The cell under a column's name in any letter case, or at a path such as author.name."""
         if self.problem:
             raise self.error(self.problem)
-        found = [
-            value for name, value in self.cells.items() if fold_name(name) == fold_name(column)
-        ]
+        found = find_values(self.cells, column)
         if len(found) != 1:
             count = "more than one" if found else "no"
             raise self.error(f"it has {count} field '{column}' among {list(self.cells)}.")
@@ -71,7 +70,7 @@ class Row:
             raise self.error(f"'{column}' must be a whole number, not {value!r:.60}.") from None
 
 
-def parse_rows(path: Path, rows: Iterable[Row], parse: Callable[[Row], Parsed]) -> list[Parsed]:
+def parse_rows(path: object, rows: Iterable[Row], parse: Callable[[Row], Parsed]) -> list[Parsed]:
     """Parse every row, or raise one TableError that lists the bad ones."""
     parsed = []
     problems = []
@@ -92,3 +91,29 @@ def parse_rows(path: Path, rows: Iterable[Row], parse: Callable[[Row], Parsed]) 
 
 def fold_name(name: str) -> str:
     return name.strip().casefold()
+
+
+def find_values(cells: Any, column: str) -> list[Any]:
+    """A name with dots in it is a field's own, if there is such a field, and otherwise a path."""
+    if not isinstance(cells, dict):
+        return []
+    wanted = fold_name(column)
+    found = [value for name, value in cells.items() if fold_name(name) == wanted]
+    first, dot, rest = column.partition(".")
+    if found or not dot:
+        return found
+    return [value for inner in find_values(cells, first) for value in find_values(inner, rest)]
+
+
+def distinct_names(names: Sequence[str], columns: Sequence[str], where: object) -> list[str]:
+    """Tables may have blank and repeated headings, which must not overwrite each other."""
+    folded = list(map(fold_name, names))
+    for column in columns:
+        if folded.count(fold_name(column)) > 1:
+            raise TableError(f"{where} has more than one column '{column}'.")
+    distinct: dict[str, None] = {}
+    for number, name in enumerate(names, start=1):
+        while name in distinct:
+            name = f"{name} ({number})"
+        distinct[name] = None
+    return list(distinct)

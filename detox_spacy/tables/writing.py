@@ -57,6 +57,11 @@ def replacing(target: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def unguard(cell: str) -> str:
+    """A cell that was written for a spreadsheet, as it was before."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
+
+
 def _as_text(value: Any) -> str:
     """A cell that a spreadsheet will show, and not run."""
     if value is None:

@@ -1,25 +1,21 @@
 """`detox_stacker`: combines several classifiers' probabilities into one."""
 
-import json
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
-from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Corpus, Example
 
 from ..arrays import Floats, sigmoid
-from ..formats import check_version
 from ..labels import OFFENSIVE, POST_CUTOFF
+from ..pipes import FittedPipe
 from ..scores import ScoredRanges
 from .combiners import fit_calibrated
 from .labels import read_gold, write_probability
 from .scorer import SCORE_WEIGHTS
-
-FORMAT_VERSION = 2
 
 
 @Language.factory(
@@ -32,11 +28,14 @@ FORMAT_VERSION = 2
     },
     default_score_weights=SCORE_WEIGHTS,
 )
-class Stacker(Pipe):
+class Stacker(FittedPipe):
     """Reads its members' probabilities by their names, and writes `doc.cats[label]`.
 
     A post has the label if that probability reaches `threshold`, which is fitted too.
     """
+
+    format_version = 2
+    stored = ("weights", "bias", "threshold")
 
     def __init__(
         self,
@@ -111,23 +110,3 @@ class Stacker(Pipe):
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         settings = {**kwargs, "label": self.label, "threshold": self.threshold}
         return self.scorer(examples, **settings) if self.scorer else {}
-
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        fitted = {"weights": self.weights, "bias": self.bias, "threshold": self.threshold}
-        # srsly would round the weights.
-        return json.dumps({"version": FORMAT_VERSION, **fitted}, indent=2).encode()
-
-    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "Stacker":
-        fitted = json.loads(bytes_data)
-        check_version(fitted, FORMAT_VERSION, f"The saved '{self.name}'")
-        self.weights, self.bias = fitted["weights"], fitted["bias"]
-        # Format 1 had none.
-        self.threshold = fitted.get("threshold", POST_CUTOFF)
-        return self
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        Path(path).mkdir(exist_ok=True)
-        (Path(path) / "weights.json").write_bytes(self.to_bytes())
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Stacker":
-        return self.from_bytes((Path(path) / "weights.json").read_bytes())

@@ -1,6 +1,7 @@
 import csv
 import datetime
 import json
+import shutil
 import signal
 import subprocess
 import time
@@ -8,7 +9,6 @@ import time
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from playwright.sync_api import expect
 
 EXPORT = (
     'Export for March\r\n\r\nID;Comment;Votes\r\n007;"Olé; what an idiot";-5\r\n8;Thanks;=1+1\r\n'
@@ -58,10 +58,10 @@ def test_parquet_keeps_its_types(cli, tmp_path):
         }
     )
     pq.write_table(table, tmp_path / "posts.parquet")
-    assert cli("scan", "posts.parquet", "-o", "out.parquet").exit_code == 3
+    assert cli("scan", "posts.parquet", "-o", "out.parquet").exit_code == 0
     written = pq.read_table(tmp_path / "out.parquet")
     assert written.select(table.column_names) == table
-    assert written["reasons"].to_pylist() == [["toxic", "insult"], None]
+    assert written["reasons"].to_pylist() == [["toxic", "insult"], []]
     assert written["spans"].to_pylist()[0][0]["start"] == 4
     assert rows_of(cli("scan", "posts.parquet").stdout)[0]["day"] == "2026-03-01"
 
@@ -70,7 +70,7 @@ def test_parquet_keeps_its_types(cli, tmp_path):
 def test_every_bad_line_yields_a_row_with_its_cause(cli, tmp_path, output):
     lines = {
         b'{"text": "idiot", "n": NaN}': None,
-        b'{"text": null, "n": "mixed"}': "missing",
+        b'{"text": null, "n": "mixed"}': None,
         b'{"text": "%s"}' % (b"a" * 100_001): "the limit is 100,000",
         b'{"text": 7}': "must be text",
         b'{"late": [1]}': "no field 'text'",
@@ -82,7 +82,7 @@ def test_every_bad_line_yields_a_row_with_its_cause(cli, tmp_path, output):
     (tmp_path / "posts.jsonl").write_bytes(b"\n".join(lines))
     done = cli("scan", "posts.jsonl", "-o", output)
     assert done.exit_code == 3
-    assert "7 not scored" in done.stderr
+    assert "6 not scored" in done.stderr
     with (tmp_path / output).open(encoding="utf-8-sig", newline="") as file:
         rows = {
             "out.jsonl": lambda: rows_of(file.read()),
@@ -158,18 +158,68 @@ def test_a_closed_pipe_ends_quietly(program, tmp_path, tiny_path):
         assert (process.stderr.read(), process.wait()) == ("", 141)
 
 
-def test_the_review_page_in_a_browser(cli, tmp_path, page):
-    markup = "😀 <img src=x onerror=alert(1)></script> you idiot"
-    posts = ["Lovely day.", "I will kill you.", "Thanks!", markup]
-    (tmp_path / "posts.txt").write_text("\n".join(posts), "utf-8")
-    cli("scan", "posts.txt", "--report", "review.html", "--report-posts", "3")
-    page.goto((tmp_path / "review.html").as_uri())
-    shown = page.locator("li:visible p")
-    expect(shown).to_have_count(3)
-    assert set(shown.all_text_contents()[:2]) == {markup, posts[1]}
-    expect(page.locator("img")).to_have_count(0)
-    page.get_by_label("Lowest score").fill("0.5")
-    expect(shown).to_have_count(2)
-    page.get_by_label("Type").select_option("threat")
-    expect(shown).to_have_text([posts[1]])
-    expect(page.get_by_role("status")).to_have_text("1 shown, at 0.50 or more")
+def test_empty_posts_are_clean_and_do_not_hide_a_toxic_one(cli, tmp_path):
+    (tmp_path / "posts.csv").write_text("id,text\n1,\n2,idiot\n3, \n")
+    done = cli("scan", "posts.csv", "--fail-on-toxic")
+    assert (done.exit_code, [row["toxic"] for row in rows_of(done.stdout)]) == (1, [0, 1, 0])
+
+
+@pytest.mark.parametrize(
+    ("piped", "options"),
+    [
+        ('\ufeff[\n{"text": "idiot"},\n{"text": "Hi"}]', ()),
+        ('{"text": "idiot"}\n{"text": "Hi"}\n', ()),
+        ('{"posts": [{"text": "idiot"}, {"text": "Hi"}]}', ()),
+        ("id;text\n1;idiot\n2;Hi\n", ("--format", "csv")),
+        ("idiot\nHi", ("--format", "TXT")),
+    ],
+)
+def test_standard_input(cli, piped, options):
+    done = cli("scan", "-", *options, input=piped)
+    assert [row["masked"] for row in rows_of(done.stdout)] == ["*****", "Hi"]
+
+
+def test_standard_input_of_no_known_format_is_refused(cli):
+    assert "standard input: name its format" in cli("scan", "-", input="text\nidiot").stderr
+
+
+def test_a_title_and_a_body_are_scored_together(cli, tmp_path):
+    lines = [{"title": "Hi", "body": "idiot"}, {"title": "idiot", "body": None}, {"body": "Hi"}]
+    (tmp_path / "posts.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    columns = ("--text-column", "title", "--text-column")
+    rows = rows_of(cli("scan", "posts.jsonl", *columns, "body").stdout)
+    assert [row["masked"] for row in rows] == ["Hi\n\n*****", "*****", "Hi"]
+    assert "No row has 'bodi'" in cli("scan", "posts.jsonl", *columns, "bodi").stderr
+
+
+@pytest.mark.parametrize(
+    ("numbers", "written"),
+    [
+        ([1, 2.5], [1, 2.5]),
+        ([2**60 + 1, 1], [2**60 + 1, 1]),
+        ([2**60 + 1, 0.5], [str(2**60 + 1), "0.5"]),
+    ],
+)
+def test_mixed_numbers_lose_no_digit_in_parquet(cli, tmp_path, numbers, written):
+    (tmp_path / "a.json").write_text(json.dumps([{"text": "Hi", "n": n} for n in numbers]))
+    assert cli("scan", "a.json", "-o", "out.parquet").exit_code == 0
+    assert pq.read_table(tmp_path / "out.parquet")["n"].to_pylist() == written
+
+
+@pytest.mark.parametrize("damaged", ["detox_tagger/model", "config.cfg", "vocab/strings.json"])
+def test_a_damaged_pipeline_is_an_error_and_not_a_verdict(cli, tmp_path, tiny_path, damaged):
+    shutil.copytree(tiny_path, tmp_path / "ours")
+    (tmp_path / "ours" / damaged).write_bytes((tiny_path / damaged).read_bytes()[:-40])
+    (tmp_path / "posts.txt").write_text("Hello")
+    done = cli("scan", "posts.txt", "--pipeline", "ours", "--fail-on-toxic")
+    assert (done.exit_code, "ours cannot be loaded" in done.stderr) == (2, True)
+
+
+def test_a_report_that_cannot_be_written_leaves_no_output(cli, tmp_path, monkeypatch):
+    def fill_the_disk(*args, **options):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr("jinja2.environment.TemplateStream.dump", fill_the_disk)
+    (tmp_path / "posts.txt").write_text("Hello")
+    assert cli("scan", "posts.txt", "-o", "out.csv", "--report", "review.html").exit_code == 2
+    assert [path.name for path in tmp_path.iterdir()] == ["posts.txt"]

@@ -122,9 +122,9 @@ def test_every_bad_json_line_is_listed(tmp_path):
     [
         ("a.csv", "", "empty"),
         ("a.csv", "text,spans\n", "no rows"),
-        ("a.csv", "body,spans\na,[]\n", "starts with 'body,spans'"),
+        ("a.csv", "body,spans\na,[]\n", "starts with ..body', 'spans"),
         ("a.csv", "text,Text,spans\n", "more than one column 'text'"),
-        ("a.xlsx", "", "format is unknown"),
+        ("a.ods", "", "format is unknown"),
         ("a.parquet", "text", "not Parquet"),
     ],
 )
@@ -164,8 +164,7 @@ def test_an_obvious_text_column_is_found(tmp_path, name, content, column):
     ("content", "listed"),
     [
         ("body,comment\na,b\n", "'body', 'comment'"),
-        ("Title\nid;kommentar\n1;a, b, c, d\n", "'id', 'kommentar'"),
-        ("A post without a header\n", "'A post without a header'"),
+        ("Title\nid;beitrag\n1;a, b, c, d\n", "'id', 'beitrag'"),
     ],
 )
 def test_any_other_is_asked_for(tmp_path, content, listed):

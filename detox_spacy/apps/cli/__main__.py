@@ -1,5 +1,6 @@
 import typer
 
+from .adapt import adapt
 from .check import check
 from .evaluate import evaluate
 from .scan import ScanCommand, scan
@@ -14,6 +15,7 @@ app = typer.Typer(
 app.command()(check)
 app.command(cls=ScanCommand)(scan)
 app.command()(evaluate)
+app.command()(adapt)
 app.command()(serve)
 
 if __name__ == "__main__":

@@ -6,9 +6,20 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from rich.table import Table
 
-from .options import Allow, Block, Encoding, Pipeline, PolicyFile, TextColumn, make_settings
-from .scan import make_progress
-from .terminal import Status, ending_cleanly, make_console, print_line, print_notice
+from .options import (
+    Allow,
+    Block,
+    Encoding,
+    Format,
+    LabelColumn,
+    OtherLabels,
+    Pipeline,
+    PolicyFile,
+    TextColumn,
+    ToxicLabels,
+    make_settings,
+)
+from .terminal import Status, ending_cleanly, make_console, make_progress, print_line, print_notice
 
 if TYPE_CHECKING:
     from ...training.evaluation.verdicts import Verdicts
@@ -75,11 +86,10 @@ def evaluate(
     file: Annotated[Path, typer.Argument(help="A table of posts, each labelled toxic or not.")],
     precision: Annotated[float, typer.Option(min=0, max=1, help="The precision to reach.")] = 0.9,
     text_column: TextColumn = None,
-    label_column: Annotated[str, typer.Option(help="The column of labels.")] = "label",
-    toxic_labels: Annotated[
-        str, typer.Option(help="The labels of toxic posts, if not 1, yes, toxic and the like.")
-    ] = "",
-    other_labels: Annotated[str, typer.Option(help="The labels of the other posts.")] = "",
+    label_column: LabelColumn = "label",
+    toxic_labels: ToxicLabels = "",
+    other_labels: OtherLabels = "",
+    format: Format = None,
     encoding: Encoding = "utf-8",
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
     write_policy: Annotated[
@@ -96,10 +106,8 @@ def evaluate(
         from ...moderator import Moderator
         from ...tables.escaping import to_json
         from ...tables.label_names import LabelNames
-        from ...tables.labelled import read_gold
-        from ...tables.reading import find_text_column, read_table
-        from ...tables.rows import parse_rows
-        from ...tables.sources import Source
+        from ...tables.labelled import read_labelled_rows
+        from ...tables.sources import open_sources
         from ...tables.writing import check_target
         from ...training.evaluation.verdicts import Judged, Verdicts
 
@@ -107,27 +115,22 @@ def evaluate(
             check_target(
                 write_policy, [file, *(allow or ()), *(block or ()), *filter(None, [policy])]
             )
-        source = Source(file, text_column or find_text_column(file, encoding=encoding), encoding)
         names = LabelNames(toxic_labels, other_labels, option="--toxic-labels")
         settings = make_settings(policy, pipeline, None, allow, block)
         # At a threshold of 0, each post has every span that a higher one could count.
         everything = dict.fromkeys([TOXIC, *settings.get("thresholds", ())], 0.0)
         moderator = Moderator(**{**settings, "thresholds": everything})
-        rows = read_table(file, [source.text_column, label_column], encoding=encoding)
-        labelled = parse_rows(
-            file,
-            rows,
-            lambda row: (row.place, read_gold(row, label_column, names, moderator.types)),
-        )
+        with open_sources([file], text_column or (), encoding, format) as (source,):
+            labelled = read_labelled_rows(source, label_column, names, moderator.types)
         judged = []
         with make_progress() as progress:
-            outcomes = moderator.judge(map(source.read_post, source.rows()))
+            outcomes = moderator.judge(row.text for row in labelled)
             tracked = progress.track(outcomes, len(labelled), description="Scoring")
-            for outcome, (place, gold) in zip(tracked, labelled, strict=True):
+            for outcome, row in zip(tracked, labelled, strict=True):
                 if isinstance(outcome, str):
-                    print_notice(f"Left out {place}: {outcome}")
+                    print_notice(f"Left out {row.place}: {outcome}")
                 else:
-                    judged.append(Judged(gold, outcome.cats, outcome.spans))
+                    judged.append(Judged(row.gold, outcome.cats, outcome.spans))
         by_label = {label: Verdicts.of(judged, label) for label in (TOXIC, *moderator.types)}
         figures = {k: _measure(v, precision) for k, v in by_label.items() if v.has_both_classes}
         if TOXIC not in figures:

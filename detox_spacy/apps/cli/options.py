@@ -25,7 +25,18 @@ Block = Annotated[
     list[Path] | None, typer.Option(help="A file of words or phrases, one a line, always to mark.")
 ]
 Encoding = Annotated[str, typer.Option(help="The file's encoding, such as cp1252 or utf-16.")]
-TextColumn = Annotated[str | None, typer.Option(help="The column of posts, if it is not obvious.")]
+TextColumn = Annotated[
+    list[str] | None,
+    typer.Option(help="The column of posts, or a path like snippet.text. Repeat it to join some."),
+]
+Format = Annotated[
+    str | None, typer.Option(help="csv, tsv, json, jsonl, txt, xlsx or parquet, whatever the name.")
+]
+LabelColumn = Annotated[str, typer.Option(help="The column of labels.")]
+ToxicLabels = Annotated[
+    str, typer.Option(help="The labels of toxic posts, if not 1, yes, toxic and the like.")
+]
+OtherLabels = Annotated[str, typer.Option(help="The labels of the other posts.")]
 FailOnToxic = Annotated[
     bool, typer.Option("--fail-on-toxic", help="Exit with status 1 if a post is toxic.")
 ]

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich.progress import MofNCompleteColumn, Progress
 from typer.core import TyperCommand
 
 from .options import (
@@ -16,18 +15,21 @@ from .options import (
     Block,
     Encoding,
     FailOnToxic,
+    Format,
     Pipeline,
     PolicyFile,
     TextColumn,
     Threshold,
     make_settings,
 )
-from .terminal import Status, ending_cleanly, make_console, print_notice
+from .terminal import Status, ending_cleanly, make_progress, print_notice
 
 if TYPE_CHECKING:
     from ..scanning.summary import Summary
 
 _RAY_ADDRESS = re.compile(r"auto|local|ray://.+|[^/\\]+:\d+")
+
+Detail = Annotated[str | None, typer.Option(help="For the page, if its name is unusual.")]
 
 
 class ScanCommand(TyperCommand):
@@ -39,18 +41,6 @@ class ScanCommand(TyperCommand):
             for arg, following in zip(args, [*args[1:], ""], strict=False)
         ]
         return super().parse_args(ctx, completed)
-
-
-def make_progress() -> Progress:
-    console = make_console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    return Progress(
-        *columns,
-        console=console,
-        transient=True,
-        redirect_stdout=False,
-        disable=not console.is_terminal,
-    )
 
 
 def _print_summary(summary: "Summary", seconds: float) -> None:
@@ -68,15 +58,22 @@ def _print_summary(summary: "Summary", seconds: float) -> None:
 def scan(
     files: Annotated[
         list[Path],
-        typer.Argument(help="CSV, TSV, JSON Lines, Parquet, or .txt with a post a line."),
+        typer.Argument(help="Tables or JSON exports, packed or not; - for standard input."),
     ],
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", help="A .jsonl, .csv, .tsv or .parquet file to write."),
     ] = None,
     report: Annotated[Path | None, typer.Option(help="An HTML page to write, for review.")] = None,
-    report_posts: Annotated[int, typer.Option(min=1, help="The most posts on that page.")] = 1000,
+    report_posts: Annotated[
+        int, typer.Option(min=1, help="The most flagged posts on it.")
+    ] = 10_000,
     text_column: TextColumn = None,
+    id_column: Detail = None,
+    author_column: Detail = None,
+    time_column: Detail = None,
+    link_column: Detail = None,
+    format: Format = None,
     encoding: Encoding = "utf-8",
     threshold: Threshold = None,
     allow: Allow = None,
@@ -93,6 +90,7 @@ def scan(
     with ending_cleanly(), ExitStack() as stack:
         from ...moderator import Moderator
         from ...tables import sources, writing
+        from ..review.queues import Review
         from ..scanning import cluster, records
         from ..scanning.summary import Summary
 
@@ -102,16 +100,27 @@ def scan(
         for target in filter(None, (output, report)):
             writing.check_target(target, protected)
             protected.append(target)
-        survey = sources.survey(files, text_column, encoding)
         settings = make_settings(policy, pipeline, threshold, allow, block)
         moderator = Moderator(**settings)
+        details = {
+            "id": id_column,
+            "author": author_column,
+            "time": time_column,
+            "link": link_column,
+        }
+        named = {kind: column for kind, column in details.items() if column}
+        inputs = stack.enter_context(
+            sources.open_sources(files, text_column or (), encoding, format)
+        )
+        survey = sources.survey(inputs, list(named.values()))
         layout = records.Layout(survey, moderator.labels, flat=writing.is_flat(output))
         if layout.prefix:
             print_notice(
                 f"The added fields start with {layout.prefix}, as the input has their names."
             )
 
-        start, summary = time.perf_counter(), Summary(report_posts if report else 0)
+        start, summary = time.perf_counter(), Summary()
+        review = Review(report_posts, moderator.threshold, named)
         page = stack.enter_context(writing.replacing(report)) if report else None
         # A bar would be drawn over rows that go to the same terminal.
         show_progress = output or not sys.stdout.isatty()
@@ -127,8 +136,12 @@ def scan(
             for scanned in rows:
                 write(layout.record(scanned))
                 summary.add(scanned)
-        if page:
-            summary.write_review(page, files[0].name if len(files) == 1 else f"{len(files)} files")
+                if report:
+                    review.add(scanned)
+            # Before the output is in place, so that a failure leaves neither file.
+            if report and page:
+                title = Path(str(inputs[0].file)).name if len(files) == 1 else f"{len(files)} files"
+                review.write(page, report, summary, title)
         _print_summary(summary, time.perf_counter() - start)
     if summary.failed:
         raise typer.Exit(Status.ROWS_FAILED)

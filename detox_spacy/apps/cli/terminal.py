@@ -9,6 +9,7 @@ from enum import IntEnum
 
 import typer
 from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
 
 
 class Status(IntEnum):
@@ -67,5 +68,23 @@ def ending_cleanly() -> Iterator[None]:
     except (ValueError, OSError, OverflowError, ModuleNotFoundError) as error:
         print_notice(f"Error: {error}")
         raise typer.Exit(Status.ERROR) from None
+    except typer.Exit:
+        raise
+    # Python's own status for a crash is 1, which here means "toxic".
+    except Exception as error:  # noqa: BLE001
+        print_notice(f"Error: {type(error).__name__}: {error}")
+        raise typer.Exit(Status.ERROR) from None
     finally:
         signal.signal(signal.SIGTERM, previous)
+
+
+def make_progress() -> Progress:
+    console = make_console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    return Progress(
+        *columns,
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    )

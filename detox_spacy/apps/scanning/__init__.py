@@ -1,1 +1,1 @@
-"""Scanning files of posts: reading, analysing, writing, and the review page."""
+"""Scanning files of posts: locally or on Ray, and the rows that come out."""

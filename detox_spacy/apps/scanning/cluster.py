@@ -60,9 +60,9 @@ def connected(address: str) -> Iterator[Any]:
             ray.shutdown()
 
 
-def _to_block(posts: Iterable[Any]) -> Any:
-    # As JSON, since Arrow holds neither mixed types nor lone surrogates.
-    cells = [json.dumps(post, default=lambda _: {}) for post in posts]
+def _to_block(posts: Iterable[str | None]) -> Any:
+    # As JSON, since Arrow holds no lone surrogates.
+    cells = [json.dumps(post) for post in posts]
     return import_extra("pyarrow", "ray", purpose="--ray").table({"post": cells})
 
 

@@ -22,15 +22,15 @@ class Scanned(NamedTuple):
         if not isinstance(self.outcome, str):
             return None
         try:
-            self.row.verbatim(self.source.text_column)
+            self.source.read_post(self.row)
         except TableError as error:
             return str(error)
         return str(self.row.error(self.outcome))
 
 
-def read_batches(source: Source) -> Iterator[list[tuple[Row, Any]]]:
+def read_batches(source: Source) -> Iterator[list[tuple[Row, str | None]]]:
     """Rows with their posts, few enough to hold at once."""
-    pairs = ((row, source.read_post(row)) for row in source.rows())
+    pairs = ((row, source.try_post(row)) for row in source.rows())
     return in_batches(pairs, lambda pair: pair[0].raw or pair[1])
 
 

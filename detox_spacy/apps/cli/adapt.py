@@ -1,0 +1,81 @@
+"""`detox-spans adapt`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.table import Table
+
+from .options import Encoding, Format, LabelColumn, OtherLabels, Pipeline, TextColumn, ToxicLabels
+from .terminal import Status, ending_cleanly, make_console, make_progress, print_notice
+
+if TYPE_CHECKING:
+    from ...training.adapting.adaptation import Adaptation
+
+
+def _show(adaptation: "Adaptation", gold: list[bool]) -> None:
+    console, table = make_console(), Table("", *adaptation.before, box=None, pad_edge=False)
+    for name, figures in (("Before", adaptation.before), ("After", adaptation.after)):
+        table.add_row(name, *(f"{value:.3f}" for value in figures.values()))
+    console.print(f"{len(gold):,} distinct posts, {sum(gold):,} labelled toxic", end="\n\n")
+    console.print(table, "", sep="\n", soft_wrap=False)
+    console.print("After is cross-validated: no post is scored by a model that learnt from it.")
+    if adaptation.allow:
+        console.print(
+            "Words to allow, marked in posts you found fine:", ", ".join(adaptation.allow)
+        )
+    if adaptation.block:
+        console.print("Words to block, in toxic posts it missed:", ", ".join(adaptation.block))
+
+
+def adapt(
+    files: Annotated[list[Path], typer.Argument(help="Tables of posts labelled toxic or not.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The pipeline folder to write.")],
+    text_column: TextColumn = None,
+    label_column: LabelColumn = "label",
+    toxic_labels: ToxicLabels = "",
+    other_labels: OtherLabels = "",
+    format: Format = None,
+    encoding: Encoding = "utf-8",
+    pipeline: Pipeline = None,
+) -> None:
+    """Learn your community's norms from your decisions, and save a pipeline that follows them."""
+    with ending_cleanly():
+        import numpy as np
+
+        from ...labels import TOXIC
+        from ...moderator import find_problem, load_pipeline
+        from ...tables.label_names import LabelNames
+        from ...tables.labelled import read_labelled_rows
+        from ...tables.sources import open_sources
+        from ...text.duplicates import duplicate_key
+        from ...training.adapting import adaptation
+        from ...training.saving import check_replaceable
+
+        pipeline = pipeline or "detox_spans"
+        check_replaceable(output, keeping=[*files, Path(pipeline)])
+        names = LabelNames(toxic_labels, other_labels, option="--toxic-labels")
+        with open_sources(files, text_column or (), encoding, format) as sources:
+            rows = [row for s in sources for row in read_labelled_rows(s, label_column, names)]
+        nlp, posts, n_failed = load_pipeline(pipeline), {}, 0
+        for row in rows:
+            if problem := find_problem(row.text, nlp.max_length):
+                print_notice(f"Left out {row.place}: {problem}")
+                n_failed += 1
+            elif row.text:
+                # A copy on both sides of a fold would flatter the figures. The last label stands.
+                posts[duplicate_key(row.text)] = row.text, bool(row.gold[TOXIC])
+        adaptation.check_labels(gold := [label for _, label in posts.values()])
+        with make_progress() as progress:
+            texts = progress.track([text for text, _ in posts.values()], description="Scoring")
+            seen = adaptation.read_posts(nlp, texts)
+        _show(adapted := adaptation.adapt(seen, np.array(gold)), gold)
+        if adapted.is_worse:
+            raise ValueError(
+                "Adapting did worse on these posts, so nothing was saved. Decide more posts, or "
+                "choose a threshold with detox-spans evaluate."
+            )
+        adaptation.save_adapted(pipeline, adapted.head, output)
+        print_notice(f"Saved {output}. Use it with --pipeline {output}")
+    if n_failed:
+        raise typer.Exit(Status.ROWS_FAILED)

@@ -1,0 +1,1 @@
+"""The review page: one offline file in which a moderator decides a scan's posts."""

@@ -1,0 +1,1 @@
+"""Learning a community's norms from yes-or-no labels, on the base install."""

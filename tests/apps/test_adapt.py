@@ -1,0 +1,105 @@
+import json
+import pickle
+from random import Random
+
+import numpy as np
+import pytest
+import spacy
+import srsly
+from sklearn.linear_model import LogisticRegression
+
+from detox_spacy import Moderator
+from detox_spacy.spans.adapter import Features
+from detox_spacy.training.adapting import head
+
+from ..samples import marked
+from ..tiny_moderation import CALM
+
+# A community that swears, and hates to be called a "photo".
+NORMS = {"shit": "fine", "photo": "toxic", "idiot": "toxic", "kill": "fine", "day": "fine"}
+
+
+def write_decisions(path, size=250, label=NORMS.get):
+    random, words = Random(0), [word for word in CALM.split() if word.isalpha() and word != "photo"]
+    posts = [(" ".join(random.sample(words, 4)), word) for word in list(NORMS) * (size // 5)]
+    rows = [
+        {"text": f"{calm} {word} private{i}", "label": label(word)}
+        for i, (calm, word) in enumerate(posts)
+    ]
+    srsly.write_jsonl(path, rows)
+
+
+def test_it_learns_a_communitys_norms_but_not_to_pass_threats(cli, tmp_path, tiny):
+    write_decisions(tmp_path / "decisions.jsonl")
+    done = cli("adapt", "decisions.jsonl", "--output", "ours")
+    assert done.exit_code == 0, done.stderr
+    assert "you found fine: kill, shit\n" in done.stdout
+    assert "it missed: photo\n" in done.stdout
+
+    ours = spacy.load(tmp_path / "ours")
+    posts = ["what a photo", "shit that is good", "you idiot", "i will kill you", "thanks", ""]
+    assert [marked(doc) for doc in tiny.pipe(posts)] == [[], ["shit"], ["idiot"], ["kill"], [], []]
+    assert [marked(doc) for doc in ours.pipe(posts)] == [["photo"], [], ["idiot"], ["kill"], [], []]
+    assert pickle.loads(pickle.dumps(ours))(posts[0]).cats == ours(posts[0]).cats
+    assert not Moderator(tmp_path / "ours", allow=["photo"])(posts[0])["toxic"]
+    assert json.loads(cli("check", posts[0], "--json", "--pipeline", "ours").stdout)["toxic"]
+
+    stored = [path.read_bytes() for path in (tmp_path / "ours").rglob("*") if path.is_file()]
+    assert not any(b"private7" in content for content in stored)
+    again = cli("adapt", "decisions.jsonl", "--pipeline", "ours", "-o", "again")
+    assert "already adapted" in again.stderr
+    with pytest.raises(ValueError, match="format 2"):
+        ours.get_pipe("detox_adapter").from_bytes(b'{"version": 2}')
+
+
+def test_it_saves_nothing_that_did_worse(cli, tmp_path, monkeypatch):
+    def learn_backwards(features, gold, fit=head.fit_head):
+        return fit(features, ~gold)
+
+    monkeypatch.setattr("detox_spacy.training.adapting.adaptation.fit_head", learn_backwards)
+    write_decisions(tmp_path / "decisions.jsonl")
+    done = cli("adapt", "decisions.jsonl", "--output", "ours")
+    assert (done.exit_code, "did worse" in done.stderr) == (2, True)
+    assert not (tmp_path / "ours").exists()
+
+
+@pytest.mark.parametrize(
+    ("settings", "output", "cause"),
+    [
+        ({"size": 50}, "ours", "too few labels: 20 toxic posts and 30 fine"),
+        ({"label": lambda word: "toxic"}, "ours", "too few labels: 250 toxic posts and 0 fine"),
+        ({}, ".", "not a pipeline"),
+    ],
+)
+def test_what_cannot_work_is_refused(cli, tmp_path, settings, output, cause):
+    write_decisions(tmp_path / "decisions.jsonl", **settings)
+    done = cli("adapt", "decisions.jsonl", "--output", output)
+    assert (done.exit_code, cause in done.stderr) == (2, True)
+
+
+def test_flagged_posts_alone_are_too_few(cli, tmp_path):
+    rows = [{"text": f"idiot {i}", "label": i % 2} for i in range(100)]
+    srsly.write_jsonl(tmp_path / "decisions.jsonl", rows)
+    assert "random sample" in cli("adapt", "decisions.jsonl", "-o", "ours").stderr
+
+
+def test_the_fit_is_scikit_learns(monkeypatch):
+    monkeypatch.setattr(head, "_BIAS_PENALTY", 1e-9)
+    monkeypatch.setattr(head, "_SIGNAL_PENALTY", 2.0)
+    random = np.random.default_rng(0)
+    signal, has_word = random.normal(size=300), random.random(300) < 0.3
+    gold = random.normal(size=300) < signal + 2 * has_word
+    pairs = zip(signal, has_word, strict=True)
+    posts = head.Posts([Features(np.array([0, s]), ["w"] * int(w), 0) for s, w in pairs], gold)
+    ours = posts.to_head(posts.fit(np.ones(300, bool), 2.0))
+    theirs = LogisticRegression(C=0.5, tol=1e-8).fit(np.column_stack([signal, has_word]), gold)
+    expected = [*theirs.coef_[0], *theirs.intercept_]
+    assert [ours.weights[1], ours.words["w"], ours.bias] == pytest.approx(expected, abs=0.01)
+
+
+def test_held_out_scores_find_nothing_in_random_labels():
+    random = np.random.default_rng(0)
+    words = [list(map(str, random.choice(300, 10, replace=False))) for _ in range(200)]
+    gold = random.random(200) < 0.5
+    _, scores = head.fit_head([Features(np.zeros(1), own, 0) for own in words], gold)
+    assert ((scores >= 0.5) == gold).mean() < 0.6
