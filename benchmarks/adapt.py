@@ -37,7 +37,7 @@ def measure(table: Path, size: int, draws: int, attacks: list[str]) -> None:
         added = [docs[i] for i in rest if after[i] >= 0.5 > before[i]]
         print(
             f"{table.stem}, draw {seed}: AUC {auc(gold[rest], before[rest]):.3f} to "
-            f"{auc(gold[rest], after[rest]):.3f}{', not saved' * adapted.is_worse}; "
+            f"{auc(gold[rest], after[rest]):.3f}{', not saved' * bool(adapted.worse)}; "
             f"{sum(len(doc.spans['toxic']) > 0 for doc in added)} of {len(added)} new flags have a "
             f"span; {(after[len(posts) :] >= 0.5)[was_flagged].sum()} of {was_flagged.sum()} "
             f"attacks still flagged; fitted in {seconds:.1f} s"

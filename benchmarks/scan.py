@@ -1,37 +1,73 @@
-"""`detox-spans scan` on Linux: its speed against `nlp.pipe`, and its peak memory by file size."""
+"""`detox-spans scan` on Linux: its speed against `nlp.pipe`, and its peak memory by file size.
+
+`reading` is the memory of its readers alone, which is much quicker to measure.
+"""
 
 import argparse
 import csv
-import os
+import gzip
+import json
 import re
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Iterable
-from itertools import islice
+from itertools import chain, islice, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 from traffic import distinct_short_posts, mostly_clean
+
+from detox_spacy.tables.files import zstd
 
 PROGRAM = str(Path(sys.executable).with_name("detox-spans"))
 ROUNDS = 3
+FILES = ["posts.csv.gz", "posts.json", "posts.jsonl.zst", "posts.parquet"]
+# All that a scan does with its input, and nothing else.
+READ = """import pathlib, sys
+from detox_spacy.tables.sources import open_sources, survey
+with open_sources([pathlib.Path(sys.argv[1])], (), "utf-8", None) as (source,):
+    assert survey([source]).n_rows == sum(1 for _ in map(source.read_post, source.rows()))
+"""
 
 
-def scan(posts: Iterable[str]) -> tuple[float, float]:
-    """The seconds that the scan reports, which leave out loading, and its peak megabytes."""
+def write_posts(posts: Iterable[str], path: Path) -> None:
+    records = ({"id": i, "text": post} for i, post in enumerate(posts))
+    if path.suffix == ".parquet":
+        schema = pa.schema({"id": pa.int64(), "text": pa.string()})
+        with pq.ParquetWriter(path, schema) as writer:
+            while group := list(islice(records, 50_000)):
+                writer.write_table(pa.Table.from_pylist(group, schema))
+        return
+    opener: Any = {".gz": gzip.open, ".zst": zstd.open}.get(path.suffix, open)
+    with opener(path, "wt", encoding="utf-8", newline="") as file:
+        if ".csv" in path.suffixes:
+            csv.writer(file).writerows(chain([("id", "text")], (r.values() for r in records)))
+        elif ".json" in path.suffixes:
+            lines = (f"{',' * bool(record['id'])}{json.dumps(record)}" for record in records)
+            file.writelines(chain(['{"messages": ['], lines, ["]}"]))
+        else:
+            file.writelines(f"{json.dumps(record)}\n" for record in records)
+
+
+def run(command: list[str], posts: Iterable[str], name: str) -> tuple[str, float]:
+    """What the command reports about a file of these posts, and its peak megabytes."""
     with TemporaryDirectory() as folder:
-        with Path(folder, "posts.csv").open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([("id", "text"), *enumerate(posts)])
-        outputs = ["--output", "out.csv", "--report", "review.html"]
-        command = [PROGRAM, "scan", "posts.csv", *outputs]
-        with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as process:
-            summary = process.stderr.read() if process.stderr else ""
-            usage = os.wait4(process.pid, 0)[2]
-    if not (reported := re.search(r"in ([\d.]+) s", summary)):
-        sys.exit(summary)
-    return float(reported[1]), usage.ru_maxrss * 1024 / 1e6
+        write_posts(posts, Path(folder, name))
+        # Through GNU time, as Linux starts a child's peak memory at its parent's.
+        timed = ["/usr/bin/time", "--format=%M", *command, name]
+        done = subprocess.run(timed, cwd=folder, stderr=subprocess.PIPE, text=True, check=True)
+    return done.stderr, int(done.stderr.split()[-1]) * 1024 / 1e6
+
+
+def scan(posts: Iterable[str], name: str = "posts.csv") -> tuple[float, float]:
+    """The seconds that the scan reports, which leave out loading, and its peak megabytes."""
+    summary, peak = run([PROGRAM, "scan", "-o", "out.csv", "--report", "review.html"], posts, name)
+    return float(re.findall(r"in ([\d.]+) s", summary)[0]), peak
 
 
 def pipe(posts: list[str]) -> float:
@@ -46,12 +82,17 @@ def pipe(posts: list[str]) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("measure", choices=["speed", "memory"])
+    parser.add_argument("measure", choices=["speed", "memory", "reading"])
+    parser.add_argument("--rows", type=int, default=1_000_000)
+    parser.add_argument("--files", nargs="+", default=FILES, help="their names give the formats")
     parser.add_argument("--assets", type=Path, default=Path("assets"))
     options = parser.parse_args()
-    if options.measure == "memory":
-        for size in (10_000, 100_000):
-            print(f"{size:,} posts: peak {scan(islice(distinct_short_posts(), size))[1]:.0f} MB")
+    if options.measure != "speed":
+        for name, size in product(options.files, (options.rows // 10, options.rows)):
+            rows = islice(distinct_short_posts(), size)
+            is_scan = options.measure == "memory"
+            _, peak = scan(rows, name) if is_scan else run([sys.executable, "-c", READ], rows, name)
+            print(f"{name}, {size:,} posts: peak {peak:.0f} MB", flush=True)
         return
     posts = mostly_clean(options.assets) * 5
     rounds = [(len(posts) / pipe(posts), len(posts) / scan(posts)[0]) for _ in range(ROUNDS)]

@@ -61,8 +61,12 @@ def _is_in_a_table(line: Line, above: Sequence[Line]) -> bool:
     """Whether the lines above are a header and its rows, and not titles."""
     if line.looks_like_headings and (not above or above[-1].number < line.number - 1):
         return False
-    wide = [o for o in above if len(o.names) >= len(line.names) and o.is_prose <= line.is_prose]
-    return any(other.looks_like_headings for other in wide) or len(wide) > 2
+    wide = [other for other in above if len(other.names) >= len(line.names)]
+    # A title with commas in it has a space after each.
+    rows = [other for other in wide if other.is_prose <= line.is_prose]
+    if line.looks_like_headings:
+        return any(other.looks_like_headings for other in rows) or len(rows) > 2
+    return any(other.looks_like_headings for other in wide) or bool(rows and len(line.names) > 1)
 
 
 def find_header(lines: Iterable[Line], fits: Callable[[list[str]], object]) -> Line | None:

@@ -39,8 +39,8 @@ def read_rows(file: TableFile, columns: Sequence[str]) -> Iterator[Row]:
             record, problem = {}, str(error)
         except (ValueError, RecursionError) as error:
             record, problem = {}, problem or f"it is not JSON ({getattr(error, 'msg', error)})."
-        if not isinstance(record, dict):
-            record, problem = {}, "it must be one JSON object. For an array, pass --format json."
+        if not isinstance(record, dict) or text.strip() in ("[", "{"):
+            record, problem = {}, "it must be one JSON object. For a document, pass --format json."
         yield Row(line.place, record, problem, raw=text if problem else None)
 
 

@@ -138,6 +138,7 @@ def test_a_workbook_with_a_title_and_several_sheets(tmp_path, monkeypatch):
     [
         ("a.csv", "id,type,msg\n1,post,one\n2,comment,two\nx,comment,y", ["one", "two", "y"]),
         ("a.csv", 'id,msg\n1,"one\ncomment\nx"\n2,two', ["one\ncomment\nx", "two"]),
+        ("a.csv", 'id, type, msg\n1, comment,"one"\n2, comment, two', ["one", "two"]),
         ("a.csv", "Export, March\nid,text\n1,one", ["one"]),
         ("a.csv", "Channel,general\n\nid,text\n1,one", ["one"]),
         ("a.csv", "Comments\nid,text\n1,one", ["one"]),
@@ -155,6 +156,7 @@ def test_no_row_is_lost(tmp_path, name, content, expected):
     [
         ("a.csv", "who,kind,says\na,post,one\nb,comment,two", (), "which column.*says"),
         ("a.csv", "who,kind,says\na,post,one\nb,comment,two", ("comment",), "no header"),
+        ("a.csv", "Who are you?,What is it?\n1,comment\n2,x", (), "which column"),
         ("a.csv", "idiot\nhello there", (), "is 'idiot' a heading or a post"),
         ("a.csv", "Nice post\nhello there", (), "a heading or a post"),
         ("a.csv", "id,text\n1,one".encode("utf-16"), (), "--encoding utf-16\\."),

@@ -70,10 +70,10 @@ def adapt(
             texts = progress.track([text for text, _ in posts.values()], description="Scoring")
             seen = adaptation.read_posts(nlp, texts)
         _show(adapted := adaptation.adapt(seen, np.array(gold)), gold)
-        if adapted.is_worse:
+        if adapted.worse:
             raise ValueError(
-                "Adapting did worse on these posts, so nothing was saved. Decide more posts, or "
-                "choose a threshold with detox-spans evaluate."
+                f"Adapting did worse in {' and '.join(adapted.worse)}, so nothing was saved. "
+                "Decide more posts, or choose a threshold with detox-spans evaluate."
             )
         adaptation.save_adapted(pipeline, adapted.head, output)
         print_notice(f"Saved {output}. Use it with --pipeline {output}")

@@ -42,8 +42,8 @@ class Adaptation(NamedTuple):
     block: list[str]
 
     @property
-    def is_worse(self) -> bool:
-        return any(self.after[name] < self.before[name] for name in ("F1", "AUC"))
+    def worse(self) -> list[str]:
+        return [name for name in ("F1", "AUC") if self.after[name] < self.before[name]]
 
 
 def _settings(nlp: Language) -> dict[str, object]:
