@@ -14,6 +14,11 @@ POST_CUTOFF = 0.5
 _OWN_TYPE = "type:"
 
 
+def fold_type(name: str) -> str:
+    """A type as people write it, such as "Identity attack", in the form of a label."""
+    return "_".join(name.casefold().replace("-", " ").split())
+
+
 def type_to_label(kind: str) -> str:
     """The piece label under which a span type is scored."""
     return kind if kind in SPAN_TYPES else _OWN_TYPE + kind

@@ -1,6 +1,7 @@
 import gc
 import json
 import pickle
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 
@@ -83,6 +84,12 @@ def test_a_span_outlives_the_expression_that_made_its_doc(tiny):
     gc.collect()
     assert [len(group) for group in groups] == [1, 0, 0, 2]
     assert (groups[0][0].text, groups[0][0]._.score) == ("idiot", groups[0].attrs["scores"][0])
+
+
+def test_docs_that_own_their_spans_do_not_pile_up(tiny, monkeypatch):
+    monkeypatch.setattr("detox_spacy.spans.annotations._MAX_UNCOLLECTED_TOKENS", 200)
+    docs = [weakref.ref(doc) for doc in tiny.pipe(["idiot " * 20] * 300, batch_size=50)]
+    assert sum(doc() is not None for doc in docs) <= 100
 
 
 @pytest.mark.parametrize("setting", [{"allow": ["shit"]}, {"ignore": ["profanity"]}])

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from spacy.tokens import Doc
 
-from ..labels import TOXIC, type_to_label
+from ..labels import TOXIC, fold_type, type_to_label
 from ..spans.gold import set_marks
 from ..spans.offsets import set_gold
 from ..tables.reading import read_table
@@ -57,7 +57,7 @@ def read_posts(
     posts = parse_rows(path, rows, lambda row: _to_post(row, text_column, spans_column))
     typed = [(post.text[start:end], kind) for post in posts for start, end, kind in post.typed]
     # Some tools put a span's own words where others put its type.
-    if all(_fold_type(words) == kind for words, kind in typed):
+    if all(fold_type(words) == kind for words, kind in typed):
         return [post._replace(typed=()) for post in posts]
     types = sorted({kind for _, kind in typed})
     if len(types) > _MAX_TYPES:
@@ -121,9 +121,5 @@ def _as_pair(item: Any) -> tuple[int, int] | None:
 def _read_type(item: Any) -> str:
     match item:
         case [_, _, kind, *_] | {"label": kind} | {"labels": [kind, *_]} | {"type": kind}:
-            return _fold_type(kind) if isinstance(kind, str) else ""
+            return fold_type(kind) if isinstance(kind, str) else ""
     return ""
-
-
-def _fold_type(name: str) -> str:
-    return "_".join(name.casefold().replace("-", " ").split())

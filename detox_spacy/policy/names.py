@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from typing import Any
 
+from ..labels import fold_type
+
 
 def read_names(setting: str, value: Any) -> list[str]:
     if isinstance(value, str) or not isinstance(value, Iterable):
@@ -16,7 +18,7 @@ def read_names(setting: str, value: Any) -> list[str]:
 
 def read_choice(setting: str, name: Any, choices: Collection[str]) -> str:
     """One of the choices, typed in any letter case."""
-    folded = str(name).strip().casefold().replace(" ", "_").replace("-", "_")
+    folded = fold_type(str(name))
     if folded not in choices:
         hint = "".join(f" Did you mean '{near}'?" for near in get_close_matches(folded, choices, 1))
         known = ", ".join(choices) or "nothing for this pipeline"

@@ -1,5 +1,6 @@
 """What the span mapper leaves on a Doc."""
 
+import gc
 from collections.abc import Sequence
 from typing import Any, cast
 
@@ -11,6 +12,7 @@ from .candidates import Candidate
 from .offsets import get_toxic_offsets, set_exact_ranges
 
 _SCORE = "score"
+_MAX_UNCOLLECTED_TOKENS = 200_000
 
 Doc.set_extension("toxic_offsets", getter=get_toxic_offsets, force=True)
 Span.set_extension(SEVERITY, default=None, force=True)
@@ -21,7 +23,15 @@ if not Span.has_extension(_SCORE):
 class _OwningGroup(SpanGroup):
     """Keeps its Doc alive, which spaCy's does not, so that `nlp(text).spans[key][0]` works."""
 
-    owner: Doc
+    _uncollected_tokens = 0
+
+    def own(self, doc: Doc) -> None:
+        self._owner = doc
+        # Such a Doc waits for the cycle collector, which counts objects and not their size.
+        _OwningGroup._uncollected_tokens += len(doc)
+        if _OwningGroup._uncollected_tokens > _MAX_UNCOLLECTED_TOKENS and gc.isenabled():
+            _OwningGroup._uncollected_tokens = 0
+            gc.collect()
 
 
 def write_spans(doc: Doc, spans_key: str, found: Sequence[Candidate], *, exact: bool) -> None:
@@ -35,9 +45,8 @@ def write_spans(doc: Doc, spans_key: str, found: Sequence[Candidate], *, exact: 
             cast(Any, doc.user_data)["._.", name, None, None] = None
     scores = [span.score for span in found]
     group = _OwningGroup(doc, name=spans_key, spans=spans, attrs={"scores": scores})
-    # Such a Doc waits for the cycle collector, so one without spans is spared that.
     if spans:
-        group.owner = doc
+        group.own(doc)
     if any(span.blocked for span in found):
         group.attrs["blocked"] = [span.blocked for span in found]
     if exact:

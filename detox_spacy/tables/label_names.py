@@ -28,6 +28,9 @@ class LabelNames:
         if both := self.toxic & self.other:
             raise ValueError(f"{sorted(both)} cannot mean both toxic and not toxic.")
 
+    def is_other(self, label: str) -> bool:
+        return _fold(label) in self.other
+
     def read(self, row: Row, column: str) -> bool:
         value = row.verbatim(column)
         label = _fold(str(value))

@@ -1,33 +1,40 @@
 """A moderator's labelled posts: toxic or not, and of which types, where the table says."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from ..labels import TOXIC
+from ..labels import TOXIC, fold_type
 from .label_names import LabelNames
-from .rows import Row, fold_name, parse_rows
+from .rows import Row, TableError, parse_rows
 from .sources import Source
 from .writing import unguard
 
-_USUAL = LabelNames(option="--toxic-labels")
+_USUAL = LabelNames()
 
 
-def _fold_type(name: object) -> str:
-    return "_".join(fold_name(str(name)).replace("-", " ").split())
+def _read_share(row: Row, heading: str) -> float | None:
+    """A yes, a no, or the share of raters who said yes. Anything else is unknown."""
+    with suppress(TableError):
+        return float(_USUAL.read(row, heading))
+    with suppress(TableError):
+        return share if 0 <= (share := row.number(heading)) <= 1 else None
+    return None
 
 
 def _read_gold(row: Row, column: str, names: LabelNames, types: Sequence[str]) -> dict[str, float]:
-    """A type has a column of its own, or stands in the label's place. A blank cell is unknown."""
-    named = {_fold_type(part) for part in str(row.verbatim(column)).split(",")}
-    if named <= set(types):
+    """A type has a column of its own, or stands in the label's place."""
+    label = str(row.verbatim(column))
+    named = set(map(fold_type, label.split(",")))
+    if named <= set(types) and not names.is_other(label):
         gold = {TOXIC: 1.0, **{kind: float(kind in named) for kind in types}}
     else:
-        gold = {TOXIC: float(names.read(row, column))}
-    if not gold[TOXIC]:
-        gold |= dict.fromkeys(types, 0.0)
+        gold = {TOXIC: 1.0} if names.read(row, column) else dict.fromkeys([TOXIC, *types], 0.0)
     for heading in row.cells:
-        if (kind := _fold_type(heading)) in types and not row.is_blank(heading):
-            gold[kind] = float(_USUAL.read(row, heading))
+        if (kind := fold_type(heading)) in types and (
+            share := _read_share(row, heading)
+        ) is not None:
+            gold[kind] = share
     return gold
 
 

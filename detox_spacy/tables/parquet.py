@@ -24,7 +24,7 @@ _SIMPLE = {bool: pa.bool_(), int: pa.int64(), LongInteger: pa.int64(), float: pa
 
 def _open(file: TableFile) -> Any:
     try:
-        return pq.ParquetFile(file.path)
+        return pq.ParquetFile(file.path, pre_buffer=False)
     except ValueError as error:
         raise TableError(f"{file}: the file is not Parquet ({error})") from error
     except OSError as error:

@@ -106,3 +106,10 @@ def test_each_labelled_type_gets_a_threshold_in_a_policy_file(cli, tmp_path, tab
     assert [result["reasons"][-1] for result in results] == ["threat", "insult"]
     assert "In a policy, threat = " in cli("evaluate", "ours.csv").stdout
     assert "would replace" in cli("evaluate", "ours.csv", "--write-policy", "ours.csv").stderr
+
+
+def test_a_column_or_label_that_only_looks_like_a_type_does_no_harm(cli, tmp_path):
+    table = "text,label,insult,threat\nYou idiot,toxic,0.8,see notes\nThanks,other,0.1,7\n"
+    (tmp_path / "ours.csv").write_text(table)
+    figures = json.loads(cli("evaluate", "ours.csv", "--json", "--other-labels", "other").stdout)
+    assert (figures["toxic"], list(figures["types"])) == (1, ["insult"])
