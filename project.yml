@@ -693,3 +693,25 @@ assets:
   - dest: assets/offendes/training_set.tsv
     url: https://raw.githubusercontent.com/fmplaza/OffendES/3a15cde85f5aeb920da36737daa79982a6e8b88d/split_MeOffendES/training_set.tsv
     checksum: "cf1eb93c89662d82dc577e4f18987ac1"
+  # For benchmarks/adapt.py only. Their licences and credits are in docs/model-card.md.
+  - dest: assets/olid/val_text.txt
+    url: https://raw.githubusercontent.com/cardiffnlp/tweeteval/4fbd22cd78421f05b1ecdb4fc5725bc7a7bd8f66/datasets/offensive/val_text.txt
+    checksum: "0545cff7b96678a84ac74a5d5def9488"
+  - dest: assets/olid/val_labels.txt
+    url: https://raw.githubusercontent.com/cardiffnlp/tweeteval/4fbd22cd78421f05b1ecdb4fc5725bc7a7bd8f66/datasets/offensive/val_labels.txt
+    checksum: "9e2e53add777bfd15872525bf5cc508e"
+  - dest: assets/conda/CONDA_valid.csv
+    url: https://raw.githubusercontent.com/usydnlp/CONDA/3fb90675f881079c85c1de1f25df1bf8d521194f/data/CONDA_valid.csv
+    checksum: "b1033be386cae2450d136f270222a487"
+  - dest: assets/toxispanse/CR_full_span_dataset.csv
+    url: https://raw.githubusercontent.com/WSU-SEAL/ToxiSpanSE/869fefc4829c2d2c062bc6d0b173a95dc0136f3f/models/CR_full_span_dataset.csv
+    checksum: "94384a477e318707c5860795203c22ae"
+  - dest: assets/ruddit/ruddit_with_text.csv
+    url: https://raw.githubusercontent.com/FreddieHorn/politeness-determinator/6eb3ade0993cda42f46a2485f304342f32e81fc7/ruddit_with_text.csv
+    checksum: "c9170df11bc9aa6639ac7c17a1609e86"
+  - dest: assets/gab_hate/ghc_train.tsv
+    url: https://raw.githubusercontent.com/liuchaoqun/hate-speech-datasets/98f3ee8104cf87bb91ed3e64c31a3097b9f8de84/GabHateCorpus/Data/ghc_train.tsv
+    checksum: "7daefea87603a61df1cbdfd27f970878"
+  - dest: assets/dynahate/dev_500.csv
+    url: https://raw.githubusercontent.com/paul-rottger/efficient-low-resource-hate-detection/3228efa0ab833906d052c096eafda2800ea7b47d/0_data/main/1_clean/dyn21_en/dev_500.csv
+    checksum: "833660423593e583bbd14a0b7100718b"

@@ -46,6 +46,4 @@ if __name__ == "__main__":
         page.get_by_role("listitem").first.wait_for()
         opening = time.perf_counter() - start
         slowest = max(page.evaluate(FILTER, words) for words in ("e", "idiot", "zzz", "", "the"))
-        print(
-            f"{path.stat().st_size / 1e6:.1f} MB: opens in {opening:.2f} s, filters in {slowest:.0f} ms"
-        )
+        print(f"Opens in {opening:.2f} s, filters in {slowest:.0f} ms")

@@ -64,9 +64,15 @@ def run(command: list[str], posts: Iterable[str], name: str) -> tuple[str, float
     return done.stderr, int(done.stderr.split()[-1]) * 1024 / 1e6
 
 
-def scan(posts: Iterable[str], name: str = "posts.csv") -> tuple[float, float]:
+def scan(
+    posts: Iterable[str], name: str = "posts.csv", pipeline: str = "detox_spans"
+) -> tuple[float, float]:
     """The seconds that the scan reports, which leave out loading, and its peak megabytes."""
-    summary, peak = run([PROGRAM, "scan", "-o", "out.csv", "--report", "review.html"], posts, name)
+    summary, peak = run(
+        [PROGRAM, "scan", "--pipeline", pipeline, "-o", "out.csv", "--report", "review.html"],
+        posts,
+        name,
+    )
     return float(re.findall(r"in ([\d.]+) s", summary)[0]), peak
 
 
@@ -83,6 +89,7 @@ def pipe(posts: list[str]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=["speed", "memory", "reading"])
+    parser.add_argument("--pipeline", default="detox_spans", help="for memory; a full path")
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--files", nargs="+", default=FILES, help="their names give the formats")
     parser.add_argument("--assets", type=Path, default=Path("assets"))
@@ -91,7 +98,11 @@ def main() -> None:
         for name, size in product(options.files, (options.rows // 10, options.rows)):
             rows = islice(distinct_short_posts(), size)
             is_scan = options.measure == "memory"
-            _, peak = scan(rows, name) if is_scan else run([sys.executable, "-c", READ], rows, name)
+            _, peak = (
+                scan(rows, name, options.pipeline)
+                if is_scan
+                else run([sys.executable, "-c", READ], rows, name)
+            )
             print(f"{name}, {size:,} posts: peak {peak:.0f} MB", flush=True)
         return
     posts = mostly_clean(options.assets) * 5
