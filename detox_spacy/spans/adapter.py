@@ -37,6 +37,16 @@ def _clipped_logit(scores: Floats, smallest: float) -> Floats:
     return logit(np.clip(scores.astype(float), smallest, 1 - _SMALLEST))
 
 
+def _is_threat_or_attack(record: ScoredRanges) -> bool:
+    """By the likeliest type of the post, or of its worst word."""
+    views = [record.cats]
+    if len(record.ranges):
+        worst = record.scores[TOXIC].argmax()
+        views.append({label: scores[worst] for label, scores in record.scores.items()})
+    likeliest = (max(TYPES, key=lambda label: view.get(label, 0)) for view in views)
+    return any(label in _NEVER_LOWERED for label in likeliest)
+
+
 @Language.factory(
     "detox_adapter", default_config={"scores_from": "detox_tagger", "sure_score": None}
 )
@@ -66,12 +76,12 @@ class Adapter(FittedPipe):
         pieces = record.scores[TOXIC]
         worst, mean = pieces.max(initial=0), pieces.sum() / max(len(pieces), 1)
         toxic = self._policy.score_post(record.cats, worst)[TOXIC]
-        types = {label: record.cats.get(label, 0.0) for label in TYPES}
-        scores = _clipped_logit(np.array([toxic, *types.values(), worst, mean]), _SMALLEST)
+        types = [record.cats.get(label, 0.0) for label in TYPES]
+        scores = _clipped_logit(np.array([toxic, *types, worst, mean]), _SMALLEST)
         return Features(
             signals=np.append(scores, np.log1p(len(pieces))),
             words=sorted({token.lower_ for token in doc if not token.is_space}),
-            floor=toxic if max(types, key=types.__getitem__) in _NEVER_LOWERED else 0.0,
+            floor=toxic if _is_threat_or_attack(record) else 0.0,
         )
 
     def __call__(self, doc: Doc) -> Doc:
