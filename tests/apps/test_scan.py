@@ -133,6 +133,8 @@ def test_a_scan_that_cannot_work_changes_nothing(cli, tmp_path, arguments, cause
 def start_long_scan(program, folder, *options):
     (folder / "posts.txt").write_text("What an idiot you are.\n" * 100_000)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    # A shell has its background jobs ignore Ctrl-C, and a child inherits that.
+    pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     return subprocess.Popen(
         [program, "scan", "posts.txt", *options], cwd=folder, text=True, **pipes
     )
