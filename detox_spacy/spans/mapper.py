@@ -114,10 +114,8 @@ class SpanMapper(Pipe):
         spans = [] if policy.is_plainly_clean(cats) else self._decode(doc, record, forgiven)
         spans = policy.judge(cats, spans)[1]
         if len(blocked := policy.find_blocked(doc)):
-            spans, cats[TOXIC] = (
-                candidates.merge(spans + candidates.make_blocked(doc, blocked)),
-                1.0,
-            )
+            cats[TOXIC] = 1.0
+            spans = candidates.merge(spans + candidates.make_blocked(doc, blocked))
             candidates.describe(spans, record, without=policy.ignore)
         return cats, spans
 
