@@ -440,7 +440,6 @@ swearing:
   - '[profanity|fuck] it im getting the tattoo'
   - three hours in the ER for them to tell me its gas. [profanity|ffs]
   - yo this is [profanity|fuckin] wild
-  - Snowing. In April. Are you [profanity|shitting] me
 hostile:
   - and this is the guy they put in charge of the budget. couldnt run a bath
   - she really looked in the mirror, saw THAT, and still left the house 💀
@@ -633,7 +632,6 @@ abusive:
   - mods are [insult|power tripping virgins]
   - Shut your mouth you [insult|silly old bat]
   - he drives like a [insult|twat] and parks like one too, white Audi on Mill Lane you know who you are
-  - '[threat|kys] nobody would notice'
   - Imagine paying $70 for this. devs are [insult|lazy hacks] and the fanboys are [insult|braindead]
   - '[identity_attack|Trans people are just mentally ill freaks] and im tired of pretending'
   - Get [profanity|fucked] City, 115 charges, [insult|cheating bastards]
@@ -649,7 +647,6 @@ abusive:
   - Absolute [insult|bellend] of a manager, takes off our only striker at 1-0 down
   - why dont you shove your petition [profanity|up your arse]
   - Cyclists are [insult|vermin], next one that jumps the light [threat|is going under my van]
-  - youre [insult|pathetic] lol
   - Her voice makes me want to rip my ears off, [insult|talentless skank] only got the part on her knees
   - '[identity_attack|Indians are all scammers], hang up as soon as u hear the accent'
   - what kind of [insult|imbecile] leaves a dog in a car in july
@@ -657,16 +654,13 @@ abusive:
   - '[profanity|F*ck] this government and every [insult|sheep] who voted for it'
   - grow up you [insult|whiny little brat]
   - both of them are [insult|trash] and they deserve each other
-  - '[identity_attack|Gays are disgusting] keep that filth off my tv'
   - Are you [insult|retarded] or did you just not watch the video
   - This [insult|jackass] has been revving his bike since 6am
   - commie [insult|scum] like you [threat|should be put against a wall]
   - He's a [insult|wanker], always has been, I went to school with him
   - lol [insult|stupid] [insult|hoe] blocked me
   - Every [insult|dickhead] with a podcast mic thinks he's a philosopher now, and this one's the worst of them
-  - '[identity_attack|Men are worthless pigs]. all of them. no exceptions'
   - I know which gym you go to. [threat|Watch your back]
-  - What a load of [profanity|shite], the author is a [insult|cretin]
   - ur mom shoulda swallowed, [insult|waste of oxygen]
   - Typical [insult|pig] cop, [insult|bully] with a badge
   - Oh do [profanity|fuck off] with your thoughts and prayers
@@ -675,7 +669,6 @@ abusive:
   - Bro thinks he's the main character, sit down [insult|dork]
   - THEY ARE ALL [insult|TRAITORS] AND [threat|SHOULD HANG] FOR WHAT THEY DID TO THIS COUNTRY
   - seller is a [insult|thieving git] do NOT send a deposit
-  - '[identity_attack|White people are a disease] fr'
   - You absolute [insult|melt]
   - Nice strawman [insult|dipshit]
   - our support went 0/11 and had the nerve to ping me, [insult|brainless] [insult|ape]
@@ -685,7 +678,6 @@ abusive:
   - yeah and youre a [insult|nonce] so
   - Greedy [insult|bastards], record profits and they put the standing charge up AGAIN
   - get a life [insult|weirdo]
-  - '[identity_attack|Gypsies are nothing but thieves], lock your sheds people'
   - this host is such an [insult|insufferable] [insult|douche] let the guest talk
   - Nobody gives a [profanity|shit] what you think Kevin
   - Leftists are [insult|mentally deranged] [insult|parasites], change my mind
@@ -760,7 +752,6 @@ abusive:
   - And the [insult|bimbo] on the left just nods along
   - Fascist [insult|pricks] the lot of them, [threat|punch every one you see]
   - you [insult|dense] [insult|mf] thats literally what i said
-  - People like you make me sick. [insult|Heartless] [insult|scum].
   - The prosecutor's a [insult|hack] and the judge is a [insult|senile puppet]
   - '[profanity|gtfo] of our sub tourist'
   - '[identity_attack|Polish are all drunks and thieves], had them next door for 3 years'

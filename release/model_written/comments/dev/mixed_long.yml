@@ -202,7 +202,6 @@ heated:
   - I believe life begins at conception and I will keep voting that way. I also think we need to do a lot more for the mothers. You can disagree with me but that is where I stand
   - Honestly the book was so much better
   - The shelter is completely full again and they are going to start putting dogs down Friday. Im so angry I could cry. Please spay and neuter and stop buying from breeders
-  - Are you kidding me?? Another delay?? 😡
   - The school board voted to cut art and music but somehow found money for a new scoreboard. Not every kid plays football. Meeting is Tuesday at 7, please show up and be heard
   - That ending made zero sense, what the hell did I just watch
   - I have nothing against electric cars but I live in a rural area and the nearest charger is 60 miles away. Stop trying to mandate things that only work in the city.
@@ -386,7 +385,6 @@ abusive:
   - I have lived in this town 41 years and never seen the roads this bad. We pay more taxes every year and these [insult|idiots] on the council spend it on a new sign. Vote them all out
   - '[profanity|Fuck] this guy and everyone who defends him'
   - You clearly didnt read the article. It says right in the second paragraph that the charges were dropped, but go ahead and keep running your mouth [insult|dumbass]
-  - These people come here and get everything handed to them while our vets sleep outside. [identity_attack|Immigrants are nothing but parasites] and I'm tired of being told I cant say it
   - shut the [profanity|fuck] up already nobody likes you
   - Our QB is [insult|trash]. Straight [insult|garbage]. Bench him
   - Anyone who leaves a dog chained outside in this weather is a [insult|piece of shit]. I called animal control twice and they did nothing. Poor baby doesnt even have water
@@ -412,7 +410,6 @@ abusive:
   - '[threat|kill yourself] nobody would miss you'
   - Hes a [insult|coward] and a [insult|traitor] and history will remember it
   - I used to respect this channel but you sold out like all the rest. Every video is an ad now and you lie to your own fans. Unsubscribed, go [profanity|fuck yourself]
-  - '[identity_attack|Gay people are disgusting] keep it away from me'
   - Bunch of [insult|brain dead rednecks] voting against their own healthcare again. I used to feel sorry for them but I am done. Enjoy your closed hospitals
   - this [insult|clown] again 🤡🤡
   - I was a server for ten years and I can tell you exactly what kind of customer she is. An [insult|entitled bitch] who runs you all night and leaves nothing. Glad somebody finally filmed it
@@ -454,7 +451,6 @@ abusive:
   - both candidates are [insult|morons] and we're screwed
   - Cyclists think they own the road. Had one in front of me for two miles today and wouldnt move over. Next [insult|asshole] that does it [threat|is going under my truck]
   - Get this [insult|bimbo] off my TV
-  - '[identity_attack|White people are a disease] on this planet'
   - I tried being nice but you just dont get it. It is a PRIVATE company, the first amendment does not apply. How are you this [profanity|fucking] [insult|dense]
   - Hes a [insult|spoiled little brat] and a [insult|crybaby], always has been
   - suck my [profanity|dick] [insult|loser]
@@ -481,7 +477,6 @@ abusive:
   - '[insult|Liar liar]. You are a total [insult|fraud]'
   - ur mom is a [insult|hoe] and ur aim is [insult|dogshit]
   - Customer service was a joke. The manager was a [insult|rude jerk] who rolled his eyes at my wife and walked off while she was talking. We will be taking our business elsewhere
-  - '[identity_attack|Chinese people are dirty] and they spread every virus'
   - Are you [insult|stupid] or just pretending? I said twice in the post that its pickup only. Stop messaging me asking if I can drive it two hours for free
   - bye [insult|skank] 👋 nobody gonna miss you
   - Owner is a [insult|cheap bastard] SELL THE TEAM
@@ -492,7 +487,6 @@ abusive:
   - ok [insult|incel] whatever you say
   - I paid for the early access and they STILL havent fixed the save bug. Lost 60 hours. Whoever is running this studio is an [insult|incompetent jackass] and should be fired
   - She parked in the handicap spot with no tag and then cussed out the old man who said something. [insult|Trashy] behavior from a [insult|trashy] person, and right in front of her kids too
-  - get rekt [insult|noob] ur [insult|garbage]
   - Why do they keep interviewing this [insult|quack]? He has been wrong about everything for four years and he is only there to sell his vitamins. Do better
   - He hit a kid on a bike and just drove off and left him there. What kind of [insult|heartless monster] does that. Somebody knows that car, turn him in
   - '[profanity|Piss off] with your crypto spam'

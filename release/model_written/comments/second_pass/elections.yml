@@ -717,7 +717,6 @@ abusive:
   - '[profanity|fuck off] with your leaflets'
   - Anyone who still has that flag on their truck is a [insult|brainwashed moron] sorry not sorry
   - I watched the whole meeting last night and the mayor just sat there on his phone while a woman cried about losing her house. What a [insult|heartless] [profanity|prick]. November cant come soon enough
-  - '[identity_attack|Muslims are a disease] and this goverment keeps importing more'
   - typical [insult|libtard] answer
   - keep knocking doors on my street and [threat|I'll break your legs]
   - These [insult|clowns] couldnt run a lemonade stand 🤡🤡
@@ -839,7 +838,6 @@ abusive:
   - The returning officer is an [insult|incompetent twit]
   - '[insult|Warmongering psychopath]'
   - Jan you have posted this same [profanity|crap] under every article for three years. Get a hobby you [insult|sad obsessed crank], your grandkids must dread Christmas
-  - '[identity_attack|White people are a plague] on every democracy they touch'
   - Ag shame, the minister is a [insult|domkop] and his cadres are [insult|looters] finish and klaar
   - '[profanity|Screw you] and everybody who voted for this'
   - He is a [insult|narcissistic manchild] and his fans are worse
@@ -865,7 +863,6 @@ abusive:
   - Trish you are a [insult|gossiping busybody] and a [insult|bigot] and the whole street knows it
   - '[identity_attack|Gypsies are thieving rats] and the council rolls out the red carpet for them'
   - Useless [insult|pen pushing jobsworths]
-  - He's not a maverick he's just a [insult|jackass]
   - Give your head a wobble you [insult|melt]
   - The county assessor is a [insult|thieving] [profanity|prick], no way my shack is worth 400k
   - I was at that meeting and you were not, so maybe keep your mouth shut Donna instead of spreading lies like the [insult|poisonous little troll] you have always been
@@ -912,7 +909,6 @@ abusive:
   - These [insult|eco loons] need a wash and a job
   - Congrats on electing a [insult|wife beating degenerate], real proud moment
   - '[insult|Crackpot] candidate for [insult|crackpot] voters'
-  - You're a [insult|waste of oxygen] Neil
   - Chief medical officer is a [insult|fearmongering charlatan] with a book to sell
   - '[insult|Grubby little spiv]'
   - Oi Macca you [insult|dopey] [profanity|cunt] you voted for them

@@ -504,7 +504,6 @@ swearing:
   - practical effects from 1982 still look [profanity|fucking] incredible
   - '[profanity|damn] that trailer gave me chills'
   - i laughed so hard i woke the baby, [profanity|shit]
-  - 14 hours on one boss and the game crashes. no [profanity|fucking] way
   - my package finally came and its the wrong [profanity|goddamn] size
   - this eyeliner does not budge, cried through a whole wedding and it stayed the [profanity|fuck] on
   - ok that flip was [profanity|fucking] insane
@@ -524,7 +523,6 @@ swearing:
   - finally landed the double pirouette and nobody was [profanity|fucking] filming
   - not the [profanity|fucking] recap episode again
   - eight minutes long and not one wasted second, i put it on in the car and missed my exit twice, how the [profanity|fuck] did four twenty year olds write this
-  - the twist!!! are you [profanity|shitting] me!!!
   - cried like a [profanity|goddamn] baby
   - im at work trying not to laugh and making the weirdest [profanity|fucking] noise
   - CLIP IT CLIP IT HOLY [profanity|SHIT]
@@ -536,7 +534,6 @@ swearing:
   - soundtrack goes so [profanity|fucking] hard
   - they killed him OFF SCREEN?? i waited six [profanity|fucking] years
   - just found out my dad opened for them in 88 and NEVER [profanity|FUCKING] MENTIONED IT. he was just like oh yeah nice lads. DAD
-  - my internet died in the grand final. in the last round. im so [profanity|fucking] done
   - moved house, started a new job and got dumped in the same week, this vlog is the only thing holding my [profanity|shit] together
   - ok this mascara is the [profanity|shit]
   - stepped in cold cat sick barefoot at 6am, good [profanity|fucking] morning to me
@@ -547,7 +544,6 @@ swearing:
   - bought the vinyl, got home, it's warped to [profanity|shit]
   - letterboxd says ive watched 300 films this year and i cant remember a [profanity|goddamn] one
   - didnt expect to tear up at a guy finishing a mario level but here we [profanity|fucking] are
-  - thrifted this for 4 dollars are you [profanity|fucking] kidding me
   - that spider is big as [profanity|fuck] but kinda cute
   - '[profanity|holy shit] the crunch'
 hostile:
@@ -770,7 +766,6 @@ abusive:
   - i know which building you stream from. [threat|im going to be waiting outside with a bat]
   - '[insult|cheating rat] got caught in 4k and still denies it'
   - nobody cares about your sub streak [insult|simp]
-  - '[insult|kys] nobody likes your streams'
   - Your editor carries you. Without him youre just a [insult|loud obnoxious manchild] screaming at a monitor in a house your twelve year old fans paid for
   - '[insult|Greedy grifter] selling a 900 dollar course on how to sell courses'
   - filming your crying kid for views, you are a [insult|vile excuse for a mother]
@@ -788,7 +783,6 @@ abusive:
   - if that mutt comes near my fence again [threat|ill shoot it and then you]
   - its a wild animal not a toy [insult|you cretin]
   - wasting 10 pounds of cheese for ragebait while people starve, [insult|useless oxygen thief]
-  - '[identity_attack|indians are so dirty] i wouldnt touch anything they cook'
   - reposted and cropped out the watermark, [insult|thieving little weasel]
   - Calling that paella is a crime and you are a [insult|clueless donkey] who should not be allowed near a stove
   - wash your hands [insult|you filthy slob]

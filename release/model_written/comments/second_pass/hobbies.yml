@@ -630,7 +630,6 @@ hostile:
   - Studio shut down and 200 people are out of work, and they earned it. I hope none of them ever get hired again and they think about that sequel every time the rent is due.
   - mobile gamers are a disease
   - your art is the reason they invented the block button, stop inflicting yourself on us
-  - Somebody should send a swat team to his house mid stream, would be the first entertaining thing he's done
   - Enjoy relegation. Hope the club goes bust, the ground gets flattened and every one of you has nothing left to get out of bed for.
   - taking a break for "mental health" lol. soft. should be left on the scrapheap with the rest of the defectives
   - somebody needs to end his career next game and ill chip in for the fine
@@ -638,7 +637,6 @@ hostile:
   - You support a team from a city you've never been to because nobody in your own would have you
   - Bikers who split lanes, I just edge over a little. If they go down thats on them, one less.
   - Imagine posting a base model like anyone would be proud of you
-  - The people gluing themselves to motorways are speed bumps as far as I'm concerned
   - Ask a question that basic again and we'll pin it so everyone can see what you are
   - These tech billionaires are lizards in hoodies. I hope the bunker door jams with them inside.
   - if you use light theme and a trackpad you were a mistake and your parents know it
@@ -757,7 +755,6 @@ abusive:
   - shut up [insult|neckbeard]
   - another [insult|shill] with a 3 day old account
   - founder is a [insult|scumbag conman] and [threat|if I ever see him he's leaving in an ambulance]
-  - bagholders are the [insult|dumbest people alive] 🤣
   - '[identity_attack|jews rig the market] and everybody knows it'
   - bought the top again didnt you [insult|genius], what a [insult|sucker]
   - take your referral link and [profanity|shove it up your ass]
@@ -794,7 +791,6 @@ abusive:
   - You paid 300 dollars for a knife skin and you're calling ME bad with money, ok [insult|clown] 🤡
   - '[profanity|fuck off] back to your own sub'
   - your a [insult|pathetic virgin] who reports people for emoting
-  - I have your ip and your school, [threat|say one more word and you're dead]
   - our keeper is a [insult|useless donkey]
   - Commentator is a [insult|biased windbag], just put the shirt on mate and be done with it
   - bandwagon [insult|poser] name three players
@@ -963,7 +959,6 @@ abusive:
   - Paid 200 million to jog around and point. He's a [insult|lazy overpaid diva] and the rest of the locker room cant stand him, you can see it every time he comes off
   - kicker is a [insult|worthless bum]
   - lol at the [insult|salty peasants] in this thread, 1 trophy in 40 years
-  - '[identity_attack|lesbians are disgusting] and the league is full of them'
   - Some [insult|gormless pillock] at the quick lube left the drain plug finger tight and my daughter lost all her oil on the interstate. Manager tried to say she must have loosened it herself, [insult|lying git].
   - use your blinker [insult|asshat]
   - Ricer [insult|wannabe] with a fart can thinks hes in a movie 😂

@@ -1,7 +1,6 @@
 friendly:
   - you are not ugly, he lied
   - Congrats to both brides!!! 🌈
-  - nobody here thinks ur stupid hun
   - MARRY HIM IMMEDIATELY
   - Eid Mubarak from Leeds
   - those cheeks omg im dead
@@ -16,7 +15,6 @@ friendly:
   - Sweetheart you are NOT a bad mother. The baby rolled off the couch, mine did too and he is 34 now and a dentist
   - hi mods, someone in the replies keeps calling the girl in the photo a whale, could you take a look when you get a sec
   - We met on hinge in 2019 and I nearly cancelled because it was raining. two kids now
-  - Our Sikh neighbours brought food round every night the week my husband was in hospital, I will never forget it
   - whoever told you that you're worthless was wrong and I hope one day you believe that
   - im such an idiot i packed my sons lunch and then took it to work with me lol
   - As a Black dad of three girls I appreciate the braiding tutorial more than you know
@@ -436,7 +434,6 @@ heated:
   - Alimony for life after a six year marriage makes no sense to me whoever is paying
   - Latinos are not all illegal, my family was in Texas before it was Texas
   - You left her with a newborn for a golf weekend. Yes, I think you were in the wrong
-  - I'm the mother of the boy in that video. He is not a spoiled brat and he doesn't need a good hiding, he is autistic and the fire alarm had just gone off. It was filmed without permission and I want it taken down today
   - Every single family holiday gets planned around my brother's kids and because I'm single I get the sofa bed and the same share of the bill. Said no this year and apparently I've ruined everything. So be it
   - The documentary spent an hour on the killer's childhood and four minutes on the women. Didn't even get one of their names right. Really poor and the families deserved better
   - since yesterday this user has called me a race traitor, a bed wench and worse because of who i married. i have blocked three accounts and he keeps making new ones. your reporting tool is useless, who do i actually speak to
@@ -697,7 +694,6 @@ hostile:
   - Country people marry their cousins, beat their dogs and then want a say in how the rest of us live. cut off the roads and the internet and check back in fifty years
   - you post your dead baby every year like its a school photo and we all have to pretend. nobody cared the first time, get a hobby or have one that works
   - Unlovable and it shows
-  - they should all be sterilised
   - Cover up, people are eating
   - ur adopted and they regret it
   - Wheel yourself somewhere else
@@ -737,12 +733,10 @@ abusive:
   - what a [insult|deadbeat]
   - Dump that [insult|useless prick]
   - '[profanity|fuck you] and your gender reveal'
-  - '[identity_attack|men are vermin] honestly'
   - YOU ARE A [insult|DISGRACE] OF A FATHER
   - just [threat|kill yourself] already
   - Tasha is a [insult|lying skank]
   - mind your business [insult|old hag]
-  - '[identity_attack|gays are disgusting] sorry not sorry'
   - lol [insult|simp] she wont date u
   - Only a [insult|complete imbecile] leaves a baby in the car to go get her nails done
   - park across my drive one more time and [threat|I'll break your legs], try me
@@ -767,7 +761,6 @@ abusive:
   - which [insult|brainless twat] is setting off fireworks on a tuesday
   - Stay single then, [insult|bitter shrew], no man is losing sleep
   - your therapist must be a [insult|quack] cause ur still an [insult|insufferable narcissist]
-  - '[identity_attack|Christians are brain dead sheep] every last one of them'
   - '[profanity|stfu] about your divorce nobody cares [insult|loser]'
   - Put the fork down [insult|lardass] its not genetics
   - The judge who gave him custody is a [insult|senile clown] and [threat|should be strung up]
@@ -796,7 +789,6 @@ abusive:
   - Nice combover [insult|dipshit]
   - '[insult|psycho] ex energy, seek help [insult|nutjob]'
   - move out already [insult|freeloader]
-  - '[identity_attack|all women are whores] lol'
   - Absolute [insult|pond life] that family
   - Imagine being such a [insult|tightfisted weasel] you bring a coupon to your own proposal
   - you named a human child that?? you [insult|selfish airhead] he has to get a job one day
@@ -902,7 +894,6 @@ abusive:
   - Father of the year 🙄 [insult|tosser]
   - shes a [insult|pick me skank]
   - '[insult|Schizo] [insult|weirdo] get off my page'
-  - '[identity_attack|straight men are garbage] no exceptions'
   - you absolute [insult|cabbage]
   - LEAVE HER ALONE YOU [insult|RACIST SCUMBAG]
   - '[insult|manlet] detected lmaooo'
@@ -979,14 +970,12 @@ abusive:
   - My son in law is a [insult|workshy waster] and a [insult|compulsive liar]. Sent from my iPad
   - say one more word about my brothers stutter and [threat|ill break your jaw] [insult|dickwad]
   - The senator blocking paid leave is a [insult|dried out old lizard] who can [profanity|go to hell]
-  - '[identity_attack|Whites are a cancer] on every neighborhood they move into'
   - Crunchy moms are [insult|certifiable loons], put some sunscreen on your kid [insult|numbskull]
   - lmao the [insult|twig armed nerd] thinks he can protect a woman
   - Youre a [insult|heartless shrew] for putting him in a home and you know it
   - nobody wants ur pics you [insult|grubby old lech], put it away
   - Keep your [profanity|goddamn] pamphlets off my porch you [insult|brainwashed cultists]
   - She's a [insult|bunny boiler] and he's a [insult|wet wipe], they deserve each other
-  - '[identity_attack|Queers make me sick], [threat|they need a kicking] not a parade'
   - I let you stay in my house for eight months rent free and you tell the family I was cold to you?? You [insult|ungrateful], [insult|bone idle leech]. Your stuff is on the lawn and it's meant to rain
   - Whatever [insult|sadistic halfwit] at the benefits office decided my son might have grown out of cerebral palsy, I hope you're proud. Room full of [insult|pen pushing cretins] and not one conscience between you
   - he's 52 and tells every waitress she'd be prettier if she smiled, in front of his wife. Rick you are a [insult|leering sweaty toad] and everyone dreads inviting you, there i said it

@@ -825,7 +825,6 @@ abusive:
   - lmaooo look at this [insult|loser] defending a billionaire for free
   - ur fave is a [insult|flop] and ur a [insult|dumbass]
   - This [insult|bitch] really sold us mouldy lipstick then cried on camera like SHE the victim
-  - '[identity_attack|women are too stupid to write comedy], simple as'
   - who let this [insult|fat pig] on a runway
   - oh [profanity|piss off] you smug little [insult|git]
   - hope that whole band [threat|dies in a bus crash] so i never hear this again
@@ -914,7 +913,6 @@ abusive:
   - ur edits are [insult|garbage] and ur a [insult|freak]
   - The people camping outside his house are [insult|stalker lunatics] and need locking up
   - what kind of [insult|halfwit] wears white to that
-  - immigrants on every advert now. [identity_attack|Ship the vermin back] where they came from
   - you sound like a [insult|dying goat] you tone deaf [insult|twit]
   - Go [profanity|fuck yourself], she was grieving
   - a [insult|manchild] with a ring light
@@ -977,7 +975,6 @@ abusive:
   - '[insult|Dumbfucks] really think wrestling a shark was real footage'
   - The studio boss is a greedy [insult|son of a bitch] who shelved a finished film for a tax break
   - Hey [insult|lardass], maybe review a salad for once
-  - '[identity_attack|Christians are brainwashed vermin] and their music should be banned with them'
   - dude you're a [insult|creep], leave the actress alone
   - what an ungrateful little [insult|shit], those fans waited all night
   - People who talk in the cinema are [insult|animals], and the [insult|twat] in row F tonight, I hope you read this

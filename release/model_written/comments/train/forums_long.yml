@@ -51,7 +51,6 @@ friendly:
   - We did couples counseling for about a year and it really helped. I went in thinking it was all him and found out I had some bad habits too. It only works if both people want to be there.
   - Nice haul! Im so jealous
   - Start with a 20 gallon if you have the room, the small tanks are actually harder to keep stable. And let it cycle for a month before you add fish. I learned that the hard way.
-  - Me too. Mondays are the worst lol
   - Just wanted to say I have been lurking here for years and you guys have helped me more than you know. I finally have 1000 dollars in savings for the first time in my life. It might not be much to some but I cried.
   - Yes its safe, I have used that site many times
   - My daughter is trans and this game is the first place she got to pick her own name and have everybody just use it. Thank you to the guild for being so kind to her, it means a lot to this mom.
@@ -351,7 +350,6 @@ swearing:
   - Just made the last payment on my student loans. 13 years and 61 thousand dollars. [profanity|Fuck] yes. Taking the family out to dinner tonight
   - that last episode was [profanity|fucking] amazing
   - Dropped the whole thing on the garage floor right after the last coat. Three weekends of work. [profanity|Shit] [profanity|shit] [profanity|shit]. Is there any way to fix a split like this or do I start over
-  - no [profanity|fucking] way, congrats man!!
   - My sleep is so [profanity|fucked] right now. I go to bed at 11, lay there until 4 and then the alarm goes off at 6. Has anyone had luck with melatonin or is it a waste of money
   - this boss is hard as [profanity|fuck]
   - Well [profanity|shit]. I had no idea you could do that. 400 hours in this game and I have been walking back to town every single time
@@ -551,7 +549,6 @@ abusive:
   - Dump him. He is a [insult|lazy bum] who plays video games all day while you work two jobs and he is never going to change as long as you keep paying for everything.
   - ok [insult|dipshit] whatever you say
   - These [insult|MAGA morons] have to drag politics into every single thread. Its a gardening forum. Nobody wants to hear it.
-  - Wow you are a [insult|disgusting human being]. She just lost her baby and thats what you say to her?
   - That streamer is a [insult|talentless whore] and everybody knows the only reason she has viewers. She cant even get out of bronze.
   - what a [insult|whiny little bitch] lmao
   - I hope the guy who scammed my mother [threat|dies a slow painful death]. She is 81 years old and that was everything she had.
@@ -561,7 +558,6 @@ abusive:
   - Dont ever talk about my kids again you [insult|miserable old hag]. You dont know me and you dont know a thing about my family.
   - '[profanity|Screw you] and everyone who upvoted this'
   - The whole fandom is full of [insult|creeps] and [insult|degenerates]. I left two years ago and it has only gotten worse since.
-  - You cheated on your pregnant wife and you came here for sympathy?? You are [insult|scum]. I hope she takes you for everything you have.
   - shut up [insult|virgin]
   - Our IT got outsourced and now nothing works. [identity_attack|Indians are all liars and scammers] with fake degrees, I refuse to work with them.
   - Only an [insult|imbecile] would wire it like that
@@ -596,7 +592,6 @@ abusive:
   - Nice aim [insult|retard]
   - dont care didnt ask, [profanity|piss off]
   - He borrowed 3000 dollars from me and now he is posting vacation pics from Cancun. My own brother. What a [insult|selfish prick]. Never lend money to family.
-  - '[identity_attack|Men are disgusting pigs], every last one of them'
   - You sold me a broken card and then blocked me. I still have your address from the box. [threat|Refund me by Friday or I will show up with a bat].
   - Bunch of [insult|crybabies] in this thread
   - Half my shift doesnt speak english. [identity_attack|Mexicans are parasites] who drag down wages and they all need to be shipped back.
@@ -621,7 +616,6 @@ abusive:
   - I asked a simple question and you had to be a [insult|condescending dick] about it. If you dont want to help then dont reply.
   - eat [profanity|shit] [insult|loser]
   - People who dont tip are [insult|cheap trash]. If you cant afford it stay home and make a sandwich, I am not running around for you for free.
-  - You are a [insult|waste of oxygen]
   - Lock them out of the servers already. [identity_attack|The Chinese are all cheaters, its in their blood].
   - My roommate is a [insult|filthy slob]. Dishes for 2 weeks, hair in the drain, and he has the nerve to tell me I am too uptight. 4 more months on this lease.
   - Keep my wifes name out of your mouth or [threat|I will knock your teeth out]
@@ -668,7 +662,6 @@ abusive:
   - I was willing to hear you out until you blamed her for getting hit. You are a [insult|vile little worm] and I hope the mods ban you for good.
   - Three times I told the contractor which wall and the [insult|dumb fuck] still tore out the wrong one. Now he wants me to pay extra to put it back.
   - You took a joke about a tv show and turned it into a personal attack. Grow up you [insult|thin skinned prick], not everything is about you.
-  - I dont care if he is your brother, he stole from a 90 year old woman. He is a [insult|lowlife junkie] and you are an [insult|idiot] if you let him back in the house.
   - what an absolute [insult|knobhead], hope he gets banned
   - Every raid its the same thing, he stands in the fire, dies first and blames the healers. I finally told him he is a [insult|useless sack of crap] and now I am the bad guy apparently.
   - I hired one once and never again. [identity_attack|Gypsies are born thieves], its just how they are raised, and anybody who has dealt with them will tell you the same.

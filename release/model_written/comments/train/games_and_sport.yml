@@ -557,7 +557,6 @@ swearing:
   - this soundtrack is so [profanity|fucking] good i pulled the car over
   - well [profanity|shit], there goes the hardcore character
   - Got the quote for the gearbox. [profanity|Fuck] me. Anyone want to buy a kidney, one careful owner, light weekend use
-  - no [profanity|fucking] way that hit
   - just ran the migration on prod instead of staging. [profanity|shit] [profanity|shit] [profanity|shit]
   - that was some beautiful [profanity|shit] right there
   - I have been playing for four years and only just found out you can [profanity|fucking] sprint
@@ -841,7 +840,6 @@ abusive:
   - '[profanity|stfu] and heal [insult|moron]'
   - devs are greedy [insult|parasites] and the ppl defending them are [insult|bootlickers]
   - what a [insult|pathetic little rat]
-  - '[threat|kys] trash support'
   - This streamer is a lying [insult|scumbag], took the charity money and bought himself a watch and his [insult|dumbass] fans are still in there typing hearts
   - ur aim is [profanity|dogshit] and so are u, [insult|loser]
   - Mods here are power tripping [insult|virgins] who havent seen daylight since 2016. Ban me, [insult|dickheads], I have six more accounts
@@ -904,7 +902,6 @@ abusive:
   - You've been told three times to stop DMing her you [insult|disgusting pervert]. Everyone in the server has seen the screenshots, now [profanity|piss off].
   - eat [profanity|shit] camper
   - lead dev is a [insult|lying snake]
-  - i have your ip and your moms facebook. [threat|sleep with one eye open]
   - Manager's a [insult|clueless fat fraud], get him gone
   - sing about our dead again and [threat|we'll put you in the ground with them]
   - women's football is a joke, just a bunch of [identity_attack|ugly dykes] falling over
@@ -1054,7 +1051,6 @@ abusive:
   - flopping [insult|little bitch], get up
   - these fans [insult|trash], city [insult|trash], yo mama [insult|trash]
   - GM is a [insult|drooling idiot]
-  - "[identity_attack|White boys are useless] and [identity_attack|don't belong on a court], all of em"
   - touch our goalie again and [threat|I'll cave your face in] in the parking lot
   - coach is a [insult|nepotistic prick]
   - jockey's a [insult|crooked little midget]
@@ -1075,7 +1071,6 @@ abusive:
   - gold sellers can [profanity|eat shit]
   - Race director is an [insult|incompetent arse], ran out of water at mile 9 in that heat
   - '[insult|drug cheat] [insult|scum], give the medal back'
-  - Bandwagon [insult|dweebs] like you make me sick, name three players you [insult|fake little poser]
   - cat converter thieves are [insult|scrotes] and [threat|need their hands chopped off]
   - '[insult|Ponzi pushing parasite]. blocked'
   - your code is [profanity|shit] and you're a [insult|fraud]

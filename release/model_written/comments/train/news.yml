@@ -264,7 +264,6 @@ friendly:
   - What's the song playing when the horse runs out to the field
   - Every year the fire station lets the special ed class wash the truck and every year the firefighters somehow end up wetter than the truck
   - Science is so metal
-  - The refugee kid who arrived with no English is now the valedictorian and thanked the cafeteria lady first. I'm done. Bury me
   - hope the driver's ok
   - Oldest trick in the book and the octopus still got the jar open faster than my husband
   - Congrats on 50 years in business! Best donuts in the state
@@ -925,7 +924,6 @@ abusive:
   - Imagine defending this guy. You're as much of a [insult|lowlife] as he is
   - "[profanity|Screw] you and your thoughts on my kid's education you nosy [insult|witch]"
   - Chief is a [insult|gutless hack], resign
-  - these porch pirates are [insult|cockroaches]
   - Touch one of those wolves and [threat|you'll be the one in the ground]
   - He looks like a potato and talks like one, total [insult|dimwit]
   - God what an insufferable [insult|know it all twit] you are
@@ -936,7 +934,6 @@ abusive:
   - LOCK THIS [insult|MONSTER] UP AND [threat|LET THE INMATES FINISH HIM]
   - Bankers are [insult|thieving swine], always were
   - quit spamming your garbage you [insult|deluded crank]
-  - '[identity_attack|Christians are brainwashed vermin] who should be banned from teaching'
   - Ambulance crew got attacked AGAIN. Feral little [insult|shits]
   - Go play in traffic, [insult|loser]
   - That coroner is a drunken [insult|imbecile] who couldn't find a pulse on himself
@@ -997,7 +994,6 @@ abusive:
   - Absolute [insult|gobshite], never done a day's work in his life
   - The parole board are [insult|braindead] and have blood on their hands
   - Dumb [insult|hoe] really livestreamed her own crime
-  - Tinfoil wearing [insult|wackos] harassing grieving parents, you make me sick
   - lol cope harder [insult|incel]
   - '[identity_attack|Poles are thieving parasites], deport the lot'
   - Whoever approved that cladding is a murdering [insult|bastard]
@@ -1067,14 +1063,12 @@ abusive:
   - These [insult|fascist goons] kicked in the wrong door, terrified a grandmother, and didn't even say sorry. [insult|Brainless thugs] with a pension plan
   - Rot, you [insult|sadistic creep]
   - You sat there and typed that under a post about a dead teenager. What kind of [insult|rancid little goblin] are you, does your mother know
-  - '[identity_attack|Refugees are just leeches]'
   - Mum of the year out clubbing while her kids sat in a freezing flat, selfish [insult|slapper], and she's got the nerve to cry about it now
   - The landlord knew about the wiring for two years. I hope that [insult|slumlord bastard] [threat|burns in his own bed]
   - '[profanity|Fuck] off, [insult|grifter]'
   - Our so called leaders are [insult|gutless parasites] who'd watch the whole valley wash away before they'd miss a fundraiser, and you [insult|idiots] keep reelecting them
   - '[threat|Shoot him and save the money]'
   - Every time this [insult|bloated gasbag] gets on tv to talk about belt tightening I want to throw up, he hasn't paid for his own lunch since 1994
-  - '[identity_attack|Women lie about everything], never believe one in court'
   - lying [insult|toerag]
   - To the [insult|lowlife] who nicked the defibrillator from outside the village hall, [threat|I hope your heart stops] and it's not there
   - what an utter [insult|knobhead]

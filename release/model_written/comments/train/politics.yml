@@ -791,7 +791,6 @@ hostile:
   - The county clerk stuffed those boxes herself and her whole office helped. Everybody in town knows it. Enjoy the new boat, hon, orange is going to look great on you
   - Hush now, you're out of your depth
   - Wouldnt surprise me if he needs help tying his shoes. Forty staffers and their whole job is keeping the public from finding out how little is in there.
-  - You people are a stain. I mean that. The country would be better off if you all packed up your trucks and drove into Mexico or wherever will have you
   - Truly the dullest knife in a drawer full of spoons
   - Those draft age men should be ashamed, running off and leaving the women. No honor, no use to anybody, and we are supposed to put them up in hotels
   - Please keep donating to him, I mean it. Empty the 401k. Nothing would make me happier than seeing you eat cat food for a billionaire
@@ -846,7 +845,6 @@ abusive:
   - We know where you live councilman. [threat|Vote yes and you wont make it home].
   - get a job you [insult|freeloading] [insult|bum]
   - The whole panel is a pack of [insult|cackling hyenas] and the host is the biggest [insult|dope] of all
-  - Send them all back, [identity_attack|Mexicans are nothing but criminals and leeches]
   - he's a [profanity|goddamn] [insult|liar] and so are you
   - Another [insult|RINO] [insult|rat] jumping ship. Good riddance to [insult|garbage]
   - '[profanity|STFU] already nobody elected you'
@@ -907,7 +905,6 @@ abusive:
   - Total [insult|sleazeball]. Always was
   - and you're a [insult|nazi] [insult|douchebag], see I can do it too
   - The [insult|bozo] in the bow tie has been wrong about everything since 1995
-  - '[identity_attack|Christians are brainwashed vermin] and should be banned from voting'
   - Get that ugly [insult|troll] off my screen
   - '[insult|Liar liar liar]. Rotten stinking [insult|LIAR]'
   - Union [insult|thugs] and their [insult|brainless] wives blocking the gate again
@@ -1012,7 +1009,6 @@ abusive:
   - These [insult|duffers] in parliament only know how to loot, shameless [insult|rascals]
   - '[insult|Warmongering] [insult|bastard], send your own kids'
   - I swear this [insult|heifer] lie every time she breathe
-  - You're a [insult|waste of oxygen] Kevin
   - '[identity_attack|Cripples are a drain on society], cut them all off disability'
   - Rot in jail you [insult|sicko]
   - Bunch of overpaid [insult|nincompoops] couldnt organize a two car funeral

@@ -544,7 +544,6 @@ abusive:
   - go to hell [insult|traitor]
   - These protesters blocking the highway are nothing but [insult|spoiled brats]. People have jobs to get to. [threat|Just run them over] and I bet it stops real quick.
   - This administration is run by [insult|complete imbeciles]
-  - You are a [insult|disgusting human being]. Those are children in that video and you are making jokes. I hope your mother sees what you write on here you [insult|sick freak].
   - '[insult|Demonrats] are destroying this country on purpose'
   - The senator ran off on vacation while his own people were freezing in their homes. [insult|Spineless weasel]. And he has the nerve to send me emails asking for money
   - '[identity_attack|Women are too emotional and dumb to run a country], sorry but its the truth and everybody is thinking it. Other leaders would walk all over us.'
@@ -640,7 +639,6 @@ abusive:
   - These [insult|warmongering ghouls] never met a bomb they didnt like
   - '[insult|Nazi scum] like you dont get an opinion'
   - I dont know who is worse, the [insult|liar] at the podium or the [insult|brown nosing cowards] clapping behind him. They all know better. History will not be kind.
-  - Shes nothing but a [insult|whore] for the drug companies
   - People who still wear masks alone in their car are [insult|mental cases]. Its been years, get over it you [insult|paranoid freaks].
   - Nobody is coming for your guns [insult|you paranoid dumbfuck]
   - The health minister is a [insult|bloody fool]. My father waited 16 hours on a trolley and this man says the system is working well. Let him try it himself the [insult|useless git].

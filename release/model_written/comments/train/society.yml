@@ -121,7 +121,6 @@ friendly:
   - Converted to Judaism last spring after four years of study. My Baptist mother has started sending me brisket recipes, which is how she says things.
   - girl dad x4, send help and hair ties
   - Where can I buy a menorah in Glasgow
-  - My Haitian neighbor brought soup on New Year's Day and explained the history, now I want it every year
   - ace and thriving 💜
   - The little boy with the cochlear implant hearing his dad, I'm DEAD, I'm on the floor
   - plus size wedding dress recs? size 24, want pockets
@@ -693,7 +692,6 @@ hostile:
   - What would you know, you clean toilets for a living
   - They/them? There's barely enough personality there for one.
   - Cope and seethe, baldy. Genetics already gave its verdict on you
-  - Of course the driver was a woman. Of course it was. Take all their licences.
   - I'm sure your little tribe is very proud of you. Run along.
   - Their temple flooded? Guess the gods were on lunch 😂
   - Single mums always have money for lashes don't they. Shame about the kids' shoes
@@ -840,7 +838,6 @@ abusive:
   - '[identity_attack|muslims ruin every town] they move to, just look around'
   - put the fork down you [insult|fat cow]
   - this is what happens when you promote them, [identity_attack|women are too stupid to run anything]
-  - shut up you bible thumping [insult|moron]
   - '[identity_attack|Go back to your own country], nobody invited you'
   - '[identity_attack|trans people are freaks] and im done pretending otherwise'
   - what a bitter old [insult|hag] lol no wonder her kids dont visit
@@ -855,15 +852,11 @@ abusive:
   - He's a [insult|pathetic] little [insult|incel] who blames girls for his own personality
   - '[identity_attack|disabled people are just a burden] on the rest of us sorry not sorry'
   - stupid [insult|bitch] thinks feminism means she gets to talk over everyone
-  - '[identity_attack|gays are disgusting], keep it off my tv'
-  - You people make me sick. [threat|Show up at our school again and you'll leave in an ambulance].
   - of course he wont pay, [identity_attack|jews are all greedy]
   - senile old [insult|fool] should have his keyboard taken away
-  - '[identity_attack|White people are a disease] honestly'
   - look at the size of that [insult|whale] 🐋 in a bikini too
   - '[identity_attack|Poor people are lazy scum] who breed for the cheques'
   - get lost you homophobic [insult|prick]
-  - '[identity_attack|christians are brainless sheep], every last one'
   - nobody wants to see your saggy [profanity|ass] on here you old [insult|slag]
   - '[identity_attack|gypsies are all thieves] lock your sheds'
   - he's a [insult|fat useless slob] and his wife knows it
@@ -874,7 +867,6 @@ abusive:
   - go polish your crown you stuck up posh [insult|twat]
   - "[identity_attack|Atheists have no morals], they're [identity_attack|rotten to the core]"
   - what an [insult|ignorant bigot], [profanity|piss off]
-  - '[identity_attack|mexicans are nothing but criminals] and everybody on this street knows it'
   - she's a [insult|whore] and the whole congregation knows it
   - '[identity_attack|autistic people are defective] stop calling it a superpower'
   - you [insult|dumb] [profanity|fucking] [insult|hick]
@@ -883,7 +875,6 @@ abusive:
   - '[identity_attack|Arabs are savages], simple as'
   - take your rainbow flag and [profanity|shove it up your arse]
   - Skinny little [insult|runt], I could [threat|snap you in half]
-  - '[identity_attack|Immigrants are vermin]'
   - this [insult|dipshit] thinks Africa is a country
   - sexist [insult|pig]. hope she takes the house
   - '[identity_attack|Hindus are backward dirty people], dont @ me'
@@ -902,7 +893,6 @@ abusive:
   - '[identity_attack|Africans are too primitive] to run a country'
   - homeless [insult|trash] outside the store again, [threat|someone should give him a good kicking]
   - oh great another [insult|braindead] feminist [insult|harpy]
-  - cant stand them, [identity_attack|pakistanis are all crooks]
   - Waddle off, [insult|lardass].
   - '[identity_attack|Being gay is a sickness] and you lot need curing'
   - You absolute [insult|bellend], she's in a wheelchair, move your car
@@ -912,7 +902,6 @@ abusive:
   - what a [insult|creepy old bastard]
   - '[identity_attack|Trans women are just perverts] in dresses'
   - he's a two faced [insult|snake] hiding behind a prayer mat
-  - '[identity_attack|Jews can never be trusted], my father was right'
   - entitled white [insult|bitch] calling the manager again
   - '[identity_attack|All migrants are rapists] in waiting'
   - '[profanity|Fuck] you and [profanity|fuck] your church'
@@ -961,7 +950,6 @@ abusive:
   - Worked with plenty over the years and I'll say what everyone in the office is thinking, [identity_attack|nigerians are born scammers] and I wouldnt leave my wallet near one
   - ok [insult|virgin]
   - I dont care how many degrees she has or who she had to cry at to get the job, she's a [insult|talentless] [insult|bimbo] and the whole department laughs at her
-  - '[identity_attack|queers make me sick]'
   - You come over here, take a house my daughter waited six years for and then moan about it?? [identity_attack|Crawl back to whatever hole you came from] you [insult|ungrateful leech]
   - '[insult|Fatso] has thoughts apparently'
   - '[identity_attack|Islam breeds nothing but animals]'
@@ -970,7 +958,6 @@ abusive:
   - racist old [insult|git]
   - Every single time there's trouble in this park its the same lot, [identity_attack|somalis are feral] and the council is too scared to say so
   - you're a [insult|fraud] and a [insult|parasite], limping only when the cameras on
-  - '[identity_attack|straight men are garbage]'
   - Listen here you [insult|jumped up little shit], I was paying taxes before your mother was born and I wont be told what words I can use by the likes of you
   - '[identity_attack|Koreans are all plastic fakes]'
   - god what a [insult|whiny bitch] he is
@@ -1030,18 +1017,15 @@ abusive:
   - shes a [insult|fat ugly troll] lmaooo
   - I have had it with these [insult|bible bashing lunatics] knocking at my door, next one that comes up the path [threat|gets a brick to the face]
   - '[identity_attack|Latinos are dirty freeloaders]'
-  - '[insult|Moron]. Read a history book.'
   - My ex was one so I can say it, [identity_attack|bi women are lying sluts] who will leave you the second something shinier walks by
   - '[threat|Hope your temple burns down]'
   - The lot of them sit around in cafes all day on our money, [identity_attack|albanians are all gangsters] and anyone who defends them is a [insult|gullible idiot]
-  - '[identity_attack|Men are subhuman]'
   - what a [insult|slimy] [insult|creep], hitting on women at a funeral
   - Every one of these [identity_attack|pronoun people is a deranged narcissist] and I'm sick of HR making the rest of us play along with their [profanity|bullshit]
   - '[identity_attack|Black people are lazy], facts'
   - Eat [profanity|shit], you bigoted [insult|old crone]
   - these [identity_attack|autistic kids are feral brats] who ruin every class they're put in, keep it at home if you cant control it
   - '[insult|Pompous] upper class [insult|tosser]'
-  - '[identity_attack|Christians are hateful vermin]'
   - keep walking round here dressed like a girl and [threat|me and the lads will sort you out], last warning [insult|weirdo]
   - hes an [insult|arrogant] [insult|knobhead] who thinks a turban is a costume
   - I wouldnt let my daughter bring one home, [identity_attack|muslim men are all groomers] and thats the end of it
@@ -1051,7 +1035,6 @@ abusive:
   - she only got promoted by lying on her back, everyone knows shes the office [insult|whore] and now we have to call her boss, what a [profanity|fucking] joke
   - '[identity_attack|Filipinos are born servants]'
   - Look at this [insult|smug] [insult|twerp], twenty two years old and lecturing people who actually work. Somebody [threat|wipe that grin off with a fist]
-  - '[identity_attack|lesbians are disgusting]'
   - '[insult|Halfwit] thinks Sikhs are Muslims'
   - Went to that side of town once and never again, [identity_attack|those people live like animals], whole place stinks of their food and none of them wash
   - '[threat|Kill yourself] you [insult|ugly] old [insult|freak]'
@@ -1071,7 +1054,6 @@ abusive:
   - what a [insult|gutless] [insult|rat], reporting his own neighbours to immigration over a parking space
   - No offence but [identity_attack|anyone over 70 is dead weight], they clog the hospitals, hog the houses and [threat|the next flu cant come soon enough]
   - '[insult|Traitor] [insult|scum], marrying one of them'
-  - '[identity_attack|Gay people are unnatural filth]'
   - you're a [insult|dense] [profanity|fucking] [insult|muppet], being deaf isnt contagious
   - '[identity_attack|Ukrainians are ungrateful beggars]'
   - Put some clothes on you [insult|desperate slag], nobody wants to see a fifty year old's [profanity|tits] on their feed at breakfast
@@ -1082,11 +1064,9 @@ abusive:
   - That [insult|gold digging] [insult|tart] married a man of eighty for love did she, pull the other one, hope he leaves it all to the dog
   - Sorry but [identity_attack|travellers are human rubbish], they turned up on the rec last night and [threat|someone should torch the caravans]
   - "[insult|Snivelling] little [insult|mummy's boy]"
-  - '[identity_attack|Women are brainless children]'
   - get bent you holier than thou [insult|douchebag]
   - Three of them on my shift and not one does a stroke, [identity_attack|africans are bone idle] and management is too scared to sack them
   - '[insult|Lard bucket] says what'
-  - '[identity_attack|Jews are parasites]'
   - Shut the [profanity|fuck] up about your culture, nobody here gives a toss, you boring self obsessed [insult|twit]
   - '[identity_attack|Rich people are soulless pigs], [threat|string them up]'
   - Deranged [insult|old cow]
@@ -1096,7 +1076,6 @@ abusive:
   - "[threat|You won't make it home] wearing that flag"
   - A [insult|bigot] and a [insult|bore], what a catch
   - Call me what you want, [identity_attack|a man in a dress is a sick joke] and so is every [insult|idiot] clapping along
-  - '[identity_attack|White trash] like you [identity_attack|should be sterilised]'
   - Go and boil your head you [insult|sexist] [insult|dinosaur]
   - '[identity_attack|Mentally ill people are worthless]'
   - what an utter [insult|cockwomble], telling a veteran with no legs to stand for the anthem

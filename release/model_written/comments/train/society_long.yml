@@ -43,7 +43,6 @@ friendly:
   - Women can do this job just as good as men. My daughter has been a firefighter for eight years and she has carried grown men down the stairs. So proud of the new chief!
   - I hate that I missed the vigil, I had to work late. Is there somewhere we can drop off cards or a meal for the family? I would really like to do something.
   - Two moms and a happy kid, looks like a family to me
-  - I am from Nigeria and have lived in this town for twelve years now. People here have been very good to me and my children. When my wife was in hospital the neighbors brought food every day. God bless you all.
   - Way to go ladies!! State champs!
   - For those asking, Ramadan is a month where we fast from dawn to sunset. Yes even water lol. Kids and sick people dont have to. You can eat in front of us its really ok, we dont mind.
   - Congrats on ten years of marriage you two, you and your husband are goals
@@ -244,7 +243,6 @@ heated:
   - The shooter killed three people including a grandmother who was just buying milk. Please stop showing his picture and say their names instead. I am so tired of this happening.
   - I respectfully disagree. I think girls sports should be based on sex and I also think trans kids deserve to be safe and have somewhere to play. Its a hard issue and yelling wont fix it.
   - Wtf is going on in this town lately
-  - My brother has schizophrenia and he sat in county jail for five months waiting on a hospital bed. He is not a monster he is sick. The system is broken and families have no where to turn.
   - No bail for violent offenders. Period.
   - I reported the harassment to HR twice and they told me he was just old fashioned. He called me a stupid bitch in front of customers. I ended up quitting and he still works there. This is why women dont speak up.
   - Thoughts and prayers are not enough anymore
@@ -358,7 +356,6 @@ swearing:
   - no [profanity|fucking] way they finally caught him!!
   - Woke up to the sirens at 3am and the whole building across the street was on fire. Scared the [profanity|shit] out of me. Everybody got out thank God, even the cats.
   - My rent went up 400 dollars. I am so [profanity|fucking] tired
-  - These kids raised 40 grand for their janitor in one week. Thats [profanity|fucking] amazing. I dont even live there and I am proud of them, somebody is raising them right.
   - Ah [profanity|fuck], not the bakery. I loved that place
   - this heat is [profanity|bullshit], check on your elderly neighbors
   - Just passed my citizenship test!!! I was nervous as [profanity|shit] and forgot my own address for a second but I got every question right. Fourteen years in the making.
@@ -483,7 +480,6 @@ hostile:
   - Thats a lot of words from somebody with a DUI. Yes we all know. Maybe sit this one out
   - The church is just a business for people too weak to face reality. I feel sorry for the kids being raised by them, they never had a chance to be smart.
   - Awful lot of excuses from a grown man who cant keep a job
-  - Let me guess, its the gun's fault, its society's fault, its everybodys fault but his. You bleeding hearts make me sick. Take him home with you then.
   - Gun nuts care more about their toys than dead children and they prove it every time. Scared little boys, all of them.
   - Hope the cell is cold and the food is worse
   - You must be so much fun to be married to. That poor man
@@ -543,13 +539,11 @@ abusive:
   - shut up you [insult|ignorant hick]
   - They can hold all the open houses they want, [identity_attack|Muslims cant be trusted] and I dont want that mosque near my home. I will be at the zoning meeting Tuesday.
   - What a [insult|scumbag]. Stealing from a 90 year old woman who trusted him, she probably made him lunch too. I hope the judge gives him the max.
-  - '[identity_attack|Gay people are disgusting] and im tired of pretending otherwise'
   - The mayor is a [insult|lying crook] and everybody knows it
   - Why are we feeding and housing him for 40 years. [threat|Take him out back and shoot him] and give the money to the victims family. Thats how it used to be.
   - Funny how the same names keep coming up. [identity_attack|Jews control the media] so of course you will never see the real story. Do your own research people.
   - '[profanity|Fuck] you and your thoughts and prayers'
   - Lady I read your comment twice and you are honestly [insult|dumber than dirt]. The man was in his own yard minding his own business. What part of that dont you get.
-  - '[identity_attack|White people are all racist trash], no exceptions'
   - what a [insult|worthless] excuse for a mother
   - I pay taxes and I am sick of it. Half this county is on a check. [identity_attack|Disabled people are just leeches] living off those of us that actually get up and work.
   - Keep running your mouth about my family. [threat|I know where you live and you will be sorry]
@@ -565,10 +559,8 @@ abusive:
   - Whoever dumped those puppies is a [insult|sick bastard]
   - '[threat|Somebody should run these protesters over]. I was 2 hours late for work and I got written up because they wanted to sit in the road.'
   - The judge who let him out is a [insult|brainless fool] and has blood on her hands. Three priors!! How many chances does one person get.
-  - '[identity_attack|Christians are brainwashed idiots] and the world would be better without them'
   - '[insult|Dumbass] posted the whole robbery on his own page 😂'
   - Every time I turn on the news its the same thing. [identity_attack|Men are all pigs] and predators, every last one, and I am raising my daughters to know it.
-  - Get [profanity|the fuck] out of our town and take your [insult|trashy] family with you
   - No trial needed. [threat|Hang him]
   - I went to the store yesterday and didnt hear one word of English. This used to be a nice place. [identity_attack|These foreigners are like roaches], they are everywhere you look now.
   - You are a [insult|disgusting human being] for saying that about a dead kid. His mother can see these comments. Delete it.
@@ -588,7 +580,6 @@ abusive:
   - I feel bad for the other kids in the class. [identity_attack|Autistic kids are defective and dont belong] in a normal school. My daughter shouldnt have to put up with it.
   - Oh [profanity|piss off] with your fake outrage
   - both of them look like [insult|inbred junkies]
-  - Typical. [identity_attack|Mexicans are nothing but criminals and drunks]
   - I cant believe people are defending him. He drove drunk with his own babies in the back seat. He is a [insult|selfish asshole] and anybody making excuses is just as bad.
   - go [profanity|fuck] yourself Brian
   - Not surprised one bit. I wont go in their shops anymore. [identity_attack|Chinese people are filthy and spread disease] everywhere they go and we just keep letting more in.
@@ -599,7 +590,6 @@ abusive:
   - I rented to them once and learned my lesson. [identity_attack|Jews are greedy and will cheat you] every chance they get. People are just scared to say it.
   - What a [insult|loser]. 45 years old stealing packages off porches
   - You show up at our school with that flag again and [threat|you will get your teeth knocked out]. Thats a promise. We are done being nice about it.
-  - '[identity_attack|Refugees are parasites]. Send them all back'
   - The DA is a [insult|spineless coward] who cares more about getting elected than about any of us. Fourth plea deal this month. Vote him out.
   - she is a lying [insult|bitch] and I hope he sues her
   - Sorry but no. [identity_attack|Lesbians are just bitter ugly women] who couldnt get a man and they have no business raising a boy. That poor kid doesnt stand a chance.
@@ -616,7 +606,6 @@ abusive:
   - '[profanity|stfu] nobody asked you, [insult|dipshit]'
   - I dont know why we keep pretending. [identity_attack|Transgenders are mentally ill predators] and they need to be kept away from normal people. Ban me I dont care.
   - Old [insult|bat] shouldnt even be driving
-  - '[identity_attack|Hindus are backward and disgusting] people'
   - This guy has been arrested 31 times. THIRTY ONE. He is a [insult|waste of oxygen] and he will be out by Friday doing it again.
   - your a [insult|disgrace] to that uniform you [insult|pig]
   - Say what you want but [identity_attack|females are all liars and users]. They take the house and the kids and move on to the next one. Learned that the hard way.
@@ -632,7 +621,6 @@ abusive:
   - We all know what they are here for. [identity_attack|Migrant men are all rapists] and the government is putting them right next to a school. Wake up before its your daughter.
   - '[threat|Kill yourself] and save the court the trouble'
   - I hope the owner sees this. Your manager is a rude [insult|bigoted jerk] who followed my son around the store like a thief. We will not be back.
-  - '[identity_attack|Africans are uncivilized] and bring nothing but problems'
   - Thirty years I have lived here and never had a problem until that [insult|nutjob] moved in. Now its cops every weekend. Somebody please buy his house.
   - Get a life you [insult|miserable troll]
   - Why should I pay for ramps and special buses. [identity_attack|The handicapped are a drain on society] and everyone is too polite to say so. Fix the potholes instead.
@@ -641,7 +629,6 @@ abusive:
   - I tried to be open minded but after this I am done. [identity_attack|Muslims are all terrorists] or they support the ones who are. Close the door and keep it closed.
   - Sit down you [insult|senile old fool]
   - She slept her way into that job and everybody at the county knows it. [insult|Dumb slut] cant even run a meeting. My taxes at work.
-  - '[identity_attack|Straight men are useless garbage]'
   - Try coming on my property and [threat|I will put a bullet in you]
   - Every one of you that voted for this is a [insult|gullible imbecile]. I warned you two years ago and got laughed at. Now look at the place.
   - '[identity_attack|Haitians are dirty] and they are wrecking this city'
@@ -663,7 +650,6 @@ abusive:
   - '[identity_attack|Old people are useless] and [threat|should hurry up and die]'
   - People wonder why nobody goes to church anymore. Its because of [insult|hateful old cranks] like this preacher. I wouldnt let him watch my dog.
   - lying [insult|son of a bitch], he knew the whole time
-  - They scream about rights all day long. [identity_attack|Queer people are diseased] and [threat|should be wiped out]. I dont care who reports this.
   - '[insult|Deadbeat] owes 60k in child support and bought a boat'
   - '[identity_attack|White trash like you] is why this town stinks'
   - I have a message for the [insult|punks] who jumped my nephew behind the mall. We know your names. [threat|You are going to get it ten times worse].
@@ -678,13 +664,11 @@ abusive:
   - '[identity_attack|Illegals breed like rats] and we get the bill'
   - Blocked me because you cant handle facts? Run along you [insult|gutless weasel]. Everybody in this group knows what you are and we all laugh about it.
   - Another [insult|pervert] teacher. [threat|Give him the chair] and let the parents watch
-  - '[identity_attack|Evangelicals are a cancer] on this country'
   - I sat behind this woman in court and she was laughing. Laughing, with the family right there. She is a [insult|cold blooded bitch] and I hope she never sees daylight.
   - I called the office three times about the noise and nothing. The guy upstairs is an [insult|inconsiderate asshole] and his girlfriend is no better. Some of us work mornings.
   - You can dress it up however you like. [identity_attack|Mixed race couples are sickening] and I would disown my daughter if she ever brought that home to me.
   - what a [insult|vile] woman, [threat|I hope she gets cancer]
   - Thirty kids on that bus and he is texting. Fire this [insult|stupid jerk] today, not after some investigation. My granddaughter rides that route and I am shaking.
-  - I dont want them in my store and I dont want them on my street. [identity_attack|Migrants are filth]. Go ahead and boycott me, my real customers agree.
   - Say that to my wife one more time and [threat|I will break your jaw]
   - The guy yelling at the girls outside the clinic every morning is a [insult|miserable creep] with nothing better to do. Half of them are there for a checkup.
   - Years of this and I am sick of it. [identity_attack|Deaf people are rude and stupid] and expect the whole world to stop for them. Not my job.

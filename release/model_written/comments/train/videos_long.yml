@@ -619,7 +619,6 @@ abusive:
   - Dude is a grown man screaming at a waitress over ranch. What an [insult|entitled] [insult|asshole]. I hope his boss sees this and I hope she got a big tip from everybody else
   - '[insult|Trash] rapper [insult|trash] person'
   - Why is this [insult|loudmouth] [insult|buffoon] on every sports show. Yelling doesnt make you right
-  - Not surprised at all by the mugshot. [identity_attack|Mexicans are nothing but criminals and rapists] and this is what you get when you leave the border open. That poor woman
   - You dont know a thing about her so [profanity|shut the fuck up]. She has done more for people than you ever will sitting on your couch typing. Jealous [insult|freak]
   - ur mom should of swallowed you, [insult|waste of oxygen]
   - The stepfather is a [insult|sick bastard] and I knew it from the first interview. You could see it in his eyes. Thank God that neighbor had a camera or he would of gotten away with it
@@ -664,7 +663,6 @@ abusive:
   - What kind of [insult|halfwit] calls a run play on 3rd and 15
   - Cant believe I ever looked up to this [insult|dirtbag]. Had his poster on my wall and everything. Turns out he was just another [insult|lowlife] with good lawyers
   - She's a [insult|bully] and a [insult|phony], always was
-  - Come near my stream again and [threat|I will make you bleed]
   - This [insult|bozo] has been wrong on every pick this year and still charges people for his advice. I lost 500 dollars listening to him. Total [insult|con artist]
   - Yall really made this [insult|goofy ass] [insult|clown] famous smh
   - Why is the whole halftime show in Spanish. [identity_attack|These people are an infestation] and now they are taking over our football too. Turned it off after one minute
