@@ -1,4 +1,4 @@
-"""The names of the scores, and the default line between toxic and clean."""
+"""The names of the scores and efforts, and the default line between toxic and clean."""
 
 TOXIC = "toxic"
 OFFENSIVE = "offensive"
@@ -7,9 +7,14 @@ THREAT = "threat"
 TYPES = ("insult", "profanity", IDENTITY_ATTACK, THREAT)
 UNTYPED = "other"
 SPAN_TYPES = (*TYPES, UNTYPED)
+SEVERE_TOXIC = "severe_toxic"
+SEXUAL = "sexual"
+# Scores of the whole post, which no span has as its type.
+POST_ONLY = (SEVERE_TOXIC, SEXUAL)
 SEVERITY = "severity"
 # A post whose "toxic" reaches this is toxic, in gold labels and predictions alike.
 POST_CUTOFF = 0.5
+FAST, BALANCED, FULL = EFFORTS = ("fast", "balanced", "full")
 # Tells a span type of the user's own from any other score that a piece may have.
 _OWN_TYPE = "type:"
 

@@ -3,8 +3,8 @@
 import math
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack
-from copy import deepcopy
+from contextlib import ExitStack, contextmanager
+from copy import copy, deepcopy
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,7 +16,7 @@ from spacy.tokens import Doc
 
 from .arrays import as_ranges
 from .encoders.onnx import set_threads
-from .labels import OFFENSIVE, TOXIC, TYPES, label_to_type
+from .labels import OFFENSIVE, POST_ONLY, TOXIC, TYPES, label_to_type
 from .policy.files import read_policy
 from .policy.verdict import Policy
 from .results import Found, Judgement, Result
@@ -75,12 +75,35 @@ def load_pipeline(name: str | Path) -> Language:
         raise ValueError(f"The pipeline {name} cannot be loaded: {error}") from error
 
 
+class _SharedPipeline:
+    """Lends a pipeline to one moderator at a time, and forgets the words that it has seen."""
+
+    def __init__(self, nlp: Language) -> None:
+        self.nlp, self.mapper = nlp, find_mapper(nlp)
+        self._lock, self._zone, self._max_strings = threading.Lock(), ExitStack(), 0
+
+    def __reduce__(self) -> tuple[type, tuple[Language]]:
+        return type(self), (self.nlp,)
+
+    @contextmanager
+    def following(self, policy: Policy) -> Iterator[Language]:
+        # A memory zone frees what every thread has made in it.
+        with self._lock:
+            if len(self.nlp.vocab.strings) > self._max_strings:
+                self._zone.close()
+                self._zone.enter_context(self.nlp.memory_zone())
+                self._max_strings = len(self.nlp.vocab.strings) + _MAX_NEW_STRINGS
+            if self.mapper:
+                self.mapper.policy = policy
+            yield self.nlp
+
+
 class Moderator:
     """Judges posts by a policy, and returns plain data. It is safe across threads, and pickles.
 
     `pipeline` is a name, a folder or a loaded pipeline. A loaded one is copied, so that the policy
     does not change it and its Docs outlive the words that the moderator forgets. `threads` is for
-    ONNX Runtime; 0 leaves the pipeline's own setting.
+    ONNX Runtime; 0 leaves the pipeline's own setting, as no `effort` does.
     """
 
     def __init__(
@@ -93,7 +116,7 @@ class Moderator:
         block: Iterable[str] = (),
         markup: str | None = None,
         skip: Iterable[str] = (),
-        effort: str = "balanced",
+        effort: str | None = None,
         threads: int = 0,
     ) -> None:
         self._nlp = (
@@ -101,7 +124,8 @@ class Moderator:
         )
         if threads:
             set_threads(self._nlp, threads)
-        mapper, probe = find_mapper(self._nlp), self._nlp("Hello")
+        self._shared = _SharedPipeline(self._nlp)
+        mapper, probe = self._shared.mapper, self._nlp("Hello")
         self._spans_key = mapper.spans_key if mapper else SPANS_KEY
         if not probe.cats.keys() & {TOXIC, OFFENSIVE} and self._spans_key not in probe.spans:
             raise ValueError(f"{pipeline} gives neither toxic spans nor a toxic score.")
@@ -112,9 +136,9 @@ class Moderator:
         for _, pipe in self._nlp.pipeline:
             if isinstance(pipe, Stacker) and pipe.label == OFFENSIVE:
                 own = replace(own, offensive_threshold=pipe.threshold)
-        self._policy = own.amended(
-            list(dict.fromkeys(types)),
-            thresholds={} if thresholds is None else thresholds,
+        self._all_types, self._policy = list(dict.fromkeys(types)), own
+        self._amend(
+            thresholds=thresholds,
             ignore=ignore,
             allow=allow,
             block=block,
@@ -122,28 +146,31 @@ class Moderator:
             skip=skip,
             effort=effort,
         )
-        if mapper:
-            mapper.policy = self._policy
-        elif self._policy.allow.entries or self._policy.block.entries or self._policy.ignore:
+        policy = self._policy
+        if not mapper and (policy.allow.entries or policy.block.entries or policy.ignore):
             raise ValueError(f"{pipeline} has no detox_span_mapper to apply word lists or ignore.")
-        self.types = [kind for kind in dict.fromkeys(types) if kind not in self._policy.ignore]
-        self.threshold = self._policy.main_threshold(probe.cats)
-        self._start()
+
+    def _amend(self, **settings: Any) -> None:
+        labels = [*self._all_types, *(label for label in POST_ONLY if label in self.labels)]
+        self._policy = self._policy.amended(labels, **settings)
+        self.types = [kind for kind in self._all_types if kind not in self._policy.ignore]
+        self.threshold = self._policy.main_threshold(dict.fromkeys(self.labels, 0.0))
 
     @classmethod
     def from_file(cls, path: str | Path, **overrides: Any) -> "Moderator":
         """Read the arguments from a TOML file. `overrides` replace the file's."""
         return cls(**{**read_policy(Path(path)), **overrides})
 
-    def _start(self) -> None:
-        self._lock, self._zone, self._max_strings = threading.Lock(), ExitStack(), 0
+    def with_policy(
+        self, *, thresholds: Mapping[str, float] | None = None, ignore: Iterable[str] = ()
+    ) -> "Moderator":
+        """A moderator that shares this one's pipeline, and so costs next to nothing to make.
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_lock": None, "_zone": None}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        self._start()
+        Each of `thresholds` replaces that label's, and `ignore` adds to the ignored types.
+        """
+        amended = copy(self)
+        amended._amend(thresholds=thresholds, ignore=ignore)
+        return amended
 
     @property
     def max_length(self) -> int:
@@ -188,13 +215,8 @@ class Moderator:
         markup, skip = self._policy.markup, self._policy.skip
         readings = [read_markup(text, markup, skip) if markup or skip else None for text in texts]
         read = (r.view.text if r else str(text) for text, r in zip(texts, readings, strict=True))
-        # A memory zone frees what every thread has made in it.
-        with self._lock:
-            if len(self._nlp.vocab.strings) > self._max_strings:
-                self._zone.close()
-                self._zone.enter_context(self._nlp.memory_zone())
-                self._max_strings = len(self._nlp.vocab.strings) + _MAX_NEW_STRINGS
-            docs = self._nlp.pipe(read, batch_size=_BATCH_POSTS)
+        with self._shared.following(self._policy) as nlp:
+            docs = nlp.pipe(read, batch_size=_BATCH_POSTS)
             return list(map(self._describe, map(str, texts), readings, docs))
 
     def _describe(self, text: str, reading: Reading | None, doc: Doc) -> Judgement:

@@ -34,6 +34,34 @@ def test_with_nothing_set_the_results_are_the_pipelines_own(moderator, tiny):
     assert moderator(POSTS[0])["reasons"] == ["toxic", "insult"]
 
 
+def test_a_score_of_the_whole_post_is_a_reason_only_by_its_own_threshold(moderator):
+    posts = ["a nude photo", "I will kill you", "you idiot"]
+    explicit, severe, _ = results = list(moderator.pipe(posts))
+    assert explicit["scores"]["sexual"] > 0.5 > explicit["scores"]["toxic"]
+    assert 0.5 < severe["scores"]["severe_toxic"] <= severe["scores"]["toxic"]
+    assert [r["reasons"] for r in results] == [[], ["toxic", "threat"], ["toxic", "insult"]]
+    strict = moderator.with_policy(thresholds={"sexual": 0.5, "severe_toxic": 0.5})
+    reasons = [result["reasons"] for result in strict.pipe(posts)]
+    assert reasons == [["sexual"], ["toxic", "threat", "severe_toxic"], ["toxic", "insult"]]
+    with pytest.raises(ValueError, match="ignore has 'sexual'"):
+        moderator.with_policy(ignore=["sexual"])
+
+
+def test_an_amended_moderator_shares_the_pipeline_and_leaves_the_first_alone(tiny_path):
+    first = Moderator(tiny_path, thresholds={"profanity": 0.1, "threat": 1}, block=["thanks"])
+    before = list(first.pipe(POSTS))
+    second = first.with_policy(thresholds={"insult": 1}, ignore=["profanity"])
+    alike = Moderator(
+        tiny_path, thresholds={"threat": 1, "insult": 1}, ignore=["profanity"], block=["thanks"]
+    )
+    assert second._nlp is first._nlp
+    assert (after := list(alike.pipe(POSTS))) != before
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda one: list(one.pipe(POSTS)), [second, first] * 10))
+    assert results == [after, before] * 10
+    assert (second.types, "profanity" in first.types) == (alike.types, True)
+
+
 @pytest.mark.parametrize("dtype", [object, "str", "string"])
 def test_a_missing_value_in_a_column_gets_a_result_of_its_own(moderator, dtype):
     results = list(moderator.pipe(pd.Series(["You idiot", None, "Thanks"], dtype=dtype)))

@@ -1,10 +1,11 @@
 """A tiny exported pipeline with types and post scores, which stands in for the shipped one."""
 
+from dataclasses import replace
 from random import Random
 
 from spacy.util import fix_random_seed, minibatch
 
-from detox_spacy.labels import SPAN_TYPES, TYPES
+from detox_spacy.labels import POST_ONLY, SEVERE_TOXIC, SEXUAL, SPAN_TYPES, TYPES
 from detox_spacy.training.export.pipeline import to_onnx
 from detox_spacy.training.optimizer import make_adamw
 from release.corpora.graded import clean_post, marked_post
@@ -20,10 +21,12 @@ RUDE = {
     "kill": "threat",
     "vermin": "identity_attack",
 }
+# It is sexual, and not toxic.
+EXPLICIT = "nude"
 CALM = (
     "good article but the author is an a you are what thanks for photo see on tuesday that bit "
     "silly shut up i will lovely day post hello fine soup private rather idea me driver elves "
-    "awful com example . , ! ? ; < > / ( ) = @ * : - 7 700 xq zzv img src ole"
+    "awful com example . , ! ? ; < > / ( ) = @ * : - 7 700 xq zzv img src ole " + EXPLICIT
 )
 
 
@@ -36,7 +39,9 @@ def _write_post(random):
         if word in RUDE:
             spans.append((len(text), len(text) + len(word), RUDE[word]))
         text += f"{word} "
-    return marked_post(text, "", spans) if spans else clean_post(text, "")
+    post = marked_post(text, "", spans) if spans else clean_post(text, "")
+    added = {SEVERE_TOXIC: float("kill" in words), SEXUAL: float(EXPLICIT in words)}
+    return replace(post, cats={**post.cats, **added})
 
 
 def save_tiny_moderation(folder):
@@ -47,7 +52,7 @@ def save_tiny_moderation(folder):
     tagger = {
         "model": {"name": str(folder / "encoder"), "window": 32, "overlap": 8, "cleaner": cleaner},
         "piece_labels": ["severity", *SPAN_TYPES],
-        "post_labels": ["toxic", *TYPES],
+        "post_labels": ["toxic", *TYPES, *POST_ONLY],
         "type_weight": 1.0,
     }
     nlp.add_pipe("detox_tagger", config=tagger)

@@ -16,6 +16,7 @@ from thinc.types import Floats2d
 
 from ..arrays import Floats
 from ..formats import check_version
+from .cores import usable_cores
 from .windows import Window
 from .wordpieces import Wordpieces
 
@@ -26,12 +27,6 @@ def import_onnxruntime(module: str = "onnxruntime") -> ModuleType:
     # Official builds send usage data unless this is set before they start.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     return importlib.import_module(module)
-
-
-def _usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 class OnnxShim(Shim):
@@ -74,7 +69,7 @@ class OnnxShim(Shim):
         return self._wordpieces
 
     def run(self, windows: Sequence[Window]) -> list[Floats]:
-        threads = min(self.threads or _usable_cores(), len(windows))
+        threads = min(self.threads or usable_cores(), len(windows))
         if threads <= 1:
             return [self._run_window(window) for window in windows]
         with ThreadPoolExecutor(threads) as pool:

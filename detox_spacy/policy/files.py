@@ -36,10 +36,11 @@ def gather_settings(
     threshold: float | None,
     allow: Sequence[str] | None,
     block: Sequence[str] | None,
+    effort: str | None = None,
 ) -> dict[str, Any]:
     """A policy file's settings, if there is one, under those that are given apart from it."""
     settings = read_policy(Path(path)) if path else {}
-    given = {"pipeline": pipeline, "allow": allow, "block": block}
+    given = {"pipeline": pipeline, "allow": allow, "block": block, "effort": effort}
     settings |= {key: value for key, value in given.items() if value is not None}
     if threshold is not None:
         settings["thresholds"] = {**settings.get("thresholds", {}), TOXIC: threshold}

@@ -7,14 +7,23 @@ from typing import Protocol, TypeVar
 from spacy.tokens import Doc
 
 from ..arrays import Ranges, as_ranges, cover_ranges
-from ..labels import OFFENSIVE, POST_CUTOFF, TOXIC, TYPES, UNTYPED
+from ..labels import (
+    EFFORTS,
+    OFFENSIVE,
+    POST_CUTOFF,
+    POST_ONLY,
+    SEVERE_TOXIC,
+    SEXUAL,
+    TOXIC,
+    TYPES,
+    UNTYPED,
+)
 from ..scores import check_fraction
 from ..text.markup import MARKUPS, PARSED_PARTS, PARTS
 from .names import read_choice, read_names
 from .word_lists import WordList
 
 _BLOCK = "block"
-_EFFORTS = ("fast", "balanced", "full")
 
 Cats = Mapping[str, float]
 
@@ -59,7 +68,7 @@ class Policy:
     block: WordList = field(default_factory=WordList)
     markup: str | None = None
     skip: frozenset[str] = frozenset()
-    effort: str = "balanced"
+    effort: str | None = None
     span_threshold: float = 0.0
     sure_score: float | None = None
     offensive_threshold: float = POST_CUTOFF
@@ -79,29 +88,35 @@ class Policy:
 
     def amended(
         self,
-        types: Collection[str],
+        labels: Collection[str],
         *,
-        thresholds: Mapping[str, float],
-        ignore: Iterable[str],
-        allow: Iterable[str],
-        block: Iterable[str],
-        markup: str | None,
-        skip: Iterable[str],
-        effort: str,
+        thresholds: Mapping[str, float] | None = None,
+        ignore: Iterable[str] = (),
+        allow: Iterable[str] = (),
+        block: Iterable[str] = (),
+        markup: str | None = None,
+        skip: Iterable[str] = (),
+        effort: str | None = None,
     ) -> "Policy":
-        """With a user's settings, for a pipeline of these types. Word lists add to its own."""
-        if not isinstance(thresholds, Mapping):
+        """With a user's settings on top, for a pipeline that has these labels beside "toxic"."""
+        if not isinstance(thresholds, Mapping | None):
             raise ValueError(f"thresholds must give a number for each type, not {thresholds!r}.")
-        labels = [TOXIC, *types]
+        types = [label for label in labels if label not in POST_ONLY]
+        ignored = {read_choice("ignore", kind, types) for kind in read_names("ignore", ignore)}
+        kept = {label: own for label, own in self.thresholds.items() if label not in ignored}
+        given = {
+            read_choice("thresholds", label, [TOXIC, *labels]): threshold
+            for label, threshold in (thresholds or {}).items()
+        }
         return replace(
             self,
-            thresholds={read_choice("thresholds", k, labels): v for k, v in thresholds.items()},
-            ignore=frozenset(read_choice("ignore", k, types) for k in read_names("ignore", ignore)),
-            allow=WordList([*self.allow.entries, *read_names("allow", allow)], "allow"),
-            block=WordList([*self.block.entries, *read_names("block", block)], "block"),
-            markup=None if markup is None else read_choice("markup", markup, MARKUPS),
-            skip=frozenset(read_choice("skip", part, PARTS) for part in read_names("skip", skip)),
-            effort=read_choice("effort", effort, _EFFORTS),
+            thresholds=kept | given,
+            ignore=self.ignore | ignored,
+            allow=self.allow.extended(allow, "allow"),
+            block=self.block.extended(block, "block"),
+            markup=self.markup if markup is None else read_choice("markup", markup, MARKUPS),
+            skip=self.skip | {read_choice("skip", p, PARTS) for p in read_names("skip", skip)},
+            effort=self.effort if effort is None else read_choice("effort", effort, EFFORTS),
         )
 
     def find_blocked(self, doc: Doc) -> Ranges:
@@ -114,7 +129,11 @@ class Policy:
     def score_post(self, cats: Cats, worst_word: float) -> dict[str, float]:
         """A tagger's scores for a post, as `doc.cats` has them."""
         # The types are kinds of toxicity, so none is likelier than toxicity itself.
-        scores = {k: min(cats[k], cats.get(TOXIC, 1)) for k in (TOXIC, *TYPES) if k in cats}
+        kinds = (TOXIC, *TYPES, SEVERE_TOXIC)
+        scores = {k: min(cats[k], cats.get(TOXIC, 1)) for k in kinds if k in cats}
+        # A post can be explicit and hostile to no one.
+        if SEXUAL in cats:
+            scores[SEXUAL] = cats[SEXUAL]
         # Calm text around an insult lowers the post's score much more than the word's.
         if TOXIC in scores and self.sure_score is not None and worst_word >= self.sure_score:
             scores[TOXIC] = max(scores[TOXIC], POST_CUTOFF)
@@ -122,7 +141,8 @@ class Policy:
 
     def is_plainly_clean(self, cats: Cats) -> bool:
         """Whether no span could change the verdict, so that none need be found."""
-        return cats.get(TOXIC, 1) < min([POST_CUTOFF, *self.thresholds.values()])
+        for_spans = (value for label, value in self.thresholds.items() if label not in POST_ONLY)
+        return cats.get(TOXIC, 1) < min([POST_CUTOFF, *for_spans])
 
     def judge(self, cats: Cats, spans: Sequence[AnySpan]) -> tuple[list[str], list[AnySpan]]:
         """The reasons why the post is toxic, and the spans to show. A clean post has neither."""
@@ -132,9 +152,9 @@ class Policy:
             if span.score >= self._span_threshold(span.label, cats)
             and (span.blocked or span.label not in self.ignore)
         ]
-        scored = [kind for kind in TYPES if kind in cats] if TOXIC in cats else [OFFENSIVE]
-        # A span of no type speaks for "toxic", unless "other" has a threshold of its own.
-        silent = self.ignore | ({UNTYPED} - self.thresholds.keys())
+        scored = [k for k in (*TYPES, *POST_ONLY) if k in cats] if TOXIC in cats else [OFFENSIVE]
+        # These are reasons only by a threshold of their own. A span of no type speaks for "toxic".
+        silent = self.ignore | ({UNTYPED, *POST_ONLY} - self.thresholds.keys())
         reasons = [
             label
             for label in dict.fromkeys([TOXIC, *scored, *(span.label for span in shown)])

@@ -33,6 +33,10 @@ class WordList:
         words = sorted({term for phrase in self._phrases for term in phrase})
         self._normalizer.lexicon = Lexicon(words)
 
+    def extended(self, entries: Iterable[str], name: str) -> "WordList":
+        added = read_names(name, entries)
+        return WordList([*self.entries, *added], name) if added else self
+
     def find(self, doc: Doc) -> Ranges:
         """The range of each match in the text as typed. Matches may overlap."""
         if not self._phrases:

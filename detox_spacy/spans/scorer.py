@@ -9,7 +9,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..arrays import Bools
-from ..labels import POST_CUTOFF, TOXIC, TYPES
+from ..labels import POST_CUTOFF, POST_ONLY, TOXIC, TYPES
 from ..metrics import auc, pair_scores, score_class
 from .offsets import SPANS_KEY, char_mask, share_covered, token_ranges
 
@@ -42,7 +42,7 @@ def _average(posts: Sequence[PostScore]) -> dict[str, float | None]:
 def _score_posts(examples: Sequence[Example]) -> dict[str, Any]:
     """Nothing, unless the pipeline scores posts and the corpus labels them."""
     scores: dict[str, Any] = {}
-    for label in (TOXIC, *TYPES):
+    for label in (TOXIC, *TYPES, *POST_ONLY):
         gold, predicted = pair_scores(examples, label)
         if len(gold):
             prf = score_class(gold, predicted >= POST_CUTOFF).to_dict()

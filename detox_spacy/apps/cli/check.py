@@ -7,7 +7,16 @@ import typer
 from rich.table import Table
 from rich.text import Text
 
-from .options import Allow, Block, FailOnToxic, Pipeline, PolicyFile, Threshold, make_settings
+from .options import (
+    Allow,
+    Block,
+    Effort,
+    FailOnToxic,
+    Pipeline,
+    PolicyFile,
+    Threshold,
+    make_settings,
+)
 from .terminal import Status, ending_cleanly, make_console, print_line
 
 if TYPE_CHECKING:
@@ -69,6 +78,7 @@ def check(
     fail_on_toxic: FailOnToxic = False,
     policy: PolicyFile = None,
     pipeline: Pipeline = None,
+    effort: Effort = None,
 ) -> None:
     """Show the toxic spans and scores of one post."""
     with ending_cleanly():
@@ -77,7 +87,7 @@ def check(
 
         if text is None and sys.stdin.isatty():
             raise ValueError('Give a post: detox-spans check "TEXT", or pipe one in.')
-        moderator = Moderator(**make_settings(policy, pipeline, threshold, allow, block))
+        moderator = Moderator(**make_settings(policy, pipeline, threshold, allow, block, effort))
         if text is None:
             text = _read_standard_input(moderator.max_length)
         if problem := moderator.find_problem(text):

@@ -9,6 +9,7 @@ from rich.table import Table
 from .options import (
     Allow,
     Block,
+    Effort,
     Encoding,
     Format,
     LabelColumn,
@@ -99,10 +100,11 @@ def evaluate(
     block: Block = None,
     policy: PolicyFile = None,
     pipeline: Pipeline = None,
+    effort: Effort = None,
 ) -> None:
     """Measure precision and recall on your own labelled posts, and choose thresholds."""
     with ending_cleanly():
-        from ...labels import TOXIC
+        from ...labels import POST_ONLY, TOXIC
         from ...moderator import Moderator
         from ...tables.escaping import to_json
         from ...tables.label_names import LabelNames
@@ -116,12 +118,13 @@ def evaluate(
                 write_policy, [file, *(allow or ()), *(block or ()), *filter(None, [policy])]
             )
         names = LabelNames(toxic_labels, other_labels, option="--toxic-labels")
-        settings = make_settings(policy, pipeline, None, allow, block)
+        settings = make_settings(policy, pipeline, None, allow, block, effort)
         # At a threshold of 0, each post has every span that a higher one could count.
         everything = dict.fromkeys([TOXIC, *settings.get("thresholds", ())], 0.0)
         moderator = Moderator(**{**settings, "thresholds": everything})
+        labels = [*moderator.types, *(k for k in POST_ONLY if k in moderator.labels)]
         with open_sources([file], text_column or (), encoding, format) as (source,):
-            labelled = read_labelled_rows(source, label_column, names, moderator.types)
+            labelled = read_labelled_rows(source, label_column, names, labels)
         judged = []
         with make_progress() as progress:
             outcomes = moderator.judge(row.text for row in labelled)
@@ -131,7 +134,7 @@ def evaluate(
                     print_notice(f"Left out {row.place}: {outcome}")
                 else:
                     judged.append(Judged(row.gold, outcome.cats, outcome.spans))
-        by_label = {label: Verdicts.of(judged, label) for label in (TOXIC, *moderator.types)}
+        by_label = {label: Verdicts.of(judged, label) for label in (TOXIC, *labels)}
         figures = {k: _measure(v, precision) for k, v in by_label.items() if v.has_both_classes}
         if TOXIC not in figures:
             raise ValueError(f"{file} needs both toxic posts and others.")

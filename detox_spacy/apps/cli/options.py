@@ -18,6 +18,13 @@ Threshold = Annotated[
     float | None,
     typer.Option(min=0, max=1, help="The lowest score that counts, for a span or the post."),
 ]
+Effort = Annotated[
+    str | None,
+    typer.Option(
+        help="fast (the screen alone), balanced, or full (the reader on every post).",
+        show_default="the pipeline's",
+    ),
+]
 Allow = Annotated[
     list[Path] | None, typer.Option(help="A file of words or phrases, one a line, never to mark.")
 ]
@@ -58,9 +65,10 @@ def make_settings(
     threshold: float | None,
     allow: list[Path] | None,
     block: list[Path] | None,
+    effort: str | None = None,
 ) -> dict[str, Any]:
     """The arguments of a Moderator."""
     from ...policy.files import gather_settings
 
-    lists = (_read_entries(paths) if paths else None for paths in (allow, block))
-    return gather_settings(policy, pipeline, threshold, *lists)
+    allowed, blocked = (_read_entries(paths) if paths else None for paths in (allow, block))
+    return gather_settings(policy, pipeline, threshold, allowed, blocked, effort)

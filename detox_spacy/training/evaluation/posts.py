@@ -10,7 +10,7 @@ import numpy as np
 from spacy.training import Example
 
 from ...arrays import Bools, Floats, as_ranges
-from ...labels import POST_CUTOFF, SEVERITY, SPAN_TYPES, TOXIC, TYPES
+from ...labels import POST_CUTOFF, POST_ONLY, SEVERITY, SPAN_TYPES, TOXIC, TYPES
 from ...metrics import auc, pair_scores
 from ...spans.gold import graded_targets
 from ...spans.mapper import SpanMapper
@@ -30,7 +30,7 @@ def _rates(verdicts: Verdicts, threshold: float) -> dict[str, Any]:
 
 def _by_label(examples: Sequence[Example], judged: Sequence[Judged]) -> Table:
     table = {}
-    for label in (TOXIC, *TYPES):
+    for label in (TOXIC, *TYPES, *POST_ONLY):
         gold, scores = pair_scores(examples, label)
         if gold.any() and not gold.all():
             area = summarise(bootstrap(auc, gold, scores))
