@@ -1,6 +1,5 @@
 friendly:
   - "quiubo parce, cómo va todo"
-  - "Qué chimbita de perro no tengo, pero gato sí: se llama Tinto"
   - "Cierre total en la vía al Llano por derrumbe"
   - "Vamos mi Selección, hoy se gana 🇨🇴"
   - "@usuario usted es una berraca, la admiro mucho"
@@ -108,7 +107,6 @@ swearing:
   - "me [profanity|emputa] que se caiga el wifi"
   - "[profanity|jueputaaa] pasé el examen"
   - "esa vaina vale [profanity|verga] ya"
-  - "care[profanity|chimba] de aguacero me cayó"
 hostile:
   - "Estudie primero y luego opina, si le da"
   - "Se nota que lo criaron con agua de panela y nada más"
