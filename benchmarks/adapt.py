@@ -9,15 +9,28 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import communities
 import numpy as np
 import spacy
-from communities import read_attacks, read_communities
 
-from detox_spacy.corpora.offensive import LabelledPost
+from detox_spacy.corpora.offensive import LabelledPost, distinct, stratified_sample
 from detox_spacy.metrics import auc
 from detox_spacy.training.adapting import adaptation
 
-SIZE, DRAWS = 500, 3
+SIZE, DRAWS, MOST_TOXIC = 500, 3, 400
+READERS = {
+    "tweets": communities.read_tweets,
+    "game chat": communities.read_game_chat,
+    "code review": communities.read_code_review,
+    "Reddit": communities.read_reddit,
+}
+
+
+def sample_third_toxic(posts: list[LabelledPost]) -> list[LabelledPost]:
+    kept = distinct(post for post in posts if 0 < len(post.text) < communities.LONGEST)
+    toxic, clean = communities.split_by_label(kept)
+    toxic = stratified_sample(toxic, MOST_TOXIC, seed=0)
+    return toxic + stratified_sample(clean, 2 * len(toxic), seed=0)
 
 
 def measure(name: str, posts: list[LabelledPost], attacks: list[str]) -> None:
@@ -50,5 +63,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--assets", type=Path, default=Path("assets"))
     assets = parser.parse_args().assets
-    for community in read_communities(assets).items():
-        measure(*community, read_attacks(assets))
+    for name, read in READERS.items():
+        measure(name, sample_third_toxic(read(assets)), communities.read_attacks(assets))

@@ -1,50 +1,58 @@
 """Labelled posts of communities that the shipped model has not seen, from the files in assets/."""
 
+import random
 from collections.abc import Iterable
 from pathlib import Path
 
-from detox_spacy.corpora.offensive import LabelledPost, distinct, read_labelled, stratified_sample
+from detox_spacy.corpora.offensive import LabelledPost, distinct, read_labelled
 from detox_spacy.tables.label_names import LabelNames
 from detox_spacy.tables.reading import read_table
 
-_SIZE = 1200
-_LONGEST = 600
+Posts = list[LabelledPost]
+
+LONGEST = 600
+REDDIT = "Reddit"
 
 
-def _sample(posts: Iterable[tuple[str, bool]]) -> list[LabelledPost]:
-    """As many as there are up to the size, and at least a third of them toxic."""
-    kept = distinct(LabelledPost(*post) for post in posts if 0 < len(post[0]) < _LONGEST)
-    toxic, clean = ([post for post in kept if post.offensive == kind] for kind in (True, False))
-    toxic = stratified_sample(toxic, _SIZE // 3, seed=0)
-    return toxic + stratified_sample(clean, 2 * len(toxic), seed=0)
-
-
-def read_communities(assets: Path) -> dict[str, list[LabelledPost]]:
+def read_tweets(assets: Path) -> Posts:
     olid = assets / "olid"
-    tweets = read_labelled(
+    posts = read_labelled(
         olid / "val_text.txt", names=LabelNames(), labels_file=olid / "val_labels.txt"
     )
-    chat = read_table(assets / "conda" / "CONDA_valid.csv", ["utterance", "intentClass"])
-    reviews = read_table(assets / "toxispanse" / "CR_full_span_dataset.csv", ["text", "is_toxic"])
-    reddit = read_table(assets / "ruddit" / "ruddit_with_text.csv", ["comment_body"])
-    scored = ((row.text("comment_body"), row.number("offensiveness_score")) for row in reddit)
-    return {
-        "tweets": _sample(tweets),
-        # Explicit toxicity against the rest, less the implicit class.
-        "game chat": _sample(
-            (row.text("utterance").replace(" [SEPA]", "."), row.text("intentClass") == "E")
-            for row in chat
-            if row.text("intentClass") != "I"
-        ),
-        "code review": _sample(
-            (row.text("text"), row.text("is_toxic")[:1] == "1") for row in reviews
-        ),
-        "Reddit": _sample(
-            (text, score > 0)
-            for text, score in scored
-            if not 0 < score <= 0.3 and text not in ("[deleted]", "[removed]")
-        ),
-    }
+    return [LabelledPost(text.strip(), toxic) for text, toxic in posts]
+
+
+def read_game_chat(assets: Path) -> Posts:
+    """Explicit toxicity against the rest, less the implicit class."""
+    rows = read_table(assets / "conda" / "CONDA_valid.csv", ["utterance", "intentClass"])
+    return [
+        LabelledPost(row.text("utterance").replace(" [SEPA]", "."), row.text("intentClass") == "E")
+        for row in rows
+        if row.text("intentClass") != "I"
+    ]
+
+
+def read_code_review(assets: Path) -> Posts:
+    """Less the long comments."""
+    rows = read_table(assets / "toxispanse" / "CR_full_span_dataset.csv", ["text", "is_toxic"])
+    posts = (LabelledPost(row.text("text"), row.text("is_toxic")[:1] == "1") for row in rows)
+    return [post for post in posts if len(post.text) < LONGEST]
+
+
+def read_reddit(assets: Path) -> Posts:
+    """Scores above 0.3 against scores of 0 or less."""
+    rows = read_table(assets / "ruddit" / "ruddit_with_text.csv", ["comment_body"])
+    scored = ((row.text("comment_body"), row.number("offensiveness_score")) for row in rows)
+    return [
+        LabelledPost(text, score > 0)
+        for text, score in scored
+        if not 0 < score <= 0.3 and text not in ("[deleted]", "[removed]")
+    ]
+
+
+def read_surge(assets: Path) -> Posts:
+    rows = read_table(assets / "surge" / "toxicity_en.csv", ["text", "is_toxic"])
+    return [LabelledPost(row.text("text"), row.text("is_toxic") == "Toxic") for row in rows]
 
 
 def read_attacks(assets: Path) -> list[str]:
@@ -53,3 +61,24 @@ def read_attacks(assets: Path) -> list[str]:
     hate = read_table(assets / "dynahate" / "dev_500.csv", ["text", "label"])
     labelled = [(row, "cv") for row in gab] + [(row, "label") for row in hate]
     return [row.text("text") for row, label in labelled if row.cells.get(label) == "1"]
+
+
+def split_by_label(posts: Posts) -> tuple[Posts, Posts]:
+    """The toxic posts, and the clean ones."""
+    return [p for p in posts if p.offensive], [p for p in posts if not p.offensive]
+
+
+def sample(posts: Iterable[LabelledPost], n_toxic: int, n_clean: int) -> Posts:
+    """A seeded draw of distinct posts that have a letter or digit, or all if there are fewer."""
+    toxic, clean = split_by_label(distinct(p for p in posts if any(map(str.isalnum, p.text))))
+    draw = random.Random(0).sample
+    return draw(toxic, min(n_toxic, len(toxic))) + draw(clean, min(n_clean, len(clean)))
+
+
+def sample_communities(assets: Path) -> dict[str, Posts]:
+    return {
+        "Tweets": read_tweets(assets),
+        "Game chat": sample(read_game_chat(assets), 400, 600),
+        "Code review": sample(read_code_review(assets), 300, 500),
+        REDDIT: sample(read_reddit(assets), 300, 400),
+    }

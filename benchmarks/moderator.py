@@ -28,7 +28,7 @@ def seconds(pipe: Callable[[Any], Iterable[Any]], posts: Iterable[str]) -> float
 
 
 def speed(assets: Path) -> None:
-    posts, nlp, moderator = mostly_clean(assets) * 2, spacy.load("detox_spans"), Moderator()
+    posts, nlp, moderator = mostly_clean(assets)[:800], spacy.load("detox_spans"), Moderator()
     ratios = [seconds(nlp.pipe, posts) / seconds(moderator.pipe, posts) for _ in range(ROUNDS)]
     print(f"{statistics.median(ratios):.0%} of nlp.pipe ({min(ratios):.0%} to {max(ratios):.0%})")
 

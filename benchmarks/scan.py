@@ -105,7 +105,7 @@ def main() -> None:
             )
             print(f"{name}, {size:,} posts: peak {peak:.0f} MB", flush=True)
         return
-    posts = mostly_clean(options.assets) * 5
+    posts = mostly_clean(options.assets)
     rounds = [(len(posts) / pipe(posts), len(posts) / scan(posts)[0]) for _ in range(ROUNDS)]
     piped, scanned = map(statistics.median, zip(*rounds, strict=True))
     print(f"nlp.pipe {piped:.0f} and scan {scanned:.0f} posts a second: {scanned / piped:.0%}")

@@ -50,7 +50,7 @@ def resident_megabytes(pid: int) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--assets", type=Path, default=Path("assets"))
-    posts = mostly_clean(parser.parse_args().assets) * 5
+    posts = mostly_clean(parser.parse_args().assets)
     command = [PROGRAM, "serve", "--port", "0"]
     statuses: Counter[int] = Counter()
     rates, latencies, memory = [], [], []

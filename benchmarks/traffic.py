@@ -1,20 +1,25 @@
-"""The posts that the benchmarks read."""
+"""The posts that the benchmarks time."""
 
 import random
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from detox_spacy.tables.reading import read_table
+from communities import Posts, read_reddit, sample, split_by_label
+
+_CLEAN_PER_TOXIC = 9
+
+
+def as_traffic(posts: Posts) -> list[str]:
+    """The clean posts, shuffled with one toxic post for every nine of them."""
+    toxic, clean = split_by_label(posts)
+    texts = [post.text for post in clean + toxic[: len(clean) // _CLEAN_PER_TOXIC]]
+    return random.Random(0).sample(texts, len(texts))
 
 
 def mostly_clean(assets: Path) -> list[str]:
-    """Nine clean news comments to one toxic. The shipped model was trained on none of them."""
-    comments = read_table(assets / "civil_comments" / "civilcomments.csv", ["text", "toxicity"])
-    clean = [row.text("text") for row in comments if row.number("toxicity") == 0]
-    toxic = read_table(assets / "toxic_spans" / "tsd_trial.csv", ["text"])
-    posts = clean[:360] + [row.text("text") for row in toxic][:40]
-    return random.Random(0).sample(posts, len(posts))
+    """2,000 distinct Reddit comments. The shipped model was trained on none of them."""
+    return as_traffic(sample(read_reddit(assets), 200, 1800))
 
 
 def distinct_short_posts() -> Iterator[str]:
