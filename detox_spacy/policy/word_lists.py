@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from ..arrays import Ranges, as_ranges
 from ..text.lexicon import Lexicon
 from ..text.normalizing import SyntaxNormalizer
+from ..text.orthography import ENGLISH, ORTHOGRAPHIES
 from ..text.view import View
 from .names import read_names
 
@@ -21,9 +22,15 @@ def _terms(text: str) -> list[str]:
 
 
 class WordList:
-    def __init__(self, entries: Iterable[str] = (), name: str = "The list") -> None:
+    def __init__(
+        self, entries: Iterable[str] = (), name: str = "The list", language: str = "en"
+    ) -> None:
+        self.language = language
+        orthography = ORTHOGRAPHIES.get(language, ENGLISH)
         self.entries = read_names(name, entries)
-        self._normalizer = SyntaxNormalizer(Lexicon(), name_emoji=False, keep_unfamiliar=True)
+        self._normalizer = SyntaxNormalizer(
+            Lexicon(orthography=orthography), name_emoji=False, keep_unfamiliar=True
+        )
         self._phrases: set[tuple[str, ...]] = set()
         for entry in self.entries:
             if not (terms := _terms(self._normalizer.fold(entry).text)):
@@ -31,11 +38,11 @@ class WordList:
             self._phrases.add(tuple(terms))
         self._starts = {phrase[:i] for phrase in self._phrases for i in range(1, len(phrase))}
         words = sorted({term for phrase in self._phrases for term in phrase})
-        self._normalizer.lexicon = Lexicon(words)
+        self._normalizer.lexicon = Lexicon(words, orthography=orthography)
 
     def extended(self, entries: Iterable[str], name: str) -> "WordList":
         added = read_names(name, entries)
-        return WordList([*self.entries, *added], name) if added else self
+        return WordList([*self.entries, *added], name, self.language) if added else self
 
     def find(self, doc: Doc) -> Ranges:
         """The range of each match in the text as typed. Matches may overlap."""

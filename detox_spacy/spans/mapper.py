@@ -82,8 +82,8 @@ class SpanMapper(Pipe):
         self.policy = Policy(
             span_threshold=threshold,
             sure_score=sure_score,
-            allow=WordList(allow, "allow"),
-            block=WordList(block, "block"),
+            allow=WordList(allow, "allow", nlp.lang),
+            block=WordList(block, "block", nlp.lang),
         )
         self.decoder: Decoder = decoder
         self.fill_gaps = fill_gaps

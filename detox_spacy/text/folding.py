@@ -1,7 +1,7 @@
 """Folds decorated, look-alike and invisible characters into plain ones."""
 
+import re
 import unicodedata
-from collections.abc import Iterator
 from functools import lru_cache
 
 import regex
@@ -17,8 +17,8 @@ _LATIN = regex.compile(r"\p{Latin}|(?=\p{So})\p{Alphabetic}")
 _OTHER_LETTER = regex.compile(r"[\p{L}\p{Regional_Indicator}]")
 _PUNCTUATION = regex.compile(r"\p{P}")
 # A run without white space that has more than printable ASCII.
-_UNUSUAL = regex.compile(r"(?<![^ \t\r\n])[!-~]*+[^!-~ \t\r\n][^ \t\r\n]*")
-_ASCII_LETTER = regex.compile("[A-Za-z]")
+_UNUSUAL = re.compile(r"(?<![^ \t\r\n])[!-~]*+[^!-~ \t\r\n][^ \t\r\n]*")
+_ASCII_LETTER = re.compile("[A-Za-z]")
 _WORD = regex.compile(r"[\p{Alphabetic}\p{N}\p{M}\p{Cf}\p{Cc}\p{Regional_Indicator}]+|.", regex.S)
 
 
@@ -66,7 +66,7 @@ def _fold_word(word: str, lexicon: Lexicon, in_latin_text: bool) -> list[str | N
         return folded
     # A whole word of look-alikes is more often Russian or Greek than a disguise.
     spelled = "".join(filter(None, twins)).lower()
-    is_rude = spelled in lexicon.rude and (in_latin_text or len(spelled) > 4)
+    is_rude = lexicon.is_rude(spelled) and (in_latin_text or len(spelled) > 4)
     return twins if is_rude or _ASCII_LETTER.search("".join(filter(None, folded))) else folded
 
 
@@ -74,13 +74,30 @@ def _keep(char: str, word: str) -> str:
     return unicodedata.normalize("NFKC", char) if word.isalnum() or len(word) > 1 else f" {char} "
 
 
-def fold(text: str, lexicon: Lexicon, *, keep_unfamiliar: bool) -> Edits:
-    """Other scripts and symbols become white space, unless they are kept."""
-    in_latin_text = bool(_ASCII_LETTER.search(text))
-    for start, word in _unusual_words(text):
+def _restore_own(word: str, folded: list[str | None], own: str) -> None:
+    """Put back the language's own characters, whether typed whole or as a letter and a mark."""
+    base = None
+    for i, (char, plain) in enumerate(zip(word, folded, strict=True)):
+        if char in own:
+            folded[i], base = char, None
+        elif plain != "":
+            base = i if plain else None
+        elif base is not None:
+            letter = unicodedata.normalize("NFC", f"{folded[base]}{char}")
+            if len(letter) == 1 and letter in own:
+                folded[base], base = letter, None
+
+
+def _fold_chunk(chunk: str, lexicon: Lexicon, in_latin_text: bool, keep_unfamiliar: bool) -> Edits:
+    own = lexicon.orthography.characters
+    for match in _WORD.finditer(chunk):
+        if (word := match[0]).isascii() and word.isprintable():
+            continue
         folded = _fold_word(word, lexicon, in_latin_text)
         foreign = keep_unfamiliar and None in folded
-        for i, (char, plain) in enumerate(zip(word, folded, strict=True), start):
+        if own:
+            _restore_own(word, folded, own)
+        for i, (char, plain) in enumerate(zip(word, folded, strict=True), match.start()):
             # In most scripts, marks tell words apart.
             if foreign and not _INVISIBLE.match(char) and (plain is None or _MARK.match(char)):
                 plain = _keep(char, word)
@@ -88,8 +105,17 @@ def fold(text: str, lexicon: Lexicon, *, keep_unfamiliar: bool) -> Edits:
                 yield i, i + 1, " " if plain is None else plain
 
 
-def _unusual_words(text: str) -> Iterator[tuple[int, str]]:
-    if not (text.isascii() and text.isprintable()):
-        for chunk in _UNUSUAL.finditer(text):
-            for word in _WORD.finditer(text, *chunk.span()):
-                yield word.start(), word[0]
+def fold(text: str, lexicon: Lexicon, *, keep_unfamiliar: bool) -> Edits:
+    """Other scripts and symbols become white space, unless they are kept."""
+    if not (odd := _odd_characters(lexicon.orthography.characters)).search(text):
+        return
+    in_latin_text = bool(_ASCII_LETTER.search(text))
+    for chunk in _UNUSUAL.finditer(text):
+        if odd.search(chunk[0]):
+            for start, end, plain in _fold_chunk(chunk[0], lexicon, in_latin_text, keep_unfamiliar):
+                yield chunk.start() + start, chunk.start() + end, plain
+
+
+@lru_cache
+def _odd_characters(own: str) -> re.Pattern[str]:
+    return re.compile(rf"[^ -~\t\r\n{own}]")

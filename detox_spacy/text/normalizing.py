@@ -10,7 +10,9 @@ from . import syntax
 from .cleaning import Cleaner
 from .folding import fold
 from .lexicon import Lexicon
+from .orthography import ORTHOGRAPHIES
 from .respelling import join_broken_words, join_spaced_letters, respell_words
+from .shortening import shorten_letterless, shorten_starred
 from .view import View
 
 _LINK = regex.compile(
@@ -18,7 +20,6 @@ _LINK = regex.compile(
     r"|(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++"
     r"|(?<![\w.-])(?:[\w-]++\.)+(?:com|org|net|edu|gov|io|uk|ca)\b(?:/\S*)?"
 )
-_LETTERLESS = regex.compile(r"(?<![^A-Za-z])[^A-Za-z]{32}([^A-Za-z]++)")
 
 
 class Normalizer:
@@ -29,10 +30,13 @@ class Normalizer:
         self.keep_unfamiliar = keep_unfamiliar
 
     def load_words(self, words: Mapping[str, Sequence[str]]) -> None:
-        self.lexicon = Lexicon(words["rude"], words["common"])
+        self.lexicon = Lexicon(words["rude"], words["common"], self.lexicon.orthography)
 
     def __call__(self, doc: Doc, *, is_train: bool) -> View:
-        view = self.fold(doc.text)
+        return self.read(doc.text)
+
+    def read(self, text: str) -> View:
+        view = self.fold(text)
         links = _LINK.finditer(view.text) if syntax.LINK_HINT.search(view.text) else ()
         return self.respell(view.edit((link.start(), link.end(), "") for link in links))
 
@@ -54,11 +58,12 @@ class SyntaxNormalizer(Normalizer):
         super().__init__(lexicon, keep_unfamiliar=keep_unfamiliar)
         self.name_emoji = name_emoji
 
-    def __call__(self, doc: Doc, *, is_train: bool) -> View:
-        view = self.unwrap(doc.text)
+    def read(self, text: str) -> View:
+        view = self.unwrap(text)
         view = self.respell(view.edit(syntax.read_links(view.text, self.lexicon)))
-        # Each symbol would cost as much as a word does, and say nothing.
-        return view.edit((run.start(1), run.end(1), " ") for run in _LETTERLESS.finditer(view.text))
+        for find_edits in (shorten_letterless, shorten_starred):
+            view = view.edit(find_edits(view.text))
+        return view
 
     def unwrap(self, text: str) -> View:
         view = View.of(text).edit(syntax.decode_entities(text))
@@ -71,9 +76,11 @@ class SyntaxNormalizer(Normalizer):
 
 
 @registry.misc("detox.Normalizer.v2")
-def make_syntax_normalizer(*, name_emoji: bool = True) -> Cleaner:
-    """Turn `name_emoji` off for a model that was not trained with it."""
-    return SyntaxNormalizer(Lexicon(), name_emoji=name_emoji)
+def make_syntax_normalizer(*, name_emoji: bool = True, language: str = "en") -> SyntaxNormalizer:
+    """Turn `name_emoji` off for a model that was not trained with it. Spanish keeps its letters."""
+    if language not in ORTHOGRAPHIES:
+        raise ValueError(f"language must be {' or '.join(ORTHOGRAPHIES)}, not {language!r}.")
+    return SyntaxNormalizer(Lexicon(orthography=ORTHOGRAPHIES[language]), name_emoji=name_emoji)
 
 
 @registry.misc("detox.Normalizer.v1")

@@ -4,12 +4,14 @@ Only syntax is left out, so whatever a reader might see is still read.
 """
 
 import html
+import re
 from itertools import islice
 
 import regex
 from anyascii import anyascii
 
-from .lexicon import GLUE, Lexicon
+from .lexicon import Lexicon
+from .orthography import LETTERS
 from .view import Edits
 
 INLINE_TAGS = (
@@ -27,7 +29,8 @@ LINK = regex.compile(
     r"|(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++"
     r"|(?<![\w.-])(?P<name>(?:[\w-]++\.)+)(?:com|org|net|edu|gov|io|uk|ca)\b(?:/\S*)?"
 )
-LINK_HINT = regex.compile(r"://|\.\S")
+# Every link has one of these, and most posts have none.
+LINK_HINT = re.compile(r"[.:@](?:(?<=@)|//|com|org|net|edu|gov|io|uk|ca|(?<=[wW]{3}\.))")
 
 _NAME = rf"(?:(?P<block>{BLOCK_TAGS})|{INLINE_TAGS})"
 _VALUE = r"""(?:"[^"<>]{0,2000}+"|'[^'<>]{0,2000}+'|[^\s"'<>\[\]]{1,2000}+)"""
@@ -38,14 +41,14 @@ _TAG = regex.compile(
 )
 _PROSE_ATTRIBUTE = regex.compile(r"\s(?:alt|title)=", regex.IGNORECASE)
 _ENTITY = regex.compile(r"&(?:#\d{1,10};?|#[xX][0-9a-fA-F]{1,10};?|[A-Za-z][A-Za-z0-9]{1,31};)")
-_LETTERS = regex.compile(r"[A-Za-z]+")
-_LINK_WORD = regex.compile(r"(?<![A-Za-z0-9])[A-Za-z]++(?![0-9])")
+_LETTERS = re.compile(rf"[{LETTERS}]+")
+_LINK_WORD = re.compile(rf"(?<![{LETTERS}0-9])[{LETTERS}]++(?![0-9])")
 _LINK_SYNTAX = frozenset(("http", "https", "www", "com", "org", "net", "edu", "gov", "html"))
 # Stands where an inline tag did. Folding has removed it from the post itself.
 _SEAM = "\0"
-_MARKS = regex.compile(r"[\0|~`*_\\\[]+")
-_BROKEN_WORD = regex.compile(
-    rf"(?<![A-Za-z0-9])[A-Za-z0-9]++(?:{_MARKS.pattern}+[A-Za-z0-9]++)++|\0"
+_MARKS = re.compile(r"[\0|~`*_\\\[]+")
+_BROKEN_WORD = re.compile(
+    rf"(?<![{LETTERS}0-9])[{LETTERS}0-9]++(?:{_MARKS.pattern}+[{LETTERS}0-9]++)++|\0"
 )
 _SURELY_SYNTAX = regex.compile(r"\0|\|\||~~|__|`")
 _EMOJI_RUN = regex.compile(
@@ -84,10 +87,12 @@ def _is_one_word(typed: str, lexicon: Lexicon) -> bool:
     word = "".join(parts)
     if not all(map(_SURELY_SYNTAX.search, _MARKS.findall(typed))):
         # Single marks are more often something else: snake_case, or the stars of f**k.
-        is_known = word in (lexicon if "**" in typed else lexicon.rude)
+        is_known = word in lexicon if "**" in typed else lexicon.is_rude(word)
         return is_known and len(word) > 3 and lexicon.best([typed]) is None
-    if word in lexicon.rude or lexicon.rude.isdisjoint(parts):
-        are_words = all(part in GLUE or (len(part) > 2 and part in lexicon) for part in parts)
+    if lexicon.is_rude(word) or lexicon.rude.isdisjoint(parts):
+        are_words = all(
+            part in lexicon.glue or (len(part) > 2 and part in lexicon) for part in parts
+        )
         return lexicon.has_form(word) or not are_words
     return word in lexicon
 
@@ -107,7 +112,7 @@ def read_links(text: str, lexicon: Lexicon) -> Edits:
         position = link.start()
         for match in _LINK_WORD.finditer(text, *link.span()):
             word = match[0].lower()
-            is_word = word in GLUE or (len(word) > 2 and lexicon.has_form(word))
+            is_word = word in lexicon.glue or (len(word) > 2 and lexicon.has_form(word))
             if (is_word or match.end() < link.end("name")) and word not in _LINK_SYNTAX:
                 yield position, match.start(), " "
                 position = match.end()

@@ -1,5 +1,6 @@
 """Tokenizers that keep `doc.text` and every character offset intact."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
@@ -21,6 +22,14 @@ GRAPHEME = (
 # Apostrophes, stars and invisible characters stay inside a word: don't, f**k.
 _WORD = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*+(?:(?:['’]|\*{1,8}+|\p{Cf}++)[\p{L}\p{N}\p{M}]++)*+"
 _TOKEN = regex.compile(f"{_WORD}|{GRAPHEME}")
+# A token or a stretch of white space, and the one space that may follow a token.
+_SPACED_TOKEN = regex.compile(rf"({_TOKEN.pattern}|\s+)( ?)")
+# The same for the characters of most posts, in the standard library's faster engine.
+_PLAIN_LETTER = "[0-9A-Za-zÀ-ÖØ-öø-ÿ]"
+_PLAIN_TOKEN = re.compile(
+    rf"({_PLAIN_LETTER}++(?:(?:['’]|\*{{1,8}}+){_PLAIN_LETTER}++)*+|\S|\s+)( ?)"
+)
+_NOT_PLAIN = re.compile(r"[^ -~\t\n\rÀ-ÿ¡¿‘’“”–—…]")
 
 
 class OffsetTokenizer(DummyTokenizer):
@@ -51,6 +60,18 @@ def find_linear_tokens(text: str) -> Iterator[tuple[int, int]]:
     return (match.span() for match in _TOKEN.finditer(text))
 
 
+class LinearTokenizer(DummyTokenizer):
+    """Gives what an `OffsetTokenizer` over `find_linear_tokens` would, in half the time."""
+
+    def __init__(self, vocab: Vocab) -> None:
+        self.vocab = vocab
+
+    def __call__(self, text: str) -> Doc:
+        found = (_SPACED_TOKEN if _NOT_PLAIN.search(text) else _PLAIN_TOKEN).findall(text)
+        words = [word for word, _ in found]
+        return Doc(self.vocab, words=words, spaces=[space == " " for _, space in found])
+
+
 def find_treebank_tokens(text: str) -> Iterator[tuple[int, int]]:
     nltk = import_train_extra("nltk.tokenize", purpose="The Treebank tokenizer")
     # NLTK's span_tokenize raises on some runs of quotes, so the tokens are aligned here.
@@ -68,10 +89,14 @@ def _create_tokenizer(nlp: Language, *, find_tokens: FindTokens) -> OffsetTokeni
     return OffsetTokenizer(nlp.vocab, find_tokens)
 
 
+def _create_linear_tokenizer(nlp: Language) -> LinearTokenizer:
+    return LinearTokenizer(nlp.vocab)
+
+
 @registry.tokenizers("detox.LinearTokenizer.v1")
-def make_linear_tokenizer() -> Callable[[Language], OffsetTokenizer]:
+def make_linear_tokenizer() -> Callable[[Language], LinearTokenizer]:
     """Split at white space, punctuation and emoji, in time linear in the text."""
-    return partial(_create_tokenizer, find_tokens=find_linear_tokens)
+    return _create_linear_tokenizer
 
 
 @registry.tokenizers("detox.TreebankTokenizer.v1")
