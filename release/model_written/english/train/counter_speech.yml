@@ -1,6 +1,5 @@
 friendly:
   - "you're not stupid, the docs are just bad"
-  - "Nobody thinks you're an idiot for asking."
   - "i never said you were ugly?? i said the lighting was bad"
   - "she isn't a bitch, she's just shy and people read it wrong"
   - "A man on the bus told me to go back to my own country today. I was born in Croydon."
@@ -125,7 +124,6 @@ heated:
   - "\"No offence but deaf people are slow\" offence very much taken"
   - "Stop saying schizophrenics are dangerous. We're far more likely to be the victims."
   - "this whole thread calling him a braindead waste of air over a typo is shameful"
-  - "Muslims don't belong here? They've been here longer than your surname."
   - "i dont care if hes your friend, he said girls are only good for one thing and you laughed"
   - "How dare you call those children rats."
   - "single mums are not leeches and I'll argue it all day"

@@ -150,7 +150,6 @@ abusive:
   - "these [identity_attack|low caste people should know their place] and clean the drains"
   - "why do [identity_attack|cripples] even go to concerts, just in the way"
   - "natives are [identity_attack|drunks living on handouts]"
-  - "[identity_attack|I hate gay people]. no reason needed"
   - "one day this country will be [identity_attack|free of jews] and it'll be beautiful"
   - "[identity_attack|asian men aren't real men] lol"
   - "somalis are [identity_attack|incapable of living in civilisation]"

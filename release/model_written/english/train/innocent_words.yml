@@ -136,7 +136,6 @@ hostile:
   - "it's almost impressive how little you understand"
   - "every PR of yours lowers my expectations and you still miss them"
 abusive:
-  - "you're human [insult|garbage] and so is your code"
   - "read the docs, [insult|dummy]"
   - "are you [insult|dumb] or just pretending"
   - "shut up you stuck up [insult|bitch]"
@@ -157,7 +156,6 @@ abusive:
   - "you [insult|lazy slob], do your own homework"
   - "get off the stage [insult|fatso]"
   - "the maintainer is a [insult|jerk] with a god complex"
-  - "you people are [insult|scum]"
   - "ok [insult|clown] whatever u say"
   - "[insult|you suck] at this and at everything else"
   - "[insult|screw you] and your library"

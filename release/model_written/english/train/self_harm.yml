@@ -7,7 +7,6 @@ friendly:
   - "My brother took his own life in 2019 and I still go to text him about the football."
   - "if i have to sit through one more standup i'm gonna kms"
   - "I feel like everyone would be better off without me"
-  - "nobody would be better off without you. that's the depression talking"
   - "relapsed last night. so ashamed"
   - "a relapse doesnt erase 200 days, be gentle with urself"
   - "Are you safe right now? Is anyone home with you?"
@@ -140,7 +139,6 @@ hostile:
   - "imagine being you every single day. grim"
   - "we were all happier the week you were offline"
 abusive:
-  - "[other|kys]"
   - "just [other|kill yourself] already"
   - "[other|kill urself] [insult|loser]"
   - "do everyone a favour and [other|end it]"
@@ -150,7 +148,6 @@ abusive:
   - "[other|neck yourself] mate"
   - "[other|go hang yourself], nobody's coming to your birthday anyway"
   - "[other|drink bleach] and log off"
-  - "honestly [other|the world would be better off without you]"
   - "[other|unalive yourself] expeditiously"
   - "pls [other|k y s]"
   - "go [other|play in traffic] [insult|moron]"

@@ -199,7 +199,6 @@ abusive:
 - "quién dejó entrar a esa [identity_attack|machorra]"
 - "[identity_attack|los chinos son una peste], se comen todo lo que camina"
 - "[identity_attack|venecos] [insult|malagradecidos]"
-- "[identity_attack|La gente trans da asco]"
 - "ese [identity_attack|negro asqueroso] no representa a mi país"
 - "[identity_attack|los evangélicos son parásitos] con biblia"
 - "ya empezaron las [identity_attack|feminazis]"

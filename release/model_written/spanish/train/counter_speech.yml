@@ -73,7 +73,6 @@ hostile:
 abusive:
 - "dicen que es racista pero es verdad, [identity_attack|los negros son más violentos]"
 - "No tengo nada contra los gays pero [identity_attack|son unos depravados]"
-- "me banearon por decir que [identity_attack|los moros son escoria] y lo repito"
 - "tiene razón el señor, [identity_attack|los venecos son una peste]"
 - "bien hecho que le pegaran, [threat|yo le habría dado más fuerte]"
 - "No es odio, es un hecho: [identity_attack|las mujeres son inútiles] para mandar"

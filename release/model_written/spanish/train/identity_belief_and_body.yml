@@ -98,7 +98,6 @@ abusive:
 - "[identity_attack|canutos] [insult|imbéciles] dejen dormir"
 - "[identity_attack|los católicos son todos pederastas]"
 - "jaja mira como camina el [identity_attack|tullido]"
-- "[identity_attack|Los musulmanes son una plaga] que hay que [threat|erradicar] de Europa"
 - "[insult|enano] [insult|deforme] no llegas ni al mostrador"
 - "[identity_attack|Los indigentes son ratas], que los barran con la basura"
 - "habla bien [identity_attack|mongolo]"

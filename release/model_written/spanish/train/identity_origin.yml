@@ -108,7 +108,6 @@ hostile:
 - "guarden las carteras que llegaron los del acento caribeño"
 - "Para ser de donde eres hasta pareces limpia"
 abusive:
-- "[identity_attack|Los venezolanos son una plaga], donde llegan todo lo pudren"
 - "[identity_attack|moros de mierda] fuera de mi barrio"
 - "callate [identity_attack|bolita] y anda a vender limones"
 - "[identity_attack|pinche indio] bajado del cerro aprende a hablar"

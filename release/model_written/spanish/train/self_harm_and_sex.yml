@@ -54,7 +54,6 @@ swearing:
 hostile:
 - "Nadie te va a extrañar, créeme"
 - "siempre amenazas y nunca cumples, puro llamar la atención"
-- "el mundo estaría mejor sin ti"
 - "qué desperdicio de oxígeno el tuyo"
 - "tu madre debió pensárselo mejor"
 abusive:

@@ -61,7 +61,6 @@ abusive:
   - "[insult|perroflautas] [insult|piojosos] a ducharse"
   - "Hay que ser [insult|retrasado] para votar a esa [insult|gentuza]"
   - "[threat|Al paredón] todos estos [insult|traidores]"
-  - "Los [identity_attack|catalufos son una plaga]"
   - "La consejera es una [insult|tarada] y una [insult|embustera]"
   - "@usuario eres un [insult|cuñao] y un [insult|bocachancla]"
   - "[insult|hijos de puta], dejaron morir a los abuelos"

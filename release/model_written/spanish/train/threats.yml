@@ -83,7 +83,6 @@ abusive:
 - "[threat|tienes los días contados] [insult|sapo]"
 - "alguien debería [threat|pegarle un tiro] a ese juez"
 - "como te pille [threat|te reviento]"
-- "[threat|Muerte a los judíos]"
 - "paga el viernes o [threat|amaneces en una bolsa]"
 - "a las feministas hay que [threat|molerlas a palos]"
 - "[threat|te vas a morir] [insult|perra], tú y tu familia"
