@@ -173,6 +173,11 @@ class Moderator:
         return amended
 
     @property
+    def language(self) -> str:
+        """The pipeline's language code, such as "en"."""
+        return self._nlp.lang or "xx"
+
+    @property
     def max_length(self) -> int:
         return self._nlp.max_length
 

@@ -1,5 +1,7 @@
 """A tiny exported pipeline with types and post scores, which stands in for the shipped one."""
 
+import json
+import shutil
 from dataclasses import replace
 from random import Random
 
@@ -42,6 +44,15 @@ def _write_post(random):
     post = marked_post(text, "", spans) if spans else clean_post(text, "")
     added = {SEVERE_TOXIC: float("kill" in words), SEXUAL: float(EXPLICIT in words)}
     return replace(post, cats={**post.cats, **added})
+
+
+def copy_in_language(pipeline, folder, language):
+    """The same weights, in a pipeline that claims another language."""
+    shutil.copytree(pipeline, folder)
+    config, meta = folder / "config.cfg", folder / "meta.json"
+    config.write_text(config.read_text().replace('lang = "en"', f'lang = "{language}"'))
+    meta.write_text(json.dumps(json.loads(meta.read_text()) | {"lang": language}))
+    return folder
 
 
 def save_tiny_moderation(folder):

@@ -6,12 +6,27 @@ import pytest
 from playwright.sync_api import sync_playwright
 from typer.testing import CliRunner
 
+from detox_spacy.apps import languages
 from detox_spacy.apps.cli.__main__ import app
+
+from ..tiny_moderation import copy_in_language
 
 
 @pytest.fixture(scope="session")
 def program():
     return str(Path(sys.executable).with_name("detox-spans"))
+
+
+@pytest.fixture(scope="session")
+def tiny_spanish_path(tiny_path):
+    return copy_in_language(tiny_path, tiny_path.with_name("spanish"), "es")
+
+
+@pytest.fixture
+def no_detector(monkeypatch):
+    """As if the languages extra were not installed."""
+    monkeypatch.setitem(sys.modules, "py3langid.langid", None)
+    monkeypatch.setattr(languages, "_load_detector", languages._load_detector.__wrapped__)
 
 
 @pytest.fixture
