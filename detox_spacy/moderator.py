@@ -15,7 +15,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from .arrays import as_ranges
-from .encoders.onnx import set_threads
+from .encoders.onnx import set_effort, set_threads
 from .labels import OFFENSIVE, POST_ONLY, TOXIC, TYPES, label_to_type
 from .policy.files import read_policy
 from .policy.verdict import Policy
@@ -147,6 +147,8 @@ class Moderator:
             effort=effort,
         )
         policy = self._policy
+        if policy.effort:
+            set_effort(self._nlp, policy.effort)
         if not mapper and (policy.allow.entries or policy.block.entries or policy.ignore):
             raise ValueError(f"{pipeline} has no detox_span_mapper to apply word lists or ignore.")
 

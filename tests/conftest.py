@@ -7,7 +7,7 @@ from hypothesis import settings
 from scripts.tiny_encoder import save_tiny_encoder
 
 from .samples import OFFENSIVE_POSTS, TOXIC_POSTS, make_span_pipeline, train
-from .tiny_moderation import save_tiny_moderation
+from .tiny_moderation import save_tiny_cascade, save_tiny_moderation
 
 # Every model here is made on the spot, so a download would be a bug.
 os.environ["HF_HUB_OFFLINE"] = "1"
@@ -35,6 +35,13 @@ def tiny_path(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tiny")
     save_tiny_moderation(folder)
     return folder / "onnx"
+
+
+@pytest.fixture(scope="session")
+def cascade_path(tiny_path):
+    """The same pipeline with a screen, beside ../screen, ../dev.spacy and ../export.json."""
+    save_tiny_cascade(tiny_path.parent)
+    return tiny_path.parent / "cascade"
 
 
 @pytest.fixture(scope="session")

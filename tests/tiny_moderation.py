@@ -5,11 +5,17 @@ import shutil
 from dataclasses import replace
 from random import Random
 
+import spacy
+import torch
 from spacy.util import fix_random_seed, minibatch
 
+from detox_spacy.apps.workflow.spans import export_pipeline
+from detox_spacy.corpora.docs import write_corpus
 from detox_spacy.labels import POST_ONLY, SEVERE_TOXIC, SEXUAL, SPAN_TYPES, TYPES
+from detox_spacy.spans.pieces import read_pieces
 from detox_spacy.training.export.pipeline import to_onnx
 from detox_spacy.training.optimizer import make_adamw
+from detox_spacy.training.screen import Screen
 from release.corpora.graded import clean_post, marked_post
 from scripts.tiny_encoder import save_tiny_encoder
 
@@ -78,3 +84,31 @@ def save_tiny_moderation(folder):
         nlp.update(batch, sgd=optimizer)
     nlp.to_disk(folder / "torch")
     to_onnx(nlp).to_disk(folder / "onnx")
+
+
+def write_posts(number, seed):
+    random = Random(seed)
+    return [_write_post(random) for _ in range(number)]
+
+
+def save_tiny_cascade(folder):
+    """Distils folder/onnx into folder/screen, and exports the two as folder/cascade."""
+    nlp = spacy.load(folder / "onnx")
+    tagger, docs = nlp.get_pipe("detox_tagger"), [nlp.make_doc(p.text) for p in write_posts(300, 1)]
+    ids = torch.tensor([i for p in read_pieces(tagger.model, docs, is_train=False) for i in p.ids])
+    targets = torch.tensor(tagger.model.predict(docs).logits).sigmoid()
+    torch.manual_seed(0)
+    screen = Screen(
+        tagger.model.get_ref("encoder").shims[0].wordpieces.vocab_size, tagger.n_columns, 16
+    )
+    optimizer = torch.optim.Adam(screen.parameters(), 0.02)
+    for start in torch.randint(len(ids), [300]).tolist():
+        part = slice(start, start + 200)
+        logits = screen(ids[None, part], torch.ones_like(ids[None, part]))[0]
+        optimizer.zero_grad()
+        torch.nn.functional.binary_cross_entropy_with_logits(logits, targets[part]).backward()
+        optimizer.step()
+    screen.save(folder / "screen")
+    write_corpus(write_posts(150, 2), dev := folder / "dev.spacy")
+    paths = {"screen": folder / "screen", "metrics": folder / "export.json"}
+    export_pipeline(folder / "torch", dev, folder / "cascade", **paths)

@@ -1,10 +1,6 @@
 """A Thinc layer that runs windows through an exported graph with ONNX Runtime."""
 
-import importlib
-import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from types import ModuleType
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NoReturn, cast
 
 import numpy as np
@@ -16,48 +12,55 @@ from thinc.types import Floats2d
 
 from ..arrays import Floats
 from ..formats import check_version
-from .cores import usable_cores
+from ..labels import BALANCED, EFFORTS
+from .screening import ScreenSession, StoredScreen
+from .sessions import open_session, run_all
 from .windows import Window
 from .wordpieces import Wordpieces
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
-def import_onnxruntime(module: str = "onnxruntime") -> ModuleType:
-    # Official builds send usage data unless this is set before they start.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    return importlib.import_module(module)
+def check_effort(effort: str) -> None:
+    if effort not in EFFORTS:
+        raise ValueError(f"effort must be one of {', '.join(EFFORTS)}, not {effort!r}.")
 
 
 class OnnxShim(Shim):
-    """Holds a graph and its tokenizer.
+    """Holds the reader's graph and its tokenizer, and a screen if there is one.
 
     Each call runs one window on one thread. Dynamic quantisation takes its scale from the whole
-    input, so in a padded batch a post's score would depend on its neighbours. A session without
-    threads of its own also survives a fork.
+    input, so in a padded batch a post's score would depend on its neighbours.
     """
 
-    def __init__(self, *, window: int, threads: int) -> None:
+    def __init__(self, *, window: int, threads: int, effort: str = BALANCED) -> None:
         super().__init__(None)
         self.window = window
         self.threads = threads
+        self.effort = effort
+        self.screen: ScreenSession | None = None
         self._stored: dict[str, Any] = {}
         self._wordpieces: Wordpieces | None = None
         self._input_names: list[str] = []
 
-    def load(self, *, graph: bytes, tokenizer: str, max_window: int) -> None:
+    def load(
+        self, *, graph: bytes, tokenizer: str, max_window: int, screen: StoredScreen | None = None
+    ) -> None:
         if self.window > max_window:
             raise ValueError(
                 f"window is {self.window}, but the model was exported for at most {max_window} "
                 "wordpieces. Lower window in the model's config."
             )
-        runtime = import_onnxruntime()
-        options = runtime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        self._model = runtime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        self._model = open_session(graph)
         self._input_names = [node.name for node in self._model.get_inputs()]
         self._wordpieces = Wordpieces(tokenizer)
-        self._stored = {"graph": graph, "tokenizer": tokenizer, "max_window": max_window}
+        self._stored = {
+            "graph": graph,
+            "tokenizer": tokenizer,
+            "max_window": max_window,
+            "screen": screen,
+        }
+        self.screen = ScreenSession(screen) if screen else None
 
     @property
     def wordpieces(self) -> Wordpieces:
@@ -69,11 +72,7 @@ class OnnxShim(Shim):
         return self._wordpieces
 
     def run(self, windows: Sequence[Window]) -> list[Floats]:
-        threads = min(self.threads or usable_cores(), len(windows))
-        if threads <= 1:
-            return [self._run_window(window) for window in windows]
-        with ThreadPoolExecutor(threads) as pool:
-            return list(pool.map(self._run_window, windows))
+        return run_all(self._run_window, windows, self.threads)
 
     def _run_window(self, window: Window) -> Floats:
         inputs = {name: np.array([getattr(window, name)], np.int64) for name in self._input_names}
@@ -94,7 +93,7 @@ class OnnxShim(Shim):
 
     def __getstate__(self) -> dict[str, Any]:
         # Sessions do not pickle.
-        return {**self.__dict__, "_model": None, "_wordpieces": None}
+        return {**self.__dict__, "_model": None, "_wordpieces": None, "screen": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
@@ -102,14 +101,17 @@ class OnnxShim(Shim):
             self.load(**self._stored)
 
 
-def build_encoder(*, window: int, threads: int) -> Model[Sequence[Window], Floats2d]:
+def build_encoder(
+    *, window: int, threads: int, effort: str = BALANCED
+) -> Model[Sequence[Window], Floats2d]:
     """The layer's output has one row for each owned position of each window."""
     if threads < 0:
         raise ValueError(f"threads must be 0 (one per core) or more, not {threads}.")
+    check_effort(effort)
     return Model(
         "detox_onnx_encoder",
         _forward,
-        shims=[OnnxShim(window=window, threads=threads)],
+        shims=[OnnxShim(window=window, threads=threads, effort=effort)],
         attrs={"get_wordpieces": _get_wordpieces},
     )
 
@@ -119,11 +121,21 @@ def get_shim(encoder: Model) -> OnnxShim:
 
 
 def set_threads(nlp: Language, threads: int) -> None:
-    """For every exported model of a loaded pipeline."""
+    for shim in _find_shims(nlp):
+        shim.threads = threads
+
+
+def set_effort(nlp: Language, effort: str) -> None:
+    check_effort(effort)
+    for shim in _find_shims(nlp):
+        shim.effort = effort
+
+
+def _find_shims(nlp: Language) -> Iterator[OnnxShim]:
+    """Those of every exported model of a loaded pipeline."""
     models = (pipe.model for _, pipe in nlp.pipeline if isinstance(pipe, TrainablePipe))
-    for shim in (shim for model in models for layer in model.walk() for shim in layer.shims):
-        if isinstance(shim, OnnxShim):
-            shim.threads = threads
+    shims = (shim for model in models for layer in model.walk() for shim in layer.shims)
+    return (shim for shim in shims if isinstance(shim, OnnxShim))
 
 
 def _get_wordpieces(encoder: Model) -> Wordpieces:
@@ -132,10 +144,10 @@ def _get_wordpieces(encoder: Model) -> Wordpieces:
 
 def _forward(encoder: Model, windows: Sequence[Window], is_train: bool) -> tuple[Any, Callable]:
     rows: Any = np.concatenate(get_shim(encoder).run(windows))
-    return encoder.ops.asarray2f(rows), _refuse_backprop
+    return encoder.ops.asarray2f(rows), refuse_backprop
 
 
-def _refuse_backprop(d_rows: Floats2d) -> NoReturn:
+def refuse_backprop(d_rows: Floats2d) -> NoReturn:
     raise ValueError(
         "An ONNX model only predicts. List its component under [training] frozen_components, "
         "or train a detox.TransformerTagger.v1 and export it."

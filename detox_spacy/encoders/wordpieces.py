@@ -23,6 +23,7 @@ class Wordpieces:
             list(zip(probe.sequence_ids, probe.ids, probe.type_ids, strict=True))
             for probe in (single, pair)
         ]
+        self.vocab_size = self._tokenizer.get_vocab_size()
         self.n_leading = single.sequence_ids.index(0)
 
     def __reduce__(self) -> tuple[type, tuple[str]]:

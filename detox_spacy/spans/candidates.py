@@ -13,6 +13,7 @@ from ..scores import ScoredRanges
 from .offsets import token_bounds, token_ranges, widen_to_tokens
 
 _WORDLIKE = regex.compile(r"[\p{Alphabetic}\p{N}\p{Regional_Indicator}]")
+_WORD_OR_EMOJI = regex.compile(rf"{_WORDLIKE.pattern}|\p{{Extended_Pictographic}}")
 
 
 @dataclass
@@ -52,11 +53,14 @@ def find_runs(ranges: Ranges, chosen: Bools, text: str | None = None) -> list[li
     return runs
 
 
-def trim_runs(runs: list[list[int]], ranges: Ranges, pieces: Ranges, text: str) -> list[list[int]]:
+def trim_runs(
+    runs: list[list[int]], ranges: Ranges, pieces: Ranges, text: str, *, keep_emoji: bool = False
+) -> list[list[int]]:
     """Drop punctuation from the ends of each run. The $$ of a$$ is in a piece with a letter."""
+    wordlike = _WORD_OR_EMOJI if keep_emoji else _WORDLIKE
     in_word = np.zeros(len(text), dtype=bool)
     for start, end in pieces.tolist():
-        if _WORDLIKE.search(text, start, end):
+        if wordlike.search(text, start, end):
             in_word[start:end] = True
     trimmed = []
     for run in runs:

@@ -21,10 +21,10 @@ Rescore = Callable[[str], ScoredRanges | None]
 _MAX_ROUNDS = 3
 # A word that scores less is not why its post would be flagged.
 _FAINT = 0.1
-# Swearing at a group is the whole attack, and nothing is left of it without the word. This one is
-# as hostile, and is not rude.
-_STAND_IN = "awful"
-_CLAUSE_START = regex.compile(r"(?<=(?:^|[.,!?;:\n])\s{0,8})")
+# Swearing at a group is the whole attack, and nothing is left of it without the word. These are
+# as hostile, and are not rude.
+_STAND_INS = {"en": "awful", "es": "horrible"}
+_CLAUSE_START = regex.compile(r"(?<=(?:^|[.,!?¡¿;:\n])\s{0,8})")
 _CLAUSE_END = regex.compile(r"[.,!?;:]++\s*+|\s*+$")
 
 
@@ -44,7 +44,7 @@ def forgive(
         removed |= blamed
         record = _read(text, removed, "", rescore) or _scale_down(record, removed)
     if removed.any() and IDENTITY_ATTACK in record.cats.keys() - policy.ignore:
-        softened = _read(text, removed, _STAND_IN, rescore)
+        softened = _read(text, removed, _STAND_INS.get(doc.lang_, _STAND_INS["en"]), rescore)
         if softened and _is_worse_attack(softened, record):
             record = softened
     if not (forgiven := removed | cover_ranges(allowed, len(text))).any():

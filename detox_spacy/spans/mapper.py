@@ -36,6 +36,7 @@ from .offsets import SPANS_KEY, share_covered
         "fill_gaps": True,
         "whole_words": True,
         "trim": False,
+        "keep_emoji": False,
         "allow": [],
         "block": [],
         "sure_score": None,
@@ -71,6 +72,7 @@ class SpanMapper(Pipe):
         block: list[str],
         scorer: Callable | None,
         sure_score: float | None = None,
+        keep_emoji: bool = False,
     ) -> None:
         # A label that is first added inside a memory zone would be freed with it.
         for label in SPAN_TYPES:
@@ -89,6 +91,7 @@ class SpanMapper(Pipe):
         self.fill_gaps = fill_gaps
         self.whole_words = whole_words
         self.trim = trim
+        self.keep_emoji = keep_emoji
         self.scorer = scorer
 
     @property
@@ -140,7 +143,9 @@ class SpanMapper(Pipe):
         text = doc.text if self.trim or forgiven is not None else None
         runs = candidates.find_runs(ranges, chosen, text)
         if self.trim and text:
-            runs = candidates.trim_runs(runs, ranges, record.ranges, text)
+            runs = candidates.trim_runs(
+                runs, ranges, record.ranges, text, keep_emoji=self.keep_emoji
+            )
         spans = candidates.make_candidates(doc, runs, ranges, scores, fill_gaps=self.fill_gaps)
         candidates.describe(spans, record)
         return spans

@@ -1,6 +1,7 @@
 """The tagger's architectures. Each gives a logit to character ranges of the original text."""
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,12 +10,15 @@ from spacy.util import SimpleFrozenDict, registry
 from thinc.api import Linear, Model, chain, list2array, zero_init
 from thinc.types import Floats2d
 
-from ..arrays import Ranges
+from ..arrays import Ints, Ranges
 from ..encoders import onnx
 from ..encoders.windows import Window, Windowing
 from ..extras import import_train_extra
+from ..labels import BALANCED
 from ..text.cleaning import Cleaner, SwitchedCleaner
+from .cascade import score_pieces
 from .offsets import token_ranges
+from .pieces import read_pieces
 
 
 class RangeLogits(NamedTuple):
@@ -35,11 +39,14 @@ def build_transformer_tagger(
     mixed_precision: bool = False,
     zero_head: bool = False,
     transformer_config: dict[str, Any] = SimpleFrozenDict(),  # noqa: B008
+    effort: str = BALANCED,
 ) -> Model[list[Doc], RangeLogits]:
     """A linear layer over the wordpieces of a Hugging Face encoder.
 
     With `zero_head` that layer starts at zero, so the model begins with no confident mistake.
+    `effort` has no effect until the model is exported with a screen.
     """
+    onnx.check_effort(effort)
     pytorch = import_train_extra("detox_spacy.encoders.pytorch", purpose="A PyTorch tagger")
     encoder = pytorch.build_encoder(
         name,
@@ -50,23 +57,34 @@ def build_transformer_tagger(
     )
     head = Linear(nO=1, init_W=zero_init if zero_head else None)
     windowing = Windowing(window, overlap)
-    return _wordpiece_tagger(encoder, cleaner, windowing, head, pytorch.init_encoder_and_head)
+    return _wordpiece_tagger(
+        _tag_wordpieces, encoder, cleaner, windowing, head, pytorch.init_encoder_and_head
+    )
 
 
 @registry.architectures("detox.OnnxTagger.v1")
 def build_onnx_tagger(
-    *, cleaner: Callable | None = None, window: int = 256, overlap: int = 64, threads: int = 0
+    *,
+    cleaner: Callable | None = None,
+    window: int = 256,
+    overlap: int = 64,
+    threads: int = 0,
+    effort: str = BALANCED,
 ) -> Model[list[Doc], RangeLogits]:
-    """An exported detox.TransformerTagger.v1, whose graph includes the linear layer."""
-    encoder = onnx.build_encoder(window=window, threads=threads)
-    return _wordpiece_tagger(encoder, cleaner, Windowing(window, overlap))
+    """An exported detox.TransformerTagger.v1, whose graph includes the linear layer.
+
+    If it was exported with a screen, `effort` says how much of a post that graph reads.
+    """
+    encoder = onnx.build_encoder(window=window, threads=threads, effort=effort)
+    return _wordpiece_tagger(_tag_exported, encoder, cleaner, Windowing(window, overlap))
 
 
 @registry.architectures("detox.Tok2VecTagger.v1")
 def build_tok2vec_tagger(
-    *, tok2vec: Model[list[Doc], list[Floats2d]]
+    *, tok2vec: Model[list[Doc], list[Floats2d]], effort: str = BALANCED
 ) -> Model[list[Doc], RangeLogits]:
-    """A linear layer over the tokens of any tok2vec layer or listener."""
+    """A linear layer over the tokens of any tok2vec layer or listener. It ignores `effort`."""
+    onnx.check_effort(effort)
     head = Linear(nO=1)
     return Model(
         "detox_tok2vec_tagger",
@@ -78,6 +96,7 @@ def build_tok2vec_tagger(
 
 
 def _wordpiece_tagger(
+    forward: Callable,
     encoder: Model,
     cleaner: Cleaner | None,
     windowing: Windowing,
@@ -86,7 +105,7 @@ def _wordpiece_tagger(
 ) -> Model[list[Doc], RangeLogits]:
     return Model(
         "detox_wordpiece_tagger",
-        _tag_wordpieces,
+        forward,
         init=init,
         layers=[encoder if head is None else chain(encoder, head)],
         refs={"encoder": encoder, "head": head},
@@ -108,14 +127,30 @@ def cover(
     """The windows that a wordpiece tagger reads, and each Doc's pieces in its original text."""
     encoder = model.get_ref("encoder")
     wordpieces = encoder.attrs["get_wordpieces"](encoder)
-    windows: list[Window] = []
-    ranges = []
-    for doc in docs:
-        view = model.attrs["cleaner"](doc, is_train=is_train)
-        pieces, view_ranges = wordpieces.split(view.text)
-        windows += model.attrs["windowing"].cover(pieces, wordpieces)
-        ranges.append(view.to_original(view_ranges))
-    return windows, ranges
+    posts, windowing = read_pieces(model, docs, is_train=is_train), model.attrs["windowing"]
+    windows = [window for post in posts for window in windowing.cover(post.ids, wordpieces)]
+    return windows, [post.in_post for post in posts]
+
+
+def _drop_added(ranges: Sequence[Ranges]) -> tuple[list[Ranges], Ints]:
+    """Each post's pieces that have characters to mark, and their places among all the pieces."""
+    joined = np.concatenate(ranges)
+    kept = np.flatnonzero(joined[:, 0] < joined[:, 1])
+    bounds, joined = kept.searchsorted([0, *accumulate(map(len, ranges))]).tolist(), joined[kept]
+    return [joined[start:stop] for start, stop in pairwise(bounds)], kept
+
+
+def _tag_exported(
+    model: Model, docs: Sequence[Doc], is_train: bool
+) -> tuple[RangeLogits, Callable]:
+    posts = read_pieces(model, docs, is_train=is_train)
+    ranges = [post.in_post for post in posts]
+    if not any(post.ids for post in posts):
+        return RangeLogits(ranges, model.ops.alloc2f(0, 1)), lambda d_logits: []
+    shim = onnx.get_shim(model.get_ref("encoder"))
+    logits: Any = score_pieces(shim, model.attrs["windowing"], posts)
+    ranges, kept = _drop_added(ranges)
+    return RangeLogits(ranges, model.ops.asarray2f(logits[kept])), onnx.refuse_backprop
 
 
 def _tag_wordpieces(
@@ -125,9 +160,8 @@ def _tag_wordpieces(
     if not windows:
         return RangeLogits(ranges, model.ops.alloc2f(0, 1)), lambda d_logits: []
     logits, backprop_layers = model.layers[0](windows, is_train)
-    # A piece that the cleaner added is context for the others, and has no characters to mark.
-    in_text = [rows[:, 0] < rows[:, 1] for rows in ranges]
-    kept = model.ops.asarray1i(np.flatnonzero(np.concatenate(in_text)).tolist())
+    ranges, places = _drop_added(ranges)
+    kept = model.ops.asarray1i(places.tolist())
 
     def backprop(d_logits: Floats2d) -> list[Doc]:
         d_all: Any = model.ops.alloc2f(*logits.shape)
@@ -135,7 +169,6 @@ def _tag_wordpieces(
         backprop_layers(d_all)
         return []
 
-    ranges = [rows[mask] for rows, mask in zip(ranges, in_text, strict=True)]
     return RangeLogits(ranges, logits[kept]), backprop
 
 

@@ -51,15 +51,18 @@ class Replay:
         docs = [example.predicted for example in self.examples]
         for name, pipe in self.nlp.pipeline:
             if isinstance(pipe, Tagger):
-                if name not in self.outputs:
-                    self.outputs[name] = self._predict(pipe)
-                pipe.set_annotations(docs, pipe.make_records(self.outputs[name]))
+                pipe.set_annotations(docs, pipe.make_records(self.predict(pipe)))
             else:
                 with self.nlp.select_pipes(enable=name):
                     list(self.nlp.pipe(docs))
         return self.examples
 
-    def _predict(self, tagger: Tagger) -> RangeLogits:
+    def predict(self, tagger: Tagger) -> RangeLogits:
+        if tagger.name not in self.outputs:
+            self.outputs[tagger.name] = self._run_model(tagger)
+        return self.outputs[tagger.name]
+
+    def _run_model(self, tagger: Tagger) -> RangeLogits:
         batches = minibatch((example.predicted for example in self.examples), self.nlp.batch_size)
         outputs = [tagger.model.predict(batch) for batch in batches]
         # A batch in which the model had nothing to read gives no columns to join.

@@ -12,12 +12,13 @@ from spacy.util import registry
 
 from ..arrays import Floats
 from ..extras import import_sklearn
-from ..labels import POST_CUTOFF, TOXIC
+from ..labels import POST_CUTOFF, SEVERE_TOXIC, TOXIC, TYPES
 from ..spans.mapper import SpanMapper
 from ..spans.tagger import Tagger
 from .evaluation.spans import THRESHOLDS, f1_by_post, f1_by_threshold, with_gold_spans
 from .replay import Replay, read_examples, require_mapper
 
+_PLATT = "detox.PlattCalibrator.v1"
 _DECODERS: list[dict[str, Any]] = [
     *({"@misc": "detox.CutoffDecoder.v1", "cutoff": step} for step in THRESHOLDS),
     *({"@misc": "detox.RelativeDecoder.v1", "ratio": step} for step in THRESHOLDS),
@@ -42,11 +43,17 @@ def resolve(block: dict[str, Any]) -> Any:
 
 
 def tune(
-    pipeline: Path, dev: Path, *, min_threshold: float, toxic_share: float | None = None
+    pipeline: Path,
+    dev: Path,
+    *,
+    min_threshold: float,
+    toxic_share: float | None = None,
+    false_alarms: float | None = None,
 ) -> Tuned:
     """If the fitted settings score below the pipeline's own, its own stay.
 
-    The post calibration that `toxic_share` asks for is always made.
+    The post calibration that `toxic_share` or `false_alarms` asks for is always made. With
+    `false_alarms`, that share of the clean dev posts scores 0.5 or more.
     """
     nlp = spacy.load(pipeline)
     mapper, replay = require_mapper(nlp), Replay(nlp, read_examples(nlp, dev))
@@ -58,8 +65,9 @@ def tune(
         return float(f1_by_post(examples, mapper.spans_key).mean())
 
     untuned = score()
-    posts = _calibrate_posts(replay, toxic_share)
-    kept = Tuned(posts, score(), untuned) if toxic_share else Tuned({}, untuned, untuned)
+    posts = _calibrate_posts(replay, toxic_share, false_alarms)
+    is_asked = toxic_share is not None or false_alarms is not None
+    kept = Tuned(posts, score(), untuned) if is_asked else Tuned({}, untuned, untuned)
     settings = posts | _calibrate_pieces(replay)
     replay.run()
     settings |= fit_decoder(mapper, examples, min_threshold=min_threshold)
@@ -82,15 +90,42 @@ def _calibrate_pieces(replay: Replay) -> dict[str, Any]:
     return settings
 
 
-def _calibrate_posts(replay: Replay, toxic_share: float | None) -> dict[str, Any]:
+def _calibrate_posts(
+    replay: Replay, toxic_share: float | None, false_alarms: float | None
+) -> dict[str, Any]:
     settings = {}
     for name, output in replay.outputs.items():
         tagger = cast(Tagger, replay.nlp.get_pipe(name))
         logits = tagger.split_logits(output)[1]
-        if by_label := _fit_posts(tagger.post_labels, logits, replay.examples, toxic_share):
+        by_label = _fit_posts(tagger.post_labels, logits, replay.examples, toxic_share)
+        if false_alarms is not None:
+            if TOXIC not in by_label:
+                raise ValueError(
+                    f"To fit false alarms, '{name}' needs '{TOXIC}' in post_labels, and the dev "
+                    f"corpus needs toxic and clean posts with doc.cats['{TOXIC}']."
+                )
+            is_clean = [eg.reference.cats.get(TOXIC, 1) < POST_CUTOFF for eg in replay.examples]
+            clean = logits[is_clean, tagger.post_labels.index(TOXIC)]
+            by_label |= _move_line(by_label, tagger.post_labels, _find_line(clean, false_alarms))
+        if by_label:
             tagger.post_calibrators = {label: resolve(block) for label, block in by_label.items()}
             settings[f"components.{name}.post_calibrators"] = by_label
     return settings
+
+
+def _find_line(logits: Floats, share: float) -> float:
+    """At most this share of the logits is above the line, which lies halfway between two."""
+    highest_below = np.sort(logits)[-1 - min(int(share * len(logits)), len(logits) - 1)]
+    lowest_above = logits[logits > highest_below].min(initial=highest_below + 1)
+    return float(highest_below + lowest_above) / 2
+
+
+def _move_line(fitted: dict[str, Any], labels: Sequence[str], line: float) -> dict[str, Any]:
+    """Calibrators under which "toxic" is 0.5 at this logit. Its kinds move as far as it does."""
+    shift = -fitted[TOXIC]["slope"] * line - fitted[TOXIC]["intercept"]
+    unfitted = {"@misc": _PLATT, "slope": 1.0, "intercept": 0.0}
+    kinds = {k: fitted.get(k, unfitted) for k in labels if k in (TOXIC, *TYPES, SEVERE_TOXIC)}
+    return {k: {**own, "intercept": round(own["intercept"] + shift, 4)} for k, own in kinds.items()}
 
 
 def _fit_posts(
@@ -103,7 +138,8 @@ def _fit_posts(
     }
     is_toxic, weights = gold[TOXIC] >= POST_CUTOFF, np.ones(len(examples))
     if toxic_share is not None and is_toxic.any():
-        weights[is_toxic] = toxic_share / (1 - toxic_share) * (~is_toxic).sum() / is_toxic.sum()
+        n_clean = (gold[TOXIC] < POST_CUTOFF).sum()
+        weights[is_toxic] = toxic_share / (1 - toxic_share) * n_clean / is_toxic.sum()
     fitted = {}
     for label, column in zip(labels, logits.T, strict=True):
         known = ~np.isnan(gold[label])
@@ -122,7 +158,7 @@ def fit_platt(logits: Floats, targets: Any, weights: Floats | None = None) -> di
     slope, intercept = round(fitted.coef_.item(), 4), round(fitted.intercept_.item(), 4)
     if slope <= 0:
         raise NotLearnt("The tagger does no better than chance on the dev posts. Train it longer.")
-    return {"@misc": "detox.PlattCalibrator.v1", "slope": slope, "intercept": intercept}
+    return {"@misc": _PLATT, "slope": slope, "intercept": intercept}
 
 
 def fit_decoder(
@@ -133,6 +169,13 @@ def fit_decoder(
     The threshold has a floor, as toxic dev posts cannot show its cost on clean ones.
     """
     thresholds = [min_threshold, *(step for step in THRESHOLDS if step > min_threshold)]
+    # No decoder is asked about a plainly clean post, so it scores the same in every trial.
+    policy = mapper.policy
+    examples = [
+        eg
+        for eg in examples
+        if not policy.is_plainly_clean(mapper.predict(eg.predicted, policy)[0])
+    ] or examples
     trials = []
     for decoder in _DECODERS:
         mapper.decoder = resolve(decoder)

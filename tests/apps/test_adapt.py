@@ -52,6 +52,19 @@ def test_it_learns_a_communitys_norms_but_not_to_pass_threats(cli, tmp_path, tin
         ours.get_pipe("detox_adapter").from_bytes(b'{"version": 2}')
 
 
+@pytest.mark.parametrize("effort", ["fast", "balanced"])
+def test_the_screen_hides_no_post_from_the_adapter(cli, tmp_path, cascade_path, effort):
+    write_decisions(tmp_path / "decisions.jsonl", size=150)
+    options = ["--pipeline", str(cascade_path), "--effort", effort]
+    done = cli("adapt", "decisions.jsonl", "--output", "ours", *options)
+    assert done.exit_code == 0, done.stderr
+    screened = [Moderator(cascade_path, effort=e)("what a photo") for e in ("fast", "balanced")]
+    assert screened[0] == screened[1]
+    ours = spacy.load(tmp_path / "ours")
+    assert ours.get_pipe_config("detox_tagger")["model"]["effort"] == effort
+    assert [marked(ours(post)) for post in ("what a photo", "shit is good")] == [["photo"], []]
+
+
 def test_it_saves_nothing_that_did_worse(cli, tmp_path, monkeypatch):
     def learn_backwards(features, gold, fit=head.fit_head):
         return fit(features, ~gold)

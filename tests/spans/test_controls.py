@@ -4,12 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Span
 
 from detox_spacy import ScoredRanges, mask
 from detox_spacy.arrays import as_ranges
+from detox_spacy.policy.verdict import Policy
+from detox_spacy.policy.word_lists import WordList
+from detox_spacy.spans.forgiving import forgive
 
 from ..samples import any_text, blank, marked
 
@@ -39,6 +43,22 @@ def test_spans_have_a_type_and_a_severity():
         ("die", "threat", pytest.approx(0.4)),
     ]
     assert doc.cats == {"toxic": 0.9, "insult": 0.9, "threat": 0.1}
+
+
+@pytest.mark.parametrize(("keep_emoji", "spans"), [(True, ["idiot 🖕"]), (False, ["idiot"])])
+def test_trimming_may_keep_an_emoji_that_the_model_marked(monkeypatch, keep_emoji, spans):
+    monkeypatch.setitem(SCORES, "🖕", 0.8)
+    named = [(0, 5), (6, 7), (6, 7), (7, 8)]
+    assert marked(judge("idiot 🖕!", pieces=named, keep_emoji=keep_emoji)) == spans
+
+
+@pytest.mark.parametrize(("lang", "stand_in"), [("en", "awful"), ("es", "horrible")])
+def test_a_forgiven_word_gets_a_stand_in_of_the_pipelines_language(lang, stand_in):
+    doc, read = spacy.blank(lang)("damn elves"), []
+    cats = {"toxic": 0.9, "identity_attack": 0.9}
+    record = ScoredRanges(ranges=as_ranges([(0, 4)]), scores={"toxic": np.ones(1)}, cats=cats)
+    forgive(doc, record, Policy(allow=WordList(["damn"])), read.append)
+    assert read == [" elves", f"{stand_in} elves"]
 
 
 def test_a_post_scored_clean_has_no_span():

@@ -193,7 +193,13 @@ def test_a_pipeline_in_format_1_still_loads(trained, tmp_path):
 def test_labels_are_those_of_pieces_and_of_posts(tiny, trained):
     assert trained.get_pipe("detox_tagger").labels == ("toxic",)
     types = ["insult", "profanity", "identity_attack", "threat", "other"]
-    assert tiny.pipe_labels["detox_tagger"] == ["toxic", "severity", *types]
+    assert tiny.pipe_labels["detox_tagger"] == [
+        "toxic",
+        "severity",
+        *types,
+        "severe_toxic",
+        "sexual",
+    ]
 
 
 def test_start_from_takes_a_pipeline_and_explains_an_exported_one(

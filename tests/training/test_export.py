@@ -1,11 +1,19 @@
+import numpy as np
 import pytest
 import spacy
+import srsly
+import torch
 
 from detox_spacy.corpora.docs import write_corpus
+from detox_spacy.encoders.screening import ScreenSession
+from detox_spacy.training.export.cuts import fit_cuts
 from detox_spacy.training.export.pipeline import compare, export
+from detox_spacy.training.export.screens import build_screen_graph
 from detox_spacy.training.saving import replacing_pipeline
+from detox_spacy.training.screen import DILATIONS, Screen
 
 from ..samples import TOXIC_POSTS, marked, toxic_posts
+from ..tiny_moderation import write_posts
 
 
 @pytest.fixture(scope="module")
@@ -41,3 +49,52 @@ def test_only_a_pipeline_folder_is_replaced(tmp_path, name, cause):
     with pytest.raises(ValueError, match=cause), replacing_pipeline(tmp_path):
         pass
     assert (tmp_path / name).exists()
+
+
+def test_drifting_post_scores_stop_the_export(tiny_path, monkeypatch, tmp_path):
+    shifted = {"sexual": {"@misc": "detox.PlattCalibrator.v1", "intercept": 6}}
+    drifted = spacy.load(tiny_path, config={"components.detox_tagger.post_calibrators": shifted})
+    monkeypatch.setattr("detox_spacy.training.export.pipeline.to_onnx", lambda *_: drifted)
+    write_corpus(write_posts(20, 0), dev := tmp_path / "dev.spacy")
+    with pytest.raises(ValueError, match="post scores differ"):
+        export(tiny_path.parent / "torch", tmp_path / "out", dev=dev, min_agreement=0.9)
+    assert not (tmp_path / "out").exists()
+
+
+def test_the_screens_graph_keeps_posts_apart_as_pytorch_does():
+    torch.manual_seed(0)
+    screen, random = Screen(50, 14), np.random.default_rng(0)
+    graph = build_screen_graph(screen)
+    session = ScreenSession({"graph": graph, "reach": sum(DILATIONS), "columns": [0], "cut": 0})
+    posts = [random.integers(50, size=size).tolist() for size in (1, 2, 9, 1300, 3, 40)]
+    together = session.score([[], *posts], threads=3)
+    assert np.array_equal(together, np.concatenate([session.score([p], 1) for p in posts]))
+    with torch.no_grad():
+        own = [screen(torch.tensor([post]), torch.ones(1, len(post)))[0] for post in posts]
+    assert together == pytest.approx(torch.cat(own).numpy(), abs=0.05)
+
+
+def test_the_cut_is_fitted_so_that_flagged_posts_reach_the_reader(cascade_path):
+    figures = srsly.read_json(cascade_path.parent / "export.json")
+    assert figures["screen"]["missed"] <= 0.01
+    assert figures["screen"]["clean_pieces_read"] < 0.2
+    assert 0 < figures["screen"]["drift"] < 0.01 > figures["post_drift"] > 0
+
+
+def test_a_hard_source_has_a_cut_of_its_own():
+    doubts = np.array([*range(100, 190), *range(10), 50], np.float32)
+    cuts = fit_cuts(doubts, ["rude"] * 90 + ["polite"] * 10 + ["rare"], max_missed=0.1)
+    assert cuts == pytest.approx({"all posts": 50, "rude": 109, "polite": 1})
+    assert (doubts <= cuts["polite"]).sum() == 1
+
+
+@pytest.mark.parametrize("cause", ["Train the screen for", "exported screen's scores differ"])
+def test_a_screen_that_does_not_fit_stops_the_export(cascade_path, tmp_path, cause):
+    folder, screen = cascade_path.parent, cascade_path.parent / "screen"
+    if "Train" in cause:
+        Screen(10, 3).save(screen := tmp_path / "other")
+    write_corpus(write_posts(10, 0), dev := tmp_path / "dev.spacy")
+    with pytest.raises(ValueError, match=cause):
+        export(
+            folder / "torch", tmp_path / "out", dev=dev, min_agreement=0, screen=screen, max_drift=0
+        )

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import spacy
@@ -8,7 +10,8 @@ from detox_spacy.arrays import sigmoid
 from detox_spacy.corpora.docs import write_corpus
 from detox_spacy.training.tuning import fit_platt
 
-from ..samples import make_examples, make_span_pipeline, toxic_posts, train
+from ..samples import make_examples, make_span_pipeline, marked, toxic_posts, train
+from ..tiny_moderation import RUDE, write_posts
 
 
 def test_platt_recovers_a_known_distortion():
@@ -63,3 +66,34 @@ def test_a_tagger_that_did_not_learn_is_left_out(trained, tmp_path, order):
         tune([tmp_path / "bad"], dev, tmp_path / "tuned")
     tune([tmp_path / name for name in order], dev, tmp_path / "tuned", tmp_path / "tune.json")
     assert srsly.read_json(tmp_path / "tune.json")["best"] == str(tmp_path / "good")
+
+
+def test_the_line_is_put_where_a_share_of_clean_posts_is_flagged(tiny_path, tmp_path):
+    posts = write_posts(240, 3)
+    for i, post in enumerate(posts):
+        rude = [(at, at + len(word)) for word in RUDE if (at := post.text.find(word)) >= 0]
+        if i < 30:
+            posts[i] = replace(post, ranges=rude)
+        elif i % 2:
+            posts[i] = replace(post, cats={"toxic": post.cats["toxic"]} if i % 3 else {}, marks={})
+    write_corpus(posts, dev := tmp_path / "dev.spacy")
+    fitted = []
+    for share in (None, 0.1):
+        tune(
+            [tiny_path], dev, tmp_path / "out", min_threshold=0, false_alarms=share, toxic_share=0.5
+        )
+        nlp = spacy.load(tmp_path / "out")
+        fitted.append(nlp.get_pipe_config("detox_tagger")["post_calibrators"])
+    clean = [post.text for post in posts if post.cats.get("toxic") == 0]
+    assert sum(doc.cats["toxic"] >= 0.5 for doc in nlp.pipe(clean)) == len(clean) // 10
+    assert marked(nlp("you idiot")) == ["idiot"]
+    shifts = {k: fitted[1][k]["intercept"] - own["intercept"] for k, own in fitted[0].items()}
+    assert shifts["threat"] == pytest.approx(shifts["toxic"], abs=1e-3)
+    assert shifts["toxic"] > shifts["sexual"] == 0
+
+
+def test_false_alarms_need_post_scores(trained, tmp_path):
+    trained.to_disk(tmp_path / "given")
+    write_corpus(toxic_posts(), dev := tmp_path / "dev.spacy")
+    with pytest.raises(ValueError, match="needs 'toxic' in post_labels"):
+        tune([tmp_path / "given"], dev, tmp_path / "tuned", false_alarms=0.03)

@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.table import Table
 
-from .options import Encoding, Format, LabelColumn, OtherLabels, Pipeline, TextColumn, ToxicLabels
+from .options import (
+    Effort,
+    Encoding,
+    Format,
+    LabelColumn,
+    OtherLabels,
+    Pipeline,
+    TextColumn,
+    ToxicLabels,
+)
 from .terminal import Status, ending_cleanly, make_console, make_progress, print_notice
 
 if TYPE_CHECKING:
@@ -38,13 +47,14 @@ def adapt(
     format: Format = None,
     encoding: Encoding = "utf-8",
     pipeline: Pipeline = None,
+    effort: Effort = None,
 ) -> None:
     """Learn your community's norms from your decisions, and save a pipeline that follows them."""
     with ending_cleanly():
         import numpy as np
 
         from ...labels import TOXIC
-        from ...moderator import find_problem, load_pipeline
+        from ...moderator import find_problem
         from ...tables.label_names import LabelNames
         from ...tables.labelled import read_labelled_rows
         from ...tables.sources import open_sources
@@ -57,7 +67,7 @@ def adapt(
         names = LabelNames(toxic_labels, other_labels, option="--toxic-labels")
         with open_sources(files, text_column or (), encoding, format) as sources:
             rows = [row for s in sources for row in read_labelled_rows(s, label_column, names)]
-        nlp, posts, n_failed = load_pipeline(pipeline), {}, 0
+        nlp, posts, n_failed = adaptation.load_at_effort(pipeline, effort), {}, 0
         for row in rows:
             if problem := find_problem(row.text, nlp.max_length):
                 print_notice(f"Left out {row.place}: {problem}")
@@ -75,7 +85,7 @@ def adapt(
                 f"Adapting did worse in {' and '.join(adapted.worse)}, so nothing was saved. "
                 "Decide more posts, or choose a threshold with detox-spans evaluate."
             )
-        adaptation.save_adapted(pipeline, adapted.head, output)
+        adaptation.save_adapted(pipeline, adapted.head, output, effort)
         print_notice(f"Saved {output}. Use it with --pipeline {output}")
     if n_failed:
         raise typer.Exit(Status.ROWS_FAILED)

@@ -15,7 +15,7 @@ from ...spans.gold import graded_labels
 from ...training import saving, tuning
 from ...training.devices import CPU, use_gpu
 from ...training.experiments.runs import train_model
-from ...training.export.pipeline import EarlyExits, export
+from ...training.export.pipeline import MAX_DRIFT, MAX_MISSED, EarlyExits, export
 from .options import Dev, GpuId, Metrics, Output, write_metrics
 
 app = typer.Typer()
@@ -48,6 +48,10 @@ def tune(
         typer.Option(min=0.001, max=0.999, help="Calibrate post scores as if so many were toxic."),
     ] = None,
     gpu_id: GpuId = CPU,
+    false_alarms: Annotated[
+        float | None,
+        typer.Option(min=0, max=0.5, help="Put 0.5 where it flags this share of clean dev posts."),
+    ] = None,
 ) -> None:
     """Fit each pipeline's calibration, decoder and threshold on dev, and save the best one."""
     use_gpu(gpu_id)
@@ -57,7 +61,11 @@ def tune(
             msg.info(f"Tuning {pipeline}")
             try:
                 tuned = results[pipeline] = tuning.tune(
-                    pipeline, dev, min_threshold=min_threshold, toxic_share=toxic_share
+                    pipeline,
+                    dev,
+                    min_threshold=min_threshold,
+                    toxic_share=toxic_share,
+                    false_alarms=false_alarms,
                 )
             except tuning.NotLearnt as error:
                 if not results and pipeline == pipelines[-1]:
@@ -92,10 +100,19 @@ def export_pipeline(
     exit_posts: Annotated[int, typer.Option(min=1, help="How many of them.")] = 20_000,
     exit_min_pieces: Annotated[int, typer.Option(min=1, help="Shorter windows never exit.")] = 24,
     max_missed: Annotated[
-        float, typer.Option(min=0, max=1, help="The share of flagged dev posts that may exit.")
-    ] = 0.01,
+        float,
+        typer.Option(
+            min=0, max=1, help="The share of flagged dev posts to let exit, or screen out."
+        ),
+    ] = MAX_MISSED,
     metrics: Metrics = None,
     gpu_id: GpuId = CPU,
+    screen: Annotated[
+        Path | None, typer.Option(exists=True, help="A trained screen, to run before the tagger.")
+    ] = None,
+    max_drift: Annotated[
+        float, typer.Option(min=0, max=1, help="The most that post scores may differ on average.")
+    ] = MAX_DRIFT,
 ) -> None:
     """Export a pipeline to int8 ONNX, and check it against the PyTorch model on dev."""
     use_gpu(gpu_id)
@@ -107,6 +124,22 @@ def export_pipeline(
         early = EarlyExits(
             sorted(set(exit_after)), exit_corpus, exit_posts, max_missed, exit_min_pieces
         )
-    agreement = export(pipeline, output, dev=dev, min_agreement=min_agreement, early=early)
-    write_metrics(metrics, agreement._asdict())
+    agreement = export(
+        pipeline,
+        output,
+        dev=dev,
+        min_agreement=min_agreement,
+        early=early,
+        screen=screen,
+        max_missed=max_missed,
+        max_drift=max_drift,
+    )
+    figures = agreement._asdict()
+    if screening := figures.pop("screen"):
+        figures["screen"] = screening._asdict()
+        msg.text(
+            f"The screen hides {screening.missed:.1%} of the flagged dev posts, and passes "
+            f"{screening.clean_pieces_read:.1%} of the clean posts' pieces to the reader."
+        )
+    write_metrics(metrics, figures)
     msg.good(f"Saved {output}. Its spans agree with PyTorch's at F1 {agreement.span_f1:.4f}.")

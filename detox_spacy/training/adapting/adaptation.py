@@ -9,9 +9,11 @@ import numpy as np
 from spacy.language import Language
 
 from ...arrays import Bools, Floats
-from ...labels import POST_CUTOFF, TOXIC
+from ...encoders.onnx import set_effort
+from ...labels import EFFORTS, POST_CUTOFF, TOXIC
 from ...metrics import auc, score_class
 from ...moderator import in_batches, load_pipeline
+from ...policy.names import read_choice
 from ...spans.adapter import Adapter, Features
 from ..replay import require_mapper
 from ..saving import replacing_pipeline
@@ -54,6 +56,18 @@ def _settings(nlp: Language) -> dict[str, object]:
             "decisions and the new."
         )
     return {"scores_from": mapper.scores_from, "sure_score": mapper.policy.sure_score}
+
+
+def load_at_effort(pipeline: str, effort: str | None) -> Language:
+    """The config takes the effort too, since an adapter fits the scores that it was shown."""
+    nlp = load_pipeline(pipeline)
+    if effort is not None:
+        set_effort(nlp, effort := read_choice("effort", effort, EFFORTS))
+        for name in nlp.component_names:
+            model = nlp.get_pipe_config(name).get("model", {})
+            if model.get("@architectures") == "detox.OnnxTagger.v1":
+                model["effort"] = effort
+    return nlp
 
 
 def check_labels(gold: Sequence[bool]) -> None:
@@ -109,9 +123,9 @@ def adapt(seen: Sequence[Seen], gold: Bools) -> Adaptation:
     )
 
 
-def save_adapted(pipeline: str, head: Head, output: Path) -> None:
+def save_adapted(pipeline: str, head: Head, output: Path, effort: str | None = None) -> None:
     """The pipeline is loaded again, so that no post's words are in its vocabulary."""
-    nlp = load_pipeline(pipeline)
+    nlp = load_at_effort(pipeline, effort)
     mapper = require_mapper(nlp).name
     adapter = nlp.add_pipe(_ADAPTER, before=mapper, config=_settings(nlp))
     vars(adapter).update(head._asdict())

@@ -17,6 +17,7 @@ from ...encoders.pytorch import read_layers
 from ...labels import POST_CUTOFF, TOXIC
 from ...spans.models import cover
 from ...spans.tagger import EMPTY_LOGIT, Tagger
+from .cuts import highest_clean_logit
 
 _WIDTH = 128
 _EPOCHS = 6
@@ -112,8 +113,7 @@ def fit_exits(
     if not flagged.any():
         raise ValueError(f"Early exits need toxic dev posts of {min_pieces} pieces or more.")
     # A window that leaves early must also score as clean.
-    grid = np.linspace(EMPTY_LOGIT, -EMPTY_LOGIT, 4001)
-    highest_cut = grid[calibrate(grid) < POST_CUTOFF].max(initial=EMPTY_LOGIT)
+    highest_cut = highest_clean_logit(tagger)
     exits = {}
     for depth in train.vectors:
         network = _distil(train, depth, toxic)

@@ -1,6 +1,6 @@
 """Exports a pipeline's PyTorch taggers to int8 ONNX, and checks that they still agree."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from statistics import fmean
@@ -10,31 +10,41 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 import spacy
 from spacy.language import Language
+from spacy.tokens import Doc
 from spacy.training import Corpus
 from spacy.util import load_model_from_config
 from thinc.api import Model, use_ops
 
-from ...encoders.onnx import get_shim
+from ...encoders.onnx import get_shim, set_effort
+from ...encoders.screening import StoredScreen
 from ...extras import import_train_extra
-from ...labels import TOXIC
+from ...labels import FULL, TOXIC
 from ...scores import ScoredRanges
 from ...spans.mapper import SpanMapper
 from ...spans.offsets import char_mask
 from ...spans.scorer import compare_masks
 from ...spans.tagger import Tagger
-from ..replay import read_examples
+from ..replay import Replay, read_examples
 from ..saving import replacing_pipeline
+from .cuts import Screening
 
 _PYTORCH_TAGGER = "detox.TransformerTagger.v1"
-_SHARED_SETTINGS = ("cleaner", "window", "overlap")
+_SHARED_SETTINGS = ("cleaner", "window", "overlap", "effort")
+MAX_DRIFT = 0.02
+MAX_MISSED = 0.01
 
 
 class Agreement(NamedTuple):
-    """`span_f1` scores the exported pipeline's spans with the original's as gold."""
+    """`span_f1` scores the exported pipeline's spans with the original's as gold.
+
+    `post_drift` is the mean difference between their post scores, for the label where it is most.
+    """
 
     posts: int
     span_f1: float
     mean_score_difference: float
+    post_drift: float = 0.0
+    screen: Screening | None = None
 
 
 class EarlyExits(NamedTuple):
@@ -54,26 +64,49 @@ def export(
     dev: Path,
     min_agreement: float,
     early: EarlyExits | None = None,
+    screen: Path | None = None,
+    max_missed: float = MAX_MISSED,
+    max_drift: float = MAX_DRIFT,
 ) -> Agreement:
-    """Write the exported pipeline, unless it agrees too little with the original on dev."""
+    """Write the exported pipeline, unless it agrees too little with the original on dev.
+
+    `screen` is a saved Screen. It may hide `max_missed` of the dev posts that the tagger flags.
+    """
     nlp = spacy.load(pipeline)
-    texts = [example.text for example in read_examples(nlp, dev)]
+    replay, taggers = Replay(nlp, read_examples(nlp, dev)), _pytorch_taggers(nlp)
+    texts = [example.text for example in replay.examples]
+    if screen and len(taggers) != 1:
+        raise ValueError(f"A screen serves one PyTorch tagger, and the pipeline has {taggers}.")
     with replacing_pipeline(output) as draft:
-        exits = {
-            name: _fit_exits(nlp, name, early, texts) for name in _pytorch_taggers(nlp) if early
-        }
+        exits = {name: _fit_exits(nlp, name, early, texts) for name in taggers if early}
+        screens, screening = {}, None
+        if screen:
+            screens[taggers[0]], screening = _import("screens").export_screen(
+                screen, replay, taggers[0], max_missed=max_missed, max_drift=max_drift
+            )
         # The graph is traced on the CPU, wherever `nlp` runs. It is saved before it sees any
         # post, so that no word of the corpus enters its vocab.
         with use_ops("cpu"):
-            to_onnx(spacy.load(pipeline), exits).to_disk(draft)
-        agreement = compare(nlp, spacy.load(draft), texts)
-        if agreement.span_f1 < min_agreement:
-            raise ValueError(
-                f"The int8 model's spans agree with the PyTorch model's at F1 "
-                f"{agreement.span_f1:.3f}, below {min_agreement}, so nothing was written. "
-                "Use the PyTorch pipeline, or accept less with --min-agreement."
-            )
-    return agreement
+            to_onnx(spacy.load(pipeline), exits, screens).to_disk(draft)
+        set_effort(exported := spacy.load(draft), FULL)
+        agreement = _compare_docs(nlp, [eg.predicted for eg in replay.run()], exported.pipe(texts))
+        _check(agreement, min_agreement, max_drift)
+    return agreement._replace(screen=screening)
+
+
+def _check(agreement: Agreement, min_agreement: float, max_drift: float) -> None:
+    if agreement.span_f1 < min_agreement:
+        raise ValueError(
+            f"The int8 model's spans agree with the PyTorch model's at F1 "
+            f"{agreement.span_f1:.3f}, below {min_agreement}, so nothing was written. "
+            "Use the PyTorch pipeline, or accept less with --min-agreement."
+        )
+    if not agreement.post_drift <= max_drift:
+        raise ValueError(
+            f"The int8 model's post scores differ from the PyTorch model's by "
+            f"{agreement.post_drift:.4f} on average, above {max_drift}, so nothing was written. "
+            "Use the PyTorch pipeline, or accept more with --max-drift."
+        )
 
 
 def _pytorch_taggers(nlp: Language) -> list[str]:
@@ -107,7 +140,11 @@ def _build_graph(model: Model, exits: Mapping[int, Any]) -> bytes:
     return _import("traced_graph").build_int8_graph(model)
 
 
-def to_onnx(nlp: Language, exits: Mapping[str, Mapping[int, Any]] | None = None) -> Language:
+def to_onnx(
+    nlp: Language,
+    exits: Mapping[str, Mapping[int, Any]] | None = None,
+    screens: Mapping[str, StoredScreen] | None = None,
+) -> Language:
     """A copy of the pipeline in which each detox.TransformerTagger.v1 runs on ONNX Runtime."""
     taggers = _pytorch_taggers(nlp)
     if not taggers:
@@ -142,6 +179,7 @@ def to_onnx(nlp: Language, exits: Mapping[str, Mapping[int, Any]] | None = None)
                 graph=_build_graph(source.model, (exits or {}).get(name, {})),
                 tokenizer=encoder.attrs["get_wordpieces"](encoder).tokenizer_json,
                 max_window=source.model.attrs["windowing"].size,
+                screen=(screens or {}).get(name),
             )
         elif hasattr(source, "to_bytes"):
             target.from_bytes(source.to_bytes())
@@ -149,17 +187,27 @@ def to_onnx(nlp: Language, exits: Mapping[str, Mapping[int, Any]] | None = None)
 
 
 def compare(original: Language, exported: Language, texts: Sequence[str]) -> Agreement:
+    return _compare_docs(original, original.pipe(texts), exported.pipe(texts))
+
+
+def _compare_docs(original: Language, own: Iterable[Doc], exported: Iterable[Doc]) -> Agreement:
     keys = [pipe.spans_key for _, pipe in original.pipeline if isinstance(pipe, SpanMapper)]
     if not keys:
         raise ValueError("Checking an export needs a detox_span_mapper in the pipeline.")
     taggers = [name for name in _pytorch_taggers(original) if name in original.pipe_names]
     f1s = []
     differences = []
-    for pair in zip(original.pipe(texts), exported.pipe(texts), strict=True):
+    drifts: dict[tuple[str, str], list[float]] = {}
+    n_posts = 0
+    for pair in zip(own, exported, strict=True):
+        n_posts += 1
         for key in keys:
             before, after = (char_mask(doc, key) for doc in pair)
             f1s.append(compare_masks(after, before).f)
         for name in taggers:
-            old, new = (ScoredRanges.from_doc(doc, name).scores[TOXIC] for doc in pair)
-            differences.append(np.abs(old - new))
-    return Agreement(len(texts), fmean(f1s), float(np.concatenate(differences).mean()))
+            old, new = (ScoredRanges.from_doc(doc, name) for doc in pair)
+            differences.append(np.abs(old.scores[TOXIC] - new.scores[TOXIC]))
+            for label, score in old.cats.items():
+                drifts.setdefault((name, label), []).append(abs(score - new.cats[label]))
+    drift = max(map(fmean, drifts.values()), default=0.0)
+    return Agreement(n_posts, fmean(f1s), float(np.concatenate(differences).mean()), drift)

@@ -12,8 +12,8 @@ import onnx
 import torch
 from thinc.api import Model
 
-from ...encoders.onnx import import_onnxruntime
 from ...encoders.pytorch import get_transformer, get_wordpieces, uses_segments
+from ...encoders.sessions import import_onnxruntime
 
 
 class _Tagger(torch.nn.Module):

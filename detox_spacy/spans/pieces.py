@@ -1,0 +1,33 @@
+"""A post as a wordpiece tagger reads it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from spacy.tokens import Doc
+from thinc.api import Model
+
+from ..arrays import Ranges
+
+
+class Pieces(NamedTuple):
+    """`text` is the cleaned text, and `in_text` has the pieces' ranges in it.
+
+    `in_post` has them in the original. One is empty there if the cleaner added the piece: that is
+    context for the others, and has no characters to mark.
+    """
+
+    text: str
+    ids: list[int]
+    in_text: Ranges
+    in_post: Ranges
+
+
+def read_pieces(model: Model, docs: Iterable[Doc], *, is_train: bool) -> list[Pieces]:
+    encoder, cleaner = model.get_ref("encoder"), model.attrs["cleaner"]
+    wordpieces = encoder.attrs["get_wordpieces"](encoder)
+    posts = []
+    for doc in docs:
+        view = cleaner(doc, is_train=is_train)
+        ids, ranges = wordpieces.split(view.text)
+        posts.append(Pieces(view.text, ids, ranges, view.to_original(ranges)))
+    return posts

@@ -1,0 +1,130 @@
+"""Exports a screen, checks it against its original, and fits its cut. This imports torch."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+import torch
+
+from ...arrays import Floats, sigmoid
+from ...encoders.pytorch import get_wordpieces
+from ...encoders.screening import ScreenSession, StoredScreen
+from ...labels import POST_CUTOFF, TOXIC
+from ...spans.cascade import find_doubts
+from ...spans.pieces import Pieces, read_pieces
+from ...spans.tagger import Tagger
+from ..evaluation.posts import SOURCE
+from ..replay import Replay
+from ..screen import DILATIONS, Screen
+from .cuts import Screening, fit_cuts, highest_clean_logit
+from .graphs import Graph
+
+_NO_POST = -1
+_LAST_ROW = np.int64(-1)
+
+
+@torch.no_grad()
+def build_screen_graph(screen: Screen) -> bytes:
+    """The graph takes the pieces of many posts in one row, and the number of each piece's post.
+
+    A convolution is written as one product for each piece, over it and its two neighbours.
+    ONNX Runtime's own would round differently at each length.
+    """
+    graph, margin = Graph(), np.full(max(DILATIONS), _NO_POST, np.int64)
+    rows, width = graph.look_up(screen.embeddings.weight, "input_ids"), screen.head.in_features
+    column = np.array([1], np.int64)
+    places = graph.add("Range", np.int64(0), graph.add("Size", "posts"), np.int64(1))
+    places, own = graph.add("Unsqueeze", places, column), graph.add("Unsqueeze", "posts", column)
+    posts = graph.add("Concat", margin, "posts", margin, axis=0)
+    for step, layer in zip(DILATIONS, cast(Any, screen.layers), strict=True):
+        near = graph.add("Add", places, np.array([-step, 0, step], np.int64))
+        theirs = graph.add("Gather", posts, graph.add("Add", near, np.int64(len(margin))))
+        # A neighbour beyond the post's edge is the row of zeros.
+        near = graph.add("Where", graph.add("Equal", theirs, own), near, _LAST_ROW)
+        padded = graph.add("Concat", rows, np.zeros((1, width), np.float32), axis=0)
+        seen = graph.add("Flatten", graph.add("Gather", padded, near))
+        weight = layer.weight.transpose(1, 2).reshape(width, -1)
+        change = graph.exact_dense(seen, weight, layer.bias.detach())
+        rows = graph.add("Add", rows, graph.add("Relu", change))
+    logits = graph.exact_dense(rows, screen.head.weight.detach(), screen.head.bias.detach())
+    return graph.to_bytes(logits, input_ids=["length"], posts=["length"])
+
+
+def store_screen(screen: Screen, tagger: Tagger, cut: float) -> StoredScreen:
+    if TOXIC not in tagger.post_labels:
+        raise ValueError(f"A screen needs '{tagger.name}' to have '{TOXIC}' in post_labels.")
+    n_pieces = get_wordpieces(tagger.model.get_ref("encoder")).vocab_size
+    n_rows, n_columns = screen.embeddings.num_embeddings, screen.head.out_features
+    if n_rows < n_pieces or n_columns != tagger.n_columns:
+        raise ValueError(
+            f"The screen has {n_rows} wordpieces and {n_columns} outputs, and '{tagger.name}' "
+            f"has {n_pieces} and {tagger.n_columns}. Train the screen for this tagger."
+        )
+    columns = [0, len(tagger.piece_labels) + tagger.post_labels.index(TOXIC)]
+    graph = build_screen_graph(screen)
+    return StoredScreen(graph=graph, reach=sum(DILATIONS), columns=columns, cut=cut)
+
+
+@torch.no_grad()
+def _measure_drift(screen: Screen, posts: Sequence[Pieces], logits: Floats) -> float:
+    """The mean difference in a post's highest score, for the column where it is most."""
+    differences = []
+    bounds = pairwise([0, *accumulate(len(post.ids) for post in posts)])
+    for post, (start, stop) in zip(posts, bounds, strict=True):
+        if post.ids:
+            ids = torch.tensor([post.ids], device="cpu")
+            own = screen(ids, torch.ones_like(ids))[0].numpy()
+            differences.append(sigmoid(own.max(axis=0)) - sigmoid(logits[start:stop].max(axis=0)))
+    return float(np.abs(differences).mean(axis=0).max())
+
+
+def _passage_doubts(
+    session: ScreenSession, posts: Sequence[Pieces], logits: Floats
+) -> list[Floats]:
+    """For each piece that the tagger scores, the cut below which the reader would see it."""
+    found = {first: own for _, first, own in find_doubts(session, posts, logits, above=-np.inf)}
+    firsts = accumulate((len(post.ids) for post in posts), initial=0)
+    return [
+        found[first][kept]
+        if (kept := post.in_post[:, 0] < post.in_post[:, 1]).any()
+        else np.zeros(0)
+        for post, first in zip(posts, firsts, strict=False)
+    ]
+
+
+def export_screen(
+    path: Path, replay: Replay, name: str, *, max_missed: float, max_drift: float
+) -> tuple[StoredScreen, Screening]:
+    """A flagged post is hidden unless the reader sees one of the pieces that flag it."""
+    tagger, screen = cast(Tagger, replay.nlp.get_pipe(name)), Screen.load(path)
+    # The screen never flags a post that the reader has not seen.
+    stored = store_screen(screen, tagger, line := highest_clean_logit(tagger))
+    posts = read_pieces(tagger.model, (eg.predicted for eg in replay.examples), is_train=False)
+    output = replay.predict(tagger)
+    bounds = np.cumsum([len(ranges) for ranges in output.ranges])[:-1]
+    flags = np.split(np.asarray(output.logits)[:, stored["columns"][1]] > line, bounds)
+    if not (flagged := [i for i, own in enumerate(flags) if own.any()]):
+        raise ValueError(f"To fit the screen's cut, '{name}' must flag some of the dev posts.")
+
+    session = ScreenSession(stored)
+    logits = session.score([post.ids for post in posts], threads=0)
+    if not (drift := _measure_drift(screen, posts, logits)) <= max_drift:
+        raise ValueError(
+            f"The exported screen's scores differ from the PyTorch one's by {drift:.4f} on "
+            f"average, above {max_drift}, so nothing was written. Accept more with --max-drift."
+        )
+    doubts = _passage_doubts(session, posts, logits)
+    references = [example.reference for example in replay.examples]
+    needed = np.array([doubts[i][flags[i]].max() for i in flagged])
+    cuts = fit_cuts(needed, [references[i].user_data.get(SOURCE, "") for i in flagged], max_missed)
+    cut = stored["cut"] = min(line, *cuts.values())
+    # A post without a label is clean if the tagger finds it so.
+    clean = [
+        doubt
+        for doubt, doc, own in zip(doubts, references, flags, strict=True)
+        if doc.cats.get(TOXIC, own.any()) < POST_CUTOFF
+    ]
+    read = sum(int((own > cut).sum()) for own in clean) / max(sum(map(len, clean)), 1)
+    return stored, Screening(cut, cuts, float((needed <= cut).mean()), read, drift)

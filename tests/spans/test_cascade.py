@@ -1,0 +1,97 @@
+import json
+import pickle
+
+import numpy as np
+import pytest
+import spacy
+import srsly
+from typer.testing import CliRunner
+
+from detox_spacy import Moderator, ScoredRanges
+from detox_spacy.apps.cli.__main__ import app
+from detox_spacy.encoders.onnx import OnnxShim, get_shim
+
+from ..samples import marked
+from ..tiny_moderation import write_posts
+
+EFFORT = "components.detox_tagger.model.effort"
+CALM = "thanks for the lovely photo on tuesday. "
+BURIED = f"{CALM * 20}you are an idiot, that is what you are. {CALM * 20}"
+POSTS = ["", "?", BURIED, "soup " * 600 + "moron", *(post.text for post in write_posts(40, 5))]
+
+
+@pytest.fixture(scope="module")
+def pipelines(cascade_path):
+    efforts = {"fast": {EFFORT: "fast"}, "balanced": {}, "full": {EFFORT: "full"}}
+    return {name: spacy.load(cascade_path, config=config) for name, config in efforts.items()}
+
+
+def scores(doc):
+    record = ScoredRanges.from_doc(doc, "detox_tagger")
+    return record.cats, {label: row.tolist() for label, row in record.scores.items()}
+
+
+@pytest.mark.parametrize("effort", ["fast", "balanced", "full"])
+def test_every_effort_finds_the_words_and_no_batch_changes_a_score(pipelines, effort):
+    nlp = pipelines[effort]
+    assert [marked(doc) for doc in nlp.pipe([CALM, BURIED])] == [[], ["idiot"]]
+    alone = [scores(nlp(post)) for post in POSTS]
+    copy = pickle.loads(pickle.dumps(nlp))
+    get_shim(copy.get_pipe("detox_tagger").model.get_ref("encoder")).threads = 3
+    assert [scores(doc) for doc in copy.pipe(POSTS[::-1], batch_size=17)] == alone[::-1]
+
+
+def test_full_effort_is_the_reader_alone(pipelines, tiny):
+    assert list(map(scores, pipelines["full"].pipe(POSTS))) == list(map(scores, tiny.pipe(POSTS)))
+
+
+def test_the_reader_answers_for_what_is_in_doubt_and_the_screen_for_the_rest(pipelines):
+    fast, balanced, full = pipelines.values()
+    assert scores(fast(CALM)) == scores(balanced(CALM)) != scores(full(CALM))
+    assert scores(fast("you idiot")) != scores(balanced("you idiot")) == scores(full("you idiot"))
+    screened, mixed = (np.array(scores(nlp(BURIED))[1]["toxic"]) for nlp in (fast, balanced))
+    passage = scores(full(f"{CALM}you are an idiot, that is what you are. {CALM}"))[1]["toxic"]
+    assert mixed[mixed != screened].tolist() == passage
+
+
+def test_a_policys_effort_wins_over_the_configs_and_spares_the_callers_pipeline(pipelines):
+    results = {name: Moderator(nlp)(BURIED) for name, nlp in pipelines.items()}
+    before = scores(pipelines["fast"](BURIED))
+    assert Moderator(pipelines["fast"], effort="full")(BURIED) == results["full"] != results["fast"]
+    assert scores(pipelines["fast"](BURIED)) == before
+
+
+def test_the_flag_wins_over_the_policy_file(pipelines, cascade_path, tmp_path):
+    (policy := tmp_path / "policy.toml").write_text('effort = "fast"')
+    args = [
+        "check",
+        "you moron",
+        "--json",
+        "--pipeline",
+        str(cascade_path),
+        "--policy",
+        str(policy),
+    ]
+    for flags, effort in (([], "fast"), (["--effort", "full"], "full")):
+        printed = json.loads(CliRunner().invoke(app, [*args, *flags]).stdout)
+        assert printed["scores"] == pytest.approx(pipelines[effort]("you moron").cats, abs=1e-4)
+
+
+@pytest.mark.parametrize("name", ["onnx", "torch"])
+def test_a_pipeline_with_one_model_ignores_the_effort(tiny_path, name):
+    path = tiny_path.parent / name
+    assert scores(spacy.load(path, config={EFFORT: "fast"})(BURIED)) == scores(
+        spacy.load(path)(BURIED)
+    )
+    with pytest.raises(ValueError, match="effort must be one of fast, balanced, full"):
+        spacy.load(path, config={EFFORT: "slow"})
+
+
+def test_a_model_in_format_1_still_loads(tiny):
+    shim = get_shim(tiny.get_pipe("detox_tagger").model.get_ref("encoder"))
+    stored = srsly.msgpack_loads(shim.to_bytes())["weights"]
+    first = {"version": 1, "weights": {k: stored[k] for k in ("graph", "tokenizer", "max_window")}}
+    old = OnnxShim(window=32, threads=1).from_bytes(srsly.msgpack_dumps(first))
+    windows = tiny.get_pipe("detox_tagger").model.attrs["windowing"].cover([9, 8], shim.wordpieces)
+    assert old.screen is None
+    assert np.array_equal(old.run(windows), shim.run(windows))
