@@ -180,6 +180,11 @@ class Moderator:
         return self._nlp.lang or "xx"
 
     @property
+    def thresholds(self) -> dict[str, float]:
+        """The threshold for each of a result's scores that can be a reason."""
+        return self._policy.thresholds_for(dict.fromkeys(self.labels, 0.0))
+
+    @property
     def max_length(self) -> int:
         return self._nlp.max_length
 

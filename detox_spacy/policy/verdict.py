@@ -153,8 +153,7 @@ class Policy:
             and (span.blocked or span.label not in self.ignore)
         ]
         scored = [k for k in (*TYPES, *POST_ONLY) if k in cats] if TOXIC in cats else [OFFENSIVE]
-        # These are reasons only by a threshold of their own. A span of no type speaks for "toxic".
-        silent = self.ignore | ({UNTYPED, *POST_ONLY} - self.thresholds.keys())
+        silent = self._silent_labels()
         reasons = [
             label
             for label in dict.fromkeys([TOXIC, *scored, *(span.label for span in shown)])
@@ -169,6 +168,14 @@ class Policy:
         return self._threshold(
             OFFENSIVE if cats.keys() & {TOXIC, OFFENSIVE} == {OFFENSIVE} else TOXIC, cats
         )
+
+    def thresholds_for(self, cats: Cats) -> dict[str, float]:
+        """The one for each of these scores that can be a reason."""
+        return {k: self._threshold(k, cats) for k in cats if k not in self._silent_labels()}
+
+    def _silent_labels(self) -> frozenset[str]:
+        # These are reasons only by a threshold of their own. A span of no type speaks for "toxic".
+        return self.ignore | ({UNTYPED, *POST_ONLY} - self.thresholds.keys())
 
     def _given(self, label: str) -> float | None:
         return self.thresholds.get(label, self.thresholds.get(TOXIC))
