@@ -41,18 +41,24 @@ def cli(tmp_path, monkeypatch, tiny_path):
     return run
 
 
-@pytest.fixture
-def page():
-    """A browser tab that fails the test on a script error or a request to another host."""
+@pytest.fixture(scope="module")
+def browser():
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("Chromium is not on the PATH")
     with sync_playwright() as playwright:
         # The browser itself may resolve no name, whatever its defaults.
         offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        page = playwright.chromium.launch(executable_path=chromium, args=[offline]).new_page()
-        errors, urls = [], []
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("request", lambda request: urls.append(request.url))
-        yield page
-        assert errors == []
-        assert all(url.startswith(("file://", "http://127.0.0.1:")) for url in urls)
+        yield playwright.chromium.launch(executable_path=chromium, args=[offline])
+
+
+@pytest.fixture
+def page(browser):
+    """A browser tab that fails the test on a script error or a request to another host."""
+    page = browser.new_page()
+    errors, urls = [], []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("request", lambda request: urls.append(request.url))
+    yield page
+    page.close()
+    assert errors == []
+    assert all(url.startswith(("file://", "http://127.0.0.1:")) for url in urls)

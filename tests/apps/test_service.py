@@ -1,42 +1,21 @@
+"""The service's own routes, and what all routes share."""
+
 import json
 from concurrent.futures import ThreadPoolExecutor
 
-import httplib2
 import pytest
-from googleapiclient import discovery
-from googleapiclient.errors import HttpError
-from playwright.sync_api import expect
 
-from .serving import serving
+from detox_spacy import Moderator
 
-OWN = "/v1/analyze"
-PERSPECTIVE = "/v1alpha1/comments:analyze"
+from .serving import OPENAI, OWN, PERSPECTIVE, serving_here
+
 POST = "😀😀 What an idiot."
 
 
 @pytest.fixture(scope="module")
-def server(program, tiny_path):
-    with serving(program, "--pipeline", tiny_path) as server:
+def server(tiny_path):
+    with serving_here(Moderator(tiny_path)) as server:
         yield server
-
-
-@pytest.fixture(scope="module")
-def analyze(server):
-    client = discovery.build(
-        "commentanalyzer",
-        "v1alpha1",
-        developerKey="any",
-        discoveryServiceUrl=f"{server.url}/$discovery/rest?version=v1alpha1",
-        static_discovery=False,
-        http=httplib2.Http(proxy_info=None),
-    )
-
-    def analyze(text=POST, attributes=("TOXICITY",), **fields):
-        wanted = attributes if isinstance(attributes, dict) else {name: {} for name in attributes}
-        body = {"comment": {"text": text}, "requestedAttributes": wanted, **fields}
-        return client.comments().analyze(body=body).execute()
-
-    return analyze
 
 
 def test_one_text_or_a_batch_gives_the_command_lines_result(server, cli):
@@ -60,11 +39,11 @@ def test_openapi_names_the_unit_of_offsets(server):
     span = document["components"]["schemas"]["ToxicSpan"]
     assert "code points" in span["properties"]["start"]["description"]
     body = document["paths"][OWN]["post"]["requestBody"]["content"]["application/json"]["schema"]
-    assert list(body["properties"]) == ["text", "texts"]
+    assert list(body["properties"]) == ["text", "texts", "thresholds", "ignore", "language"]
     assert "$defs" not in json.dumps(document)
 
 
-@pytest.mark.parametrize("path", [OWN, PERSPECTIVE])
+@pytest.mark.parametrize("path", [OWN, PERSPECTIVE, OPENAI, "/batch"])
 @pytest.mark.parametrize(
     "body",
     [
@@ -97,77 +76,72 @@ def test_a_large_body_is_refused_before_it_has_arrived(server):
     connection.close()
 
 
-def test_googles_client_gets_spans_in_utf16_code_units(analyze):
-    names = ["TOXICITY", "INSULT", "PROFANITY", "THREAT", "IDENTITY_ATTACK"]
-    answer = analyze(POST, names, spanAnnotations=True, languages=["en-GB"], clientToken="t")
-    scores = answer["attributeScores"]
-    assert list(scores) == names
-    assert (
-        scores["INSULT"]["summaryScore"]["value"] > 0.5 > scores["THREAT"]["summaryScore"]["value"]
-    )
-    (span,) = scores["INSULT"]["spanScores"]
-    assert POST.encode("utf-16-le")[2 * span["begin"] : 2 * span["end"]] == "idiot".encode(
-        "utf-16-le"
-    )
-    assert (scores["TOXICITY"]["spanScores"], scores["THREAT"]["spanScores"]) == ([span], [])
-    assert (answer["languages"], answer["clientToken"]) == (["en-GB"], "t")
-
-
-def test_without_span_annotations_one_span_covers_the_comment(analyze):
-    context = {"entries": [{"text": "Earlier"}]}
-    scores = analyze(doNotStore="true", context=context, languages=None)["attributeScores"][
-        "TOXICITY"
-    ]
-    assert scores["spanScores"] == [{"begin": 0, "end": 19, "score": scores["summaryScore"]}]
-    assert scores["summaryScore"]["type"] == "PROBABILITY"
-
-
-def test_snake_case_thresholds_and_dropped_attributes(server, analyze):
-    snake = {
-        "comment": {"text": POST},
-        "requested_attributes": {
-            "INSULT": {},
-            "THREAT": {"score_threshold": 0.5},
-            "SEVERE_TOXICITY": {},
-        },
-        "drop_unsupported_attributes": True,
-        "span_annotations": True,
-        "do_not_store": True,
-        "client_token": "t",
-    }
-    attributes = {"INSULT": {}, "THREAT": {"scoreThreshold": 0.5}}
-    expected = analyze(POST, attributes, spanAnnotations=True, clientToken="t")
-    assert list(expected["attributeScores"]) == ["INSULT"]
-    assert server.send(PERSPECTIVE, snake) == (200, expected)
-    assert "attributeScores" not in analyze(languages=["fr"], dropUnsupportedAttributes=True)
+@pytest.mark.parametrize("padding", [0, 6000], ids=["short", "long"])
+def test_a_requests_policy_holds_for_that_request_alone(server, tiny_path, padding):
+    text = "This soup is shit." + " " * padding
+    policy = {"thresholds": {"sexual": 0}, "ignore": ["profanity"]}
+    amended = server.send(OWN, {"text": text, **policy})[1]
+    assert amended == Moderator(tiny_path, **policy)(text)
+    assert (amended["reasons"], amended["spans"]) == (["sexual"], [])
+    assert "profanity" in server.send(OWN, {"text": text})[1]["reasons"]
 
 
 @pytest.mark.parametrize(
-    ("fields", "kind", "message"),
+    ("fields", "message"),
     [
-        ({"text": ""}, "COMMENT_EMPTY", "non-empty"),
-        ({"text": "é" * 10_241}, "COMMENT_TOO_LONG", "too long"),
-        ({"attributes": []}, "NO_REQUESTED_ATTRIBUTES", "Missing"),
-        ({"attributes": ["SEVERE_TOXICITY"]}, "INVALID_REQUEST", "SEVERE_TOXICITY"),
-        ({"attributes": {"INSULT": {"scoreType": "RAW"}}}, "INVALID_REQUEST", "RAW"),
-        ({"languages": ["en", "fr"]}, "LANGUAGE_NOT_SUPPORTED_BY_ATTRIBUTE", "languages: fr"),
+        ({"thresholds": {"threat": 2}}, "threshold for threat"),
+        ({"thresholds": {"threat": float("nan")}}, "threshold for threat"),
+        ({"thresholds": {"treat": 0.5}}, "Did you mean 'threat'"),
+        ({"ignore": "insult"}, "ignore"),
+        ({"language": "fr"}, "reads en, and not fr"),
     ],
 )
-def test_errors_have_googles_shape(analyze, fields, kind, message):
-    with pytest.raises(HttpError) as raised:
-        analyze(**fields)
-    assert (raised.value.status_code, raised.value.error_details[0]["errorType"]) == (400, kind)
-    assert message in raised.value.reason
+def test_a_bad_setting_is_named(server, fields, message):
+    status, answer = server.send(OWN, {"text": POST, **fields})
+    assert status == 400
+    assert message in answer["error"]["message"]
 
 
-def test_the_page_by_keyboard_alone(server, page):
-    page.goto(server.url)
-    expect(page.get_by_label("Type a post")).to_be_focused()
-    page.keyboard.type("😀 <b>hi</b> 👩‍👩‍👧 what an idiot")
-    expect(page.locator("#marked")).to_have_text("😀 <b>hi</b> 👩‍👩‍👧 what an idiot")
-    expect(page.locator("mark")).to_have_text(["idiot"])
-    expect(page.get_by_role("status")).to_have_text("Toxic, with 1 span.")
-    expect(page.locator("#spans td").nth(1)).to_have_text("insult")
-    page.keyboard.press("Control+A")
-    page.keyboard.type("Thanks")
-    expect(page.get_by_role("status")).to_have_text("Not toxic.")
+def test_openapi_describes_the_errors_of_every_post(server):
+    document = server.send("/openapi.json")[1]
+    posts = [path["post"] for path in document["paths"].values() if "post" in path]
+    assert len(posts) == 5
+    for post in posts:
+        assert set(post["responses"]) == {"200", "400", "401", "408", "413", "429", "500"}
+    described = document["components"]["schemas"]["Error"]["properties"]
+    assert list(server.send(OWN, b"{}")[1]["error"]) == list(described)
+
+
+def test_the_health_check_answers_head(server):
+    response, content = server.fetch("/healthz", None, "HEAD")
+    assert (response.status, content) == (200, "")
+
+
+def test_metrics_count_requests_and_posts_and_hold_no_text(server):
+    def read():
+        return [
+            server.metric("detox_requests_total", route=OWN, status="200"),
+            server.metric("detox_request_seconds_count", route=OWN),
+            server.metric("detox_posts_total", verdict="toxic"),
+            server.metric("detox_requests_total", route="other", status="404"),
+        ]
+
+    before = read()
+    server.send(OWN, {"texts": ["A private idiot", "A moron", "Thanks"]})
+    server.send("/private?key=private")
+    assert [now - then for now, then in zip(read(), before, strict=True)] == [1, 1, 2, 1]
+    assert "private" not in server.fetch("/metrics")[1]
+
+
+def test_other_origins_are_not_allowed_by_default(server):
+    response, _ = server.fetch(OWN, {"text": POST}, Origin="https://example.com")
+    assert response.getheader("Access-Control-Allow-Origin") is None
+
+
+@pytest.mark.parametrize(
+    "option", [("--cors", "*"), ("--cors", "https://example.com/page"), ("--public-url", "detox")]
+)
+def test_a_bad_url_stops_the_command(cli, option):
+    result = cli("serve", *option)
+    assert result.exit_code == 2
+    assert f"{option[0]} takes" in result.stderr

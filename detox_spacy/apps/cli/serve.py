@@ -1,20 +1,44 @@
 """`detox-spans serve`."""
 
 import os
+import re
+from collections.abc import Sequence
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from ...extras import import_extra
-from .options import Allow, Block, Pipeline, PolicyFile, Threshold, make_settings
+from .options import Allow, Block, Effort, PolicyFile, Threshold, make_settings
 from .terminal import ending_cleanly, print_notice
 
 _KEY_VARIABLE = "DETOX_SPANS_API_KEY"
+_ORIGIN = r"https?://[\w.:\[\]-]+"
+
+
+def _read_origin(typed: str) -> str:
+    """In the form that a browser sends."""
+    if not re.fullmatch(_ORIGIN, origin := typed.lower().rstrip("/")):
+        raise ValueError(f"--cors takes an origin such as https://example.com, not {typed!r}.")
+    return origin
+
+
+def _read_key() -> str | None:
+    key = os.environ.get(_KEY_VARIABLE)
+    if key is not None and not key.strip():
+        raise ValueError(f"{_KEY_VARIABLE} is set but empty. Give it a key, or unset it.")
+    return key
 
 
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    public_url: Annotated[
+        str | None, typer.Option(help="The URL by which clients reach it through a proxy.")
+    ] = None,
+    cors: Annotated[
+        list[str] | None, typer.Option(help="An origin whose pages may call it. May be repeated.")
+    ] = None,
     drop_unsupported: Annotated[
         bool,
         typer.Option(
@@ -25,25 +49,58 @@ def serve(
     max_requests: Annotated[
         int, typer.Option(min=1, help="Requests in flight, beyond which the answer is 429.")
     ] = 128,
+    grace: Annotated[
+        int, typer.Option(min=1, help="The most seconds from SIGTERM to the process's end.")
+    ] = 60,
+    threads: Annotated[
+        int, typer.Option(min=0, help="The model's threads.", show_default="one per core")
+    ] = 0,
     threshold: Threshold = None,
     allow: Allow = None,
     block: Block = None,
+    effort: Effort = None,
     policy: PolicyFile = None,
-    pipeline: Pipeline = None,
+    pipeline: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="An installed pipeline, or a saved one's folder. Repeat it for each language.",
+            show_default="detox_spans",
+        ),
+    ] = None,
 ) -> None:
     """Serve the pipeline over HTTP. If DETOX_SPANS_API_KEY is set, requests need that key."""
     with ending_cleanly():
-        service = import_extra("detox_spacy.apps.service.server", "serve", purpose="The service")
+        import_part = partial(import_extra, extra="serve", purpose="The service")
+        service = import_part("detox_spacy.apps.service.app")
+        server = import_part("detox_spacy.apps.service.server")
         from ...moderator import Moderator
+        from ..languages import Pipelines
 
-        key = os.environ.get(_KEY_VARIABLE)
-        if key is not None and not key.strip():
-            raise ValueError(f"{_KEY_VARIABLE} is set but empty. Give it a key, or unset it.")
+        key, origins = _read_key(), list(map(_read_origin, cors or []))
+        if public_url is not None and not re.fullmatch(rf"{_ORIGIN}(/[^\s?#]*)?", public_url):
+            raise ValueError(
+                f"--public-url takes a URL such as https://example.com/detox, not {public_url!r}."
+            )
+        names: Sequence[str | None] = pipeline or (None,)
+        moderators = [
+            Moderator(
+                **make_settings(policy, name, threshold, allow, block, effort), threads=threads
+            )
+            for name in names
+        ]
         app = service.create_app(
-            Moderator(**make_settings(policy, pipeline, threshold, allow, block)),
+            Pipelines(moderators),
             key=key,
             max_requests=max_requests,
             drop_unsupported=drop_unsupported,
+            public_url=public_url,
+            origins=origins,
         )
         access = "a key is required" if key else f"no key is required; {_KEY_VARIABLE} sets one"
-        service.run(app, host, port, lambda url: print_notice(f"Serving on {url} ({access})"))
+        server.run(
+            app,
+            host,
+            port,
+            grace=grace,
+            announce=lambda url: print_notice(f"Serving on {url} ({access})"),
+        )

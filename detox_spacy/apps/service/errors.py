@@ -1,10 +1,9 @@
 """Errors in the shape of Google's APIs, which every route uses."""
 
-from typing import Any, TypeVar
+from typing import Any, NotRequired
 
-from pydantic import BaseModel, ValidationError
-from starlette.requests import Request
 from starlette.responses import Response
+from typing_extensions import TypedDict
 
 from ...tables.escaping import to_json
 
@@ -16,9 +15,32 @@ _STATUSES = {
     429: "RESOURCE_EXHAUSTED",
     500: "INTERNAL",
 }
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
+# Google's Python client cannot parse a challenge that has no realm.
+_HEADERS = {401: {"WWW-Authenticate": 'Bearer realm="detox-spans"'}, 429: {"Retry-After": "1"}}
+_CAUSES = {
+    400: "The body is malformed, or asks for what the server does not give.",
+    401: "The key is missing or wrong.",
+    408: "The body took too long to arrive.",
+    413: "The body is too large.",
+    429: "The server is full. Retry-After says when to try again.",
+    500: "The pipeline failed.",
+}
 
-Body = TypeVar("Body", bound=BaseModel)
+
+class Error(TypedDict):
+    code: int
+    message: str
+    status: str
+    details: NotRequired[list[dict[str, Any]]]
+
+
+class ErrorReply(TypedDict):
+    error: Error
+
+
+ERROR_REPLIES: dict[int | str, dict[str, Any]] = {
+    code: {"model": ErrorReply, "description": cause} for code, cause in _CAUSES.items()
+}
 
 
 def json_response(content: Any, code: int = 200) -> Response:
@@ -35,16 +57,7 @@ class ApiError(Exception):
 
     def response(self) -> Response:
         status = _STATUSES.get(self.code, "INVALID_ARGUMENT")
-        error = {"code": self.code, "message": str(self), "status": status}
-        details = {"details": [self.detail]} if self.code == 400 else {}
-        return json_response({"error": error | details}, self.code)
-
-
-async def read_body(request: Request, model: type[Body]) -> Body:
-    """Whatever the content type, as Perspective's clients often send none."""
-    try:
-        return model.model_validate_json(await request.body())
-    except ValidationError as error:
-        first = error.errors(include_input=False)[0]
-        place = ".".join(map(str, first["loc"]))
-        raise ApiError(f"{place:.200}: {first['msg']}" if place else first["msg"]) from None
+        error = Error(code=self.code, message=str(self), status=status)
+        if self.code == 400:
+            error["details"] = [self.detail]
+        return json_response(ErrorReply(error=error), self.code)

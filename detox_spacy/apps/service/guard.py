@@ -1,22 +1,18 @@
 """Checks a POST's key, its turn and its size before any of it is parsed."""
 
 import asyncio
-import hashlib
-import hmac
+from collections import Counter
+from contextlib import suppress
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from .errors import ApiError
+from .keys import Lock, keys_of
 
 MAX_BODY_BYTES = 1_000_000
 # A client that sends slowly must not keep its turn for ever.
 _UPLOAD_SECONDS = 10
-
-
-def _digest(key: str) -> bytes:
-    """Digests have one length, so comparing them does not give the key's away."""
-    return hashlib.sha256(key.strip().encode(errors="replace")).digest()
 
 
 async def _read_limited(request: Request) -> bytes:
@@ -35,47 +31,55 @@ async def _read_limited(request: Request) -> bytes:
     return bytes(body)
 
 
+async def _expire_on_disconnect(receive: Receive, deadline: asyncio.Timeout) -> None:
+    """After a body, the only message left to receive is that the client has gone."""
+    await receive()
+    deadline.reschedule(0)
+
+
 class Guard:
-    def __init__(self, app: ASGIApp, *, key: str | None, max_requests: int) -> None:
+    """The route at `checks_own_keys` finds them in the body, so it may be sent one with no key."""
+
+    def __init__(
+        self, app: ASGIApp, *, lock: Lock, max_requests: int, checks_own_keys: str
+    ) -> None:
         self.app = app
-        self.key = _digest(key) if key else None
-        self.free_turns = max_requests
+        self.lock = lock
+        self.max_requests = max_requests
+        self.checks_own_keys = checks_own_keys
+        # Requests that have shown no key count apart, and so cannot shut out those that have.
+        self._in_flight: Counter[bool] = Counter()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or scope["method"] != "POST":
             await self.app(scope, receive, send)
             return
-        request = Request(scope, receive)
         try:
-            self._check_key(request)
-            await self._take_turn(request, send)
+            with suppress(ClientDisconnect, TimeoutError):
+                await self._admit(Request(scope, receive), send)
         except ApiError as error:
             await error.response()(scope, receive, send)
-        except ClientDisconnect:
-            return
 
-    def _check_key(self, request: Request) -> None:
-        if self.key is None:
-            return
-        scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        offered = (
-            request.query_params.get("key", ""),
-            request.headers.get("x-goog-api-key", ""),
-            token if scheme.lower() == "bearer" else "",
-        )
-        if not any(hmac.compare_digest(_digest(key), self.key) for key in offered):
-            raise ApiError("The API key is missing or not valid.", code=401)
-
-    async def _take_turn(self, request: Request, send: Send) -> None:
-        if not self.free_turns:
+    async def _admit(self, request: Request, send: Send) -> None:
+        keys = keys_of(request)
+        has_key = self.lock.opens_to(keys)
+        if not has_key and request.scope["path"] != self.checks_own_keys:
+            self.lock.check(keys)
+        if self._in_flight[has_key] >= self.max_requests:
             raise ApiError("Too many requests are in flight. Try again shortly.", code=429)
-        self.free_turns -= 1
+        self._in_flight[has_key] += 1
         try:
-            body = await _read_limited(request)
-
-            async def replay() -> Message:
-                return {"type": "http.request", "body": body}
-
-            await self.app(request.scope, replay, send)
+            await self._answer_while_wanted(request, await _read_limited(request), send)
         finally:
-            self.free_turns += 1
+            self._in_flight[has_key] -= 1
+
+    async def _answer_while_wanted(self, request: Request, body: bytes, send: Send) -> None:
+        async def replay() -> Message:
+            return {"type": "http.request", "body": body}
+
+        async with asyncio.timeout(None) as deadline:
+            watcher = asyncio.create_task(_expire_on_disconnect(request.receive, deadline))
+            try:
+                await self.app(request.scope, replay, send)
+            finally:
+                watcher.cancel()

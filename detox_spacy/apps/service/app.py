@@ -1,0 +1,118 @@
+"""Puts the routes together, behind the guard."""
+
+import html
+import json
+import secrets
+from collections.abc import Sequence
+from importlib.metadata import version
+from importlib.resources import files
+
+from fastapi import FastAPI, Request, Response
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.responses import HTMLResponse
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.exceptions import HTTPException
+
+from ...moderator import Moderator
+from ..languages import Pipelines
+from . import analysis, moderations
+from .bodies import MAX_TEXTS
+from .errors import ERROR_REPLIES, ApiError
+from .guard import MAX_BODY_BYTES, Guard
+from .intake import Intake
+from .keys import Lock, keys_of
+from .metrics import Measuring, Metrics
+from .perspective import routes as perspective
+from .perspective.discovery import BATCH_PATH
+from .scheduler import Scheduler
+
+
+def _add_page(app: FastAPI, moderator: Moderator) -> None:
+    page = files(__package__).joinpath("index.html").read_text(encoding="utf-8")
+    page = page.replace("THRESHOLDS", html.escape(json.dumps(moderator.thresholds)))
+
+    @app.get("/", include_in_schema=False)
+    async def index() -> Response:
+        nonce = secrets.token_urlsafe()
+        policy = (
+            "default-src 'none'; style-src 'unsafe-inline'; connect-src 'self'; "
+            f"script-src 'nonce-{nonce}'; frame-ancestors 'none'"
+        )
+        return HTMLResponse(
+            page.replace("NONCE", nonce), headers={"Content-Security-Policy": policy}
+        )
+
+
+def _add_monitoring(app: FastAPI, metrics: Metrics, lock: Lock) -> None:
+    @app.head("/healthz", include_in_schema=False)
+    @app.get("/healthz")
+    async def healthz() -> dict[str, str]:
+        """Answers once the pipeline is loaded, however busy it is."""
+        return {"status": "ok"}
+
+    @app.get("/metrics", response_class=Response, responses={401: ERROR_REPLIES[401]})
+    async def read_metrics(request: Request) -> Response:
+        """In Prometheus's text format."""
+        lock.check(keys_of(request))
+        return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
+
+
+def _add_error_replies(app: FastAPI) -> None:
+    @app.exception_handler(ApiError)
+    async def refuse(request: Request, error: ApiError) -> Response:
+        return error.response()
+
+    @app.exception_handler(HTTPException)
+    async def refuse_route(request: Request, error: HTTPException) -> Response:
+        response = ApiError(error.detail, code=error.status_code).response()
+        response.headers.update(error.headers or {})
+        return response
+
+
+def create_app(
+    pipelines: Pipelines,
+    *,
+    max_requests: int,
+    key: str | None = None,
+    drop_unsupported: bool = False,
+    public_url: str | None = None,
+    origins: Sequence[str] = (),
+) -> FastAPI:
+    limits = (
+        f"A body may have {MAX_BODY_BYTES:,} bytes, a batch {MAX_TEXTS} texts, and a text "
+        f"{pipelines.first.max_length:,} characters. If the server has a key, send it as "
+        "?key= or as a bearer token. Errors have the shape of Google's APIs."
+    )
+    # FastAPI's documentation pages load scripts from other hosts.
+    app = FastAPI(
+        title="detox-spans",
+        version=version("detox-spans"),
+        description=limits,
+        servers=[{"url": public_url}] if public_url else None,
+        docs_url=None,
+        redoc_url=None,
+    )
+    lock, metrics = Lock(key), Metrics()
+    intake = Intake(pipelines, metrics)
+    scheduler = Scheduler(pipelines.moderators, max_requests=max_requests, metrics=metrics)
+    analysis.add_routes(app, intake, scheduler)
+    perspective.add_routes(
+        app, intake, scheduler, lock=lock, drop_unsupported=drop_unsupported, public_url=public_url
+    )
+    moderations.add_routes(app, intake, scheduler)
+    _add_page(app, pipelines.first)
+    _add_monitoring(app, metrics, lock)
+    _add_error_replies(app)
+    # The last to be added is the first to see a request.
+    app.add_middleware(Guard, lock=lock, max_requests=max_requests, checks_own_keys=BATCH_PATH)
+    routes = {getattr(route, "path", "") for route in app.routes}
+    app.add_middleware(Measuring, metrics=metrics, routes=routes)
+    if origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=origins,
+            allow_methods=["GET", "POST"],
+            allow_headers=["*"],
+            expose_headers=["Retry-After"],
+        )
+    return app

@@ -1,0 +1,134 @@
+"""Perspective's two methods, called alone or in a batch, and its discovery document."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from fastapi import FastAPI, Request, Response
+
+from ....results import Result
+from ..bodies import describe_body
+from ..errors import ERROR_REPLIES, ApiError, json_response
+from ..intake import Intake
+from ..keys import Lock, find_keys, keys_of
+from ..scheduler import Post, Scheduler
+from .comments import choose_attributes, score_attributes
+from .discovery import ANALYZE_PATH, BATCH_PATH, SUGGEST_PATH, VERSION, discovery_document
+from .fields import Paths, parse_fields, select
+from .messages import AnalyzeCommentRequest, SuggestCommentScoreRequest, read_request
+from .multipart import Call, join_answers, read_calls
+
+_ANALYZE_FIELDS = ("attributeScores", "languages", "clientToken", "detectedLanguages")
+_SUGGEST_FIELDS = ("clientToken", "detectedLanguages", "requestedLanguages")
+
+
+class _Plan(NamedTuple):
+    """The post that a call needs judged, if any, and how to answer it."""
+
+    post: Post | None
+    answer: Callable[[Result | None], Response]
+
+
+def _respond(fields: dict[str, Any], wanted: Paths) -> Response:
+    # Protobuf's JSON leaves out an empty field, but clients index attributeScores unchecked.
+    kept = {name: value for name, value in fields.items() if value or name == "attributeScores"}
+    return json_response(select(kept, wanted))
+
+
+@dataclass(frozen=True)
+class _Methods:
+    intake: Intake
+    scheduler: Scheduler
+    drop_unsupported: bool
+
+    def plan_analysis(self, content: bytes, query: Mapping[str, str]) -> _Plan:
+        request = read_request(content, AnalyzeCommentRequest)
+        wanted = parse_fields(query.get("fields", ""), _ANALYZE_FIELDS)
+        detected = request.languages or [self.intake.detect(request.comment.text)]
+        post = self.intake.admit(request.comment.text, "comment.text", detected)
+        thresholds = choose_attributes(
+            request,
+            post.moderator.labels,
+            self.intake.find_unread(request.languages),
+            drop_unsupported=self.drop_unsupported,
+        )
+        languages = request.languages or [post.moderator.language]
+
+        def answer(result: Result | None) -> Response:
+            scores = score_attributes(request, thresholds, result) if result else {}
+            values = (scores, languages, request.client_token, detected)
+            return _respond(dict(zip(_ANALYZE_FIELDS, values, strict=True)), wanted)
+
+        return _Plan(post if thresholds else None, answer)
+
+    def plan_suggestion(self, content: bytes, query: Mapping[str, str]) -> _Plan:
+        request = read_request(content, SuggestCommentScoreRequest)
+        wanted = parse_fields(query.get("fields", ""), _SUGGEST_FIELDS)
+        fields = {"clientToken": request.client_token, "requestedLanguages": request.languages}
+        return _Plan(None, lambda _: _respond(fields, wanted))
+
+    def plan_call(self, call: Call) -> _Plan:
+        """A call's error is its own, and not its batch's."""
+        methods = {ANALYZE_PATH: self.plan_analysis, SUGGEST_PATH: self.plan_suggestion}
+        try:
+            if call.method != "POST" or call.path not in methods:
+                raise ApiError(f"A batch may only POST to {' or '.join(methods)}.", code=404)
+            return methods[call.path](call.body, call.query)
+        except ApiError as error:
+            refusal = error.response()
+            return _Plan(None, lambda _: refusal)
+
+    async def run(self, *plans: _Plan) -> list[Response]:
+        results = iter(await self.scheduler.judge([plan.post for plan in plans if plan.post]))
+        return [plan.answer(next(results) if plan.post else None) for plan in plans]
+
+
+def add_routes(
+    app: FastAPI,
+    intake: Intake,
+    scheduler: Scheduler,
+    *,
+    lock: Lock,
+    drop_unsupported: bool,
+    public_url: str | None,
+) -> None:
+    methods = _Methods(intake, scheduler, drop_unsupported)
+
+    @app.post(
+        ANALYZE_PATH, responses=ERROR_REPLIES, openapi_extra=describe_body(AnalyzeCommentRequest)
+    )
+    async def analyze_comment(request: Request) -> Response:
+        """The Perspective API's method. Its `spanScores` count UTF-16 code units."""
+        plan = methods.plan_analysis(await request.body(), request.query_params)
+        return (await methods.run(plan))[0]
+
+    @app.post(
+        SUGGEST_PATH,
+        responses=ERROR_REPLIES,
+        openapi_extra=describe_body(SuggestCommentScoreRequest),
+    )
+    async def suggest_score(request: Request) -> Response:
+        """Acknowledges a suggested score, and stores nothing."""
+        return methods.plan_suggestion(await request.body(), request.query_params).answer(None)
+
+    @app.post(BATCH_PATH, responses=ERROR_REPLIES)
+    async def batch(request: Request) -> Response:
+        """Calls to the Perspective API's methods, as multipart/mixed."""
+        calls = read_calls(request.headers.get("content-type", ""), await request.body())
+        # Google's client puts the key in each call, and not on the batch.
+        if not lock.opens_to(outer := keys_of(request)):
+            for call in calls:
+                lock.check([*outer, *find_keys(call.query, call.headers)])
+        plans = []
+        for call in calls:
+            plans.append(methods.plan_call(call))
+            await asyncio.sleep(0)  # Lets other requests in.
+        return join_answers(zip(calls, await methods.run(*plans), strict=True))
+
+    @app.get("/$discovery/rest", include_in_schema=False)
+    async def discover(request: Request, version: str = VERSION) -> Response:
+        if version != VERSION:
+            raise ApiError(f"The only version is {VERSION}.", code=404)
+        root = public_url or str(request.base_url)
+        return json_response(discovery_document(f"{root.rstrip('/')}/"))
