@@ -1,45 +1,87 @@
-"""A bounded load run against a server that it starts on loopback, beside `nlp.pipe`. For Linux."""
+"""Bounded load runs against a server that it starts on loopback. For Linux.
+
+throughput  32 clients, beside `nlp.pipe`
+fairness    short requests while the largest allowed ones run, and then SIGTERM
+overload    ten times as many clients as --max-requests admits, none of which backs off
+"""
 
 import argparse
 import asyncio
 import json
 import re
+import resource
 import statistics
 import subprocess
 import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from itertools import cycle, islice
 from pathlib import Path
+from typing import Any
 
-from scan import PROGRAM, pipe
+import spacy
+from scan import PROGRAM
 from traffic import mostly_clean
 
 CLIENTS = 32
+MAX_REQUESTS = 128
 ROUNDS = 3
+SHORT_CHARACTERS = 100
+GRACE = 5
 
 
-async def client(port: int, posts: Iterator[str], statuses: Counter[int]) -> list[float]:
-    """One connection, with one post in flight. It is lean, as it shares the server's cores."""
-    reader, writer = await asyncio.open_connection("127.0.0.1", port)
-    latencies = []
-    for post in posts:
-        body, start = json.dumps({"text": post}).encode(), time.perf_counter()
-        head = (
-            f"POST /v1/analyze HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n\r\n"
-        )
-        writer.write(head.encode() + body)
-        headers = await reader.readuntil(b"\r\n\r\n")
-        await reader.readexactly(int(re.findall(rb"content-length: (\d+)", headers)[0]))
-        latencies.append(time.perf_counter() - start)
-        statuses[int(headers.split()[1])] += 1
-    writer.close()
-    return latencies
+@dataclass
+class Tally:
+    statuses: Counter[str] = field(default_factory=Counter)
+    milliseconds: list[float] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        cuts = statistics.quantiles(self.milliseconds, n=100, method="inclusive")
+        return f"p50 {cuts[49]:.0f} ms, p99 {cuts[98]:.0f} ms; replies {dict(self.statuses)}"
 
 
-async def load(port: int, posts: list[str], statuses: Counter[int]) -> list[float]:
-    shared = iter(posts)
-    by_client = await asyncio.gather(*(client(port, shared, statuses) for _ in range(CLIENTS)))
-    return [latency for latencies in by_client for latency in latencies]
+def make_request(**fields: Any) -> bytes:
+    body = json.dumps(fields, ensure_ascii=False).encode()
+    head = f"POST /v1/analyze HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n\r\n"
+    return head.encode() + body
+
+
+async def client(port: int, requests: Iterator[bytes], tally: Tally, end: float) -> None:
+    """One connection, with one request in flight. It is lean, as it shares the server's cores."""
+    try:
+        reader, writer = await asyncio.open_connection("127.0.0.1", port)
+        with closing(writer):
+            while (start := time.perf_counter()) < end:
+                writer.write(next(requests))
+                headers = await reader.readuntil(b"\r\n\r\n")
+                await reader.readexactly(int(re.findall(rb"content-length: (\d+)", headers)[0]))
+                tally.statuses[status := headers.split()[1].decode()] += 1
+                if status == "200":
+                    tally.milliseconds.append(1000 * (time.perf_counter() - start))
+    except (OSError, asyncio.IncompleteReadError):
+        tally.statuses["lost"] += 1
+
+
+async def load(port: int, posts: list[str], clients: int, seconds: float, tally: Tally) -> float:
+    """The posts answered in a second."""
+    requests = cycle([make_request(text=post) for post in posts])
+    start, before = time.perf_counter(), tally.statuses["200"]
+    await asyncio.gather(*(client(port, requests, tally, start + seconds) for _ in range(clients)))
+    return (tally.statuses["200"] - before) / (time.perf_counter() - start)
+
+
+@contextmanager
+def serving(pipeline: str) -> Iterator[tuple[subprocess.Popen[str], int]]:
+    options = ["--pipeline", pipeline, "--grace", str(GRACE), "--max-requests", str(MAX_REQUESTS)]
+    command = [PROGRAM, "serve", "--port", "0", *options]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            announcement = server.stderr.readline() if server.stderr else ""
+            yield server, int(re.findall(r":(\d+) ", announcement)[0])
+        finally:
+            server.kill()
 
 
 def resident_megabytes(pid: int) -> int:
@@ -47,28 +89,75 @@ def resident_megabytes(pid: int) -> int:
     return round(int(kilobytes) * 1024 / 1e6)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--assets", type=Path, default=Path("assets"))
-    posts = mostly_clean(parser.parse_args().assets)
-    command = [PROGRAM, "serve", "--port", "0"]
-    statuses: Counter[int] = Counter()
-    rates, latencies, memory = [], [], []
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            port = int(re.findall(r":(\d+) ", server.stderr.readline() if server.stderr else "")[0])
-            for _ in range(ROUNDS):
-                start = time.perf_counter()
-                latencies += asyncio.run(load(port, posts, statuses))
-                rates.append((len(posts) / (time.perf_counter() - start), len(posts) / pipe(posts)))
-                memory.append(resident_megabytes(server.pid))
-        finally:
+def shorten(posts: list[str]) -> list[str]:
+    return [post[:SHORT_CHARACTERS] for post in posts]
+
+
+async def throughput(pipeline: str, posts: list[str], seconds: float) -> None:
+    nlp = spacy.load(pipeline)
+
+    def pipe(texts: list[str]) -> float:
+        start, done, endless = time.perf_counter(), 0, cycle(texts)
+        while (elapsed := time.perf_counter() - start) < seconds / ROUNDS / 4:
+            done += sum(1 for _ in nlp.pipe(islice(endless, 256)))
+        return done / elapsed
+
+    with serving(pipeline) as (_, port):
+        for name, texts in {"short posts": shorten(posts), "comments": posts}.items():
+            tally = Tally()
+            rates = [
+                (pipe(texts), await load(port, texts, CLIENTS, seconds / ROUNDS / 4, tally))
+                for _ in range(ROUNDS)
+            ]
+            piped, served = map(statistics.median, zip(*rates, strict=True))
+            print(f"{name}: {served:.0f} a second, {served / piped:.0%} of nlp.pipe's; {tally}")
+
+
+async def fairness(pipeline: str, posts: list[str], seconds: float) -> None:
+    fillers = {"prose": " ".join(posts).encode("ascii", "ignore").decode(), "asterisks": "*"}
+    for name, filler in fillers.items():
+        longest = (filler * (100_000 // len(filler) + 1))[:100_000]
+        largest = cycle([make_request(texts=[longest] * 9)])
+        with serving(pipeline) as (server, port):
+            large, short = Tally(), Tally()
+            running = [
+                asyncio.create_task(client(port, largest, large, float("inf"))) for _ in range(2)
+            ]
+            await load(port, shorten(posts), 4, seconds / len(fillers), short)
+            print(f"short posts beside the largest requests of {name}: {short}")
+            print(f"  replies to the largest: {dict(large.statuses)}")
+            start = time.perf_counter()
             server.terminate()
-    served, piped = map(statistics.median, zip(*rates, strict=True))
-    percentiles = statistics.quantiles((1000 * latency for latency in latencies), n=100)
-    print(f"nlp.pipe {piped:.0f} and service {served:.0f} posts a second: {served / piped:.0%}")
-    print(f"p50 {percentiles[49]:.0f} ms, p99 {percentiles[98]:.0f} ms; statuses {dict(statuses)}")
-    print(f"server memory after each round: {memory} MB")
+            await asyncio.to_thread(server.wait)
+            print(
+                f"  ended {time.perf_counter() - start:.1f} s after SIGTERM; the grace is {GRACE}"
+            )
+            await asyncio.gather(*running)
+
+
+async def overload(pipeline: str, posts: list[str], seconds: float) -> None:
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    tally, memory = Tally(), []
+    with serving(pipeline) as (server, port):
+        for _ in range(2 * ROUNDS):
+            await load(port, posts, 10 * MAX_REQUESTS, seconds / (2 * ROUNDS), tally)
+            memory.append(resident_megabytes(server.pid))
+    print(f"{tally}\nserver memory after each round: {memory} MB")
+
+
+def main() -> None:
+    measures = {measure.__name__: measure for measure in (throughput, fairness, overload)}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("measure", choices=measures, nargs="?", default="throughput")
+    parser.add_argument("--seconds", type=float, default=40, help="of load, in all")
+    parser.add_argument("--pipeline", default="detox_spans")
+    parser.add_argument("--assets", type=Path, default=Path("assets"))
+    options = parser.parse_args()
+    posts = mostly_clean(options.assets)
+    asyncio.run(measures[options.measure](options.pipeline, posts, options.seconds))
 
 
 if __name__ == "__main__":
