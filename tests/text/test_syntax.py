@@ -41,6 +41,7 @@ def read(text, reader=READER):
         ("f**k user_class 2**10 a<b", "fuck user_class 2**10 a<b"),
         ("nice🖕🏽🖕🏽🔪", "nice middle finger knife"),
         (f"idiot{'*' * 5000} nice", f"idiot{'*' * 32} nice"),
+        (f"idiot {'a**b*' * 1000} nice", f"idiot {('a**b*' * 13)[:63]} nice"),
     ],
 )
 def test_syntax_neither_hides_a_word_nor_splits_one(typed, expected):

@@ -3,6 +3,7 @@
 import re
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -13,10 +14,10 @@ from typer.core import TyperCommand
 from .options import (
     Allow,
     Block,
+    Effort,
     Encoding,
     FailOnToxic,
     Format,
-    Pipeline,
     PolicyFile,
     TextColumn,
     Threshold,
@@ -25,9 +26,11 @@ from .options import (
 from .terminal import Status, ending_cleanly, make_progress, print_notice
 
 if TYPE_CHECKING:
+    from ..scanning.routing import Router
     from ..scanning.summary import Summary
 
 _RAY_ADDRESS = re.compile(r"auto|local|ray://.+|[^/\\]+:\d+")
+_SHOWN_LANGUAGES = 5
 
 Detail = Annotated[str | None, typer.Option(help="For the page, if its name is unusual.")]
 
@@ -55,6 +58,24 @@ def _print_summary(summary: "Summary", seconds: float) -> None:
         print_notice("  The output's error field has the rest.")
 
 
+def _print_languages(summary: "Summary", router: "Router") -> None:
+    first = router.pipelines.first.language
+    counts = summary.languages.most_common()
+    unread = [(code, count) for code, count in counts if code and not router.reads(code)]
+    if total := sum(count for _, count in unread):
+        named = ", ".join(f"{count:,} {code}" for code, count in unread[:_SHOWN_LANGUAGES])
+        print_notice(
+            f"{total:,} {'post was' if total == 1 else 'posts were'} in a language that no loaded "
+            f"pipeline reads ({named}{', ...' * (len(unread) > _SHOWN_LANGUAGES)}). "
+            f"The '{first}' pipeline scores such posts, and may pass toxic ones as clean."
+        )
+    if summary.languages[None]:
+        print_notice(
+            f"Languages were not checked, so the '{first}' pipeline scored the posts. "
+            "Install the 'languages' extra, or give --language."
+        )
+
+
 def scan(
     files: Annotated[
         list[Path],
@@ -80,7 +101,18 @@ def scan(
     block: Block = None,
     fail_on_toxic: FailOnToxic = False,
     policy: PolicyFile = None,
-    pipeline: Pipeline = None,
+    pipeline: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="An installed pipeline, or a saved one's folder. Repeat it for more languages.",
+            show_default="detox_spans",
+        ),
+    ] = None,
+    language: Annotated[
+        str | None,
+        typer.Option(help="The language of every post, such as es.", show_default="detected"),
+    ] = None,
+    effort: Effort = None,
     ray: Annotated[
         str | None,
         typer.Option(metavar="[ADDRESS]", help="Scan on Ray: a new local cluster, or this one."),
@@ -88,10 +120,10 @@ def scan(
 ) -> None:
     """Add scores, spans and masked text to each row of FILES. By default, print JSON Lines."""
     with ending_cleanly(), ExitStack() as stack:
-        from ...moderator import Moderator
         from ...tables import sources, writing
         from ..review.queues import Review
         from ..scanning import cluster, records
+        from ..scanning.routing import Router
         from ..scanning.summary import Summary
 
         if output and output.suffix.lower() not in writing.SUFFIXES:
@@ -100,8 +132,9 @@ def scan(
         for target in filter(None, (output, report)):
             writing.check_target(target, protected)
             protected.append(target)
-        settings = make_settings(policy, pipeline, threshold, allow, block)
-        moderator = Moderator(**settings)
+        names: Sequence[str | None] = pipeline or [None]
+        settings = [make_settings(policy, name, threshold, allow, block, effort) for name in names]
+        router = Router(settings, language)
         details = {
             "id": id_column,
             "author": author_column,
@@ -113,23 +146,23 @@ def scan(
             sources.open_sources(files, text_column or (), encoding, format)
         )
         survey = sources.survey(inputs, list(named.values()))
-        layout = records.Layout(survey, moderator.labels, flat=writing.is_flat(output))
+        layout = records.Layout(survey, router.labels, flat=writing.is_flat(output))
         if layout.prefix:
             print_notice(
                 f"The added fields start with {layout.prefix}, as the input has their names."
             )
 
         start, summary = time.perf_counter(), Summary()
-        review = Review(report_posts, moderator.threshold, named)
+        review = Review(report_posts, router.pipelines.first.threshold, named)
         page = stack.enter_context(writing.replacing(report)) if report else None
         # A bar would be drawn over rows that go to the same terminal.
         show_progress = output or not sys.stdout.isatty()
         with writing.open_output(output, layout.columns) as write, ExitStack() as running:
             if ray:
                 connection = running.enter_context(cluster.connected(ray))
-                rows = cluster.scan_on_ray(connection, survey.sources, settings)
+                rows = cluster.scan_on_ray(connection, survey.sources, settings, language)
             else:
-                rows = records.scan_locally(survey.sources, moderator)
+                rows = records.scan_locally(survey.sources, router)
             if show_progress:
                 progress = running.enter_context(make_progress())
                 rows = iter(progress.track(rows, survey.n_rows, description="Scanning"))
@@ -143,6 +176,7 @@ def scan(
                 title = Path(str(inputs[0].file)).name if len(files) == 1 else f"{len(files)} files"
                 review.write(page, report, summary, title)
         _print_summary(summary, time.perf_counter() - start)
+        _print_languages(summary, router)
     if summary.failed:
         raise typer.Exit(Status.ROWS_FAILED)
     if fail_on_toxic and summary.toxic:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ...moderator import Moderator, in_batches
+from ...moderator import in_batches
 from ...tables.rows import Row, TableError, fold_name
 from ...tables.sources import Source, Survey
 from ...tables.writing import Columns
-from .batches import Outcome, analyze_cells
+from .batches import Outcome
+from .routing import Router
 
 _SPAN = {"start": int, "end": int, "text": str, "label": str, "score": float, "severity": float}
 
@@ -16,6 +17,7 @@ class Scanned(NamedTuple):
     source: Source
     row: Row
     outcome: Outcome
+    language: str | None
 
     @property
     def error(self) -> str | None:
@@ -34,12 +36,12 @@ def read_batches(source: Source) -> Iterator[list[tuple[Row, str | None]]]:
     return in_batches(pairs, lambda pair: pair[0].raw or pair[1])
 
 
-def scan_locally(sources: Sequence[Source], moderator: Moderator) -> Iterator[Scanned]:
+def scan_locally(sources: Sequence[Source], router: Router) -> Iterator[Scanned]:
     for source in sources:
         for batch in read_batches(source):
-            outcomes = analyze_cells(moderator, [post for _, post in batch])
-            for (row, _), outcome in zip(batch, outcomes, strict=True):
-                yield Scanned(source, row, outcome)
+            answers = router.analyze([post for _, post in batch])
+            for (row, _), answer in zip(batch, answers, strict=True):
+                yield Scanned(source, row, *answer)
 
 
 class Layout:
