@@ -21,7 +21,7 @@ test: dev
 	.venv-base/bin/pip install --quiet --editable .
 	touch $@
 
-.venv/installed: setup.cfg
+.venv/installed: setup.cfg spanish/setup.cfg
 	$(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet --no-compile --editable ".[dev]"
+	.venv/bin/pip install --quiet --no-compile --editable ".[dev]" --editable ./spanish
 	touch $@

@@ -7,6 +7,7 @@ from packaging.requirements import Requirement
 from spacy.util import registry
 
 from .samples import ROOT
+from .tiny_moderation import copy_in_language
 
 BASE_INSTALL = """
 import sys
@@ -26,6 +27,8 @@ import spacy
 
 doc = spacy.load("detox_spans")("What an idiot.")
 print(doc.spans["toxic"])
+doc = spacy.load("detox_spans_es")("What an idiot.")
+print(doc.lang_, doc.spans["toxic"], sorted(spacy.util.get_installed_models()))
 try:
     spacy.blank("en").add_pipe("detox_tagger")
 except ModuleNotFoundError as error:
@@ -62,8 +65,27 @@ def test_every_registered_function_is_an_entry_point():
     assert sources.count("\n@registry.") == len(declared)
 
 
-def test_the_wheel_works_without_the_train_extra(tmp_path):
+def unpack_wheel(source, site):
+    """Builds the wheel, and gives the top-level names that it adds to `site`."""
+    before = set(site.glob("*"))
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", source]
+    subprocess.run(build, check=True, capture_output=True)
+    shutil.unpack_archive(next(source.glob("dist/*.whl")), site, "zip")
+    return sorted({path.name.partition("-")[0] for path in set(site.iterdir()) - before})
+
+
+def copy_spanish(target, tiny_path):
+    """With tiny weights in place of its own, which are slow to pack."""
+    skipped = shutil.ignore_patterns("detox_spans_es*", "build", "dist")
+    shutil.copytree(ROOT / "spanish", target, ignore=skipped)
+    package = copy_in_language(tiny_path, target / "detox_spans_es", "es")
+    for name in ("__init__.py", "py.typed"):
+        shutil.copy(ROOT / "spanish" / package.name / name, package)
+
+
+def test_the_wheels_are_apart_and_work_without_the_train_extra(tmp_path, tiny_path):
     source, site = tmp_path / "source", tmp_path / "site"
+    copy_spanish(source / "spanish", tiny_path)
     for package in ("detox_spacy", "detox_spans", "release", "scripts"):
         shutil.copytree(ROOT / package, source / package)
     for name in (
@@ -75,17 +97,20 @@ def test_the_wheel_works_without_the_train_extra(tmp_path):
         "NOTICE",
     ):
         shutil.copy(ROOT / name, source)
-    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path]
-    subprocess.run([*build, source], check=True, capture_output=True)
-    shutil.unpack_archive(next(tmp_path.glob("*.whl")), site, "zip")
+    assert unpack_wheel(source, site) == ["detox_spacy", "detox_spans"]
+    in_sdist = (source / "detox_spans.egg-info" / "SOURCES.txt").read_text().split()
+    assert not [path for path in in_sdist if path.startswith("spanish/")]
+    assert unpack_wheel(source / "spanish", site) == ["detox_spans_es"]
+    # A bare name would be looked up on a package index.
+    assert "Requires-Dist: detox" not in next(site.glob("detox_spans_es-*/METADATA")).read_text()
     assert (site / "detox_spacy" / "py.typed").exists()
-    assert all(path.name.startswith("detox_") for path in site.iterdir())
     pages = [path for path in site.rglob("*") if path.suffix in (".html", ".css", ".js")]
     assert len(pages) == 5
     link_requirements("detox-spans", site)
     # -S hides this environment, which has the extras.
     command = [sys.executable, "-I", "-S", "-c", BASE_INSTALL, site]
     output = subprocess.check_output(command, text=True)
-    spans, error = output.splitlines()
+    spans, spanish, error = output.splitlines()
+    assert spanish == "es [idiot] ['detox_spans', 'detox_spans_es']"
     assert spans == "[idiot]"
     assert "'train' extra" in error
