@@ -448,4 +448,4 @@ abusive:
   - "[other|rope urself] [insult|incel]"
   - "next time [other|don't call the ambulance]"
   - "do the planet a solid and [other|expire]"
-  - "[other|go die] go die [other|go die]"
+  - "[other|go die] [other|go die] [other|go die]"
