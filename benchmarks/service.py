@@ -64,9 +64,11 @@ async def client(port: int, requests: Iterator[bytes], tally: Tally, end: float)
         tally.statuses["lost"] += 1
 
 
-async def load(port: int, posts: list[str], clients: int, seconds: float, tally: Tally) -> float:
+async def load(
+    port: int, posts: list[str], clients: int, seconds: float, tally: Tally, **fields: str
+) -> float:
     """The posts answered in a second."""
-    requests = cycle([make_request(text=post) for post in posts])
+    requests = cycle([make_request(text=post, **fields) for post in posts])
     start, before = time.perf_counter(), tally.statuses["200"]
     await asyncio.gather(*(client(port, requests, tally, start + seconds) for _ in range(clients)))
     return (tally.statuses["200"] - before) / (time.perf_counter() - start)
@@ -95,18 +97,25 @@ def shorten(posts: list[str]) -> list[str]:
 
 async def throughput(pipeline: str, posts: list[str], seconds: float) -> None:
     nlp = spacy.load(pipeline)
+    named = {"language": str(nlp.lang)}
+    cases = {
+        "short posts": (shorten(posts), named),
+        "short posts, language detected": (shorten(posts), {}),
+        "comments": (posts, named),
+    }
+    each = seconds / (2 * ROUNDS * len(cases))
 
     def pipe(texts: list[str]) -> float:
         start, done, endless = time.perf_counter(), 0, cycle(texts)
-        while (elapsed := time.perf_counter() - start) < seconds / ROUNDS / 4:
+        while (elapsed := time.perf_counter() - start) < each:
             done += sum(1 for _ in nlp.pipe(islice(endless, 256)))
         return done / elapsed
 
     with serving(pipeline) as (_, port):
-        for name, texts in {"short posts": shorten(posts), "comments": posts}.items():
+        for name, (texts, fields) in cases.items():
             tally = Tally()
             rates = [
-                (pipe(texts), await load(port, texts, CLIENTS, seconds / ROUNDS / 4, tally))
+                (pipe(texts), await load(port, texts, CLIENTS, each, tally, **fields))
                 for _ in range(ROUNDS)
             ]
             piped, served = map(statistics.median, zip(*rates, strict=True))

@@ -107,6 +107,7 @@ def test_snake_case_thresholds_and_dropped_attributes(server, analyze):
         ({"attributes": []}, "NO_REQUESTED_ATTRIBUTES", "Missing"),
         ({"attributes": ["FLIRTATION"]}, "INVALID_REQUEST", "FLIRTATION"),
         ({"attributes": {"INSULT": {"scoreType": "RAW"}}}, "INVALID_REQUEST", "RAW"),
+        ({"attributes": [f"TOXICITY@{i}" for i in range(5)]}, "INVALID_REQUEST", "at most 4"),
         ({"languages": ["en", "fr"]}, "LANGUAGE_NOT_SUPPORTED_BY_ATTRIBUTE", "languages: fr"),
     ],
 )

@@ -1,6 +1,7 @@
 """Which attributes of a comment are scored, and the answer that holds them."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 from itertools import accumulate
 from typing import Any
@@ -22,6 +23,8 @@ _LABELS = {
     "SEXUALLY_EXPLICIT": SEXUAL,
 }
 _VARIANT = re.compile(r"(_EXPERIMENTAL)?(@[0-9]{1,4})?\Z")
+# Each name repeats the spans, so many would make a small request's answer huge.
+_MAX_NAMES_OF_A_SCORE = 4
 
 
 def _label_of(attribute: str) -> str:
@@ -62,6 +65,8 @@ def choose_attributes(
             )
         else:
             chosen[name] = parameters.score_threshold
+    if any(n > _MAX_NAMES_OF_A_SCORE for n in Counter(map(_label_of, chosen)).values()):
+        raise ApiError(f"Ask for an attribute by at most {_MAX_NAMES_OF_A_SCORE} of its names.")
     return chosen
 
 

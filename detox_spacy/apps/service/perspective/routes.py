@@ -1,9 +1,9 @@
 """Perspective's two methods, called alone or in a batch, and its discovery document."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from fastapi import FastAPI, Request, Response
 
@@ -22,12 +22,21 @@ from .multipart import Call, join_answers, read_calls
 _ANALYZE_FIELDS = ("attributeScores", "languages", "clientToken", "detectedLanguages")
 _SUGGEST_FIELDS = ("clientToken", "detectedLanguages", "requestedLanguages")
 
+Item = TypeVar("Item")
+
 
 class _Plan(NamedTuple):
     """The post that a call needs judged, if any, and how to answer it."""
 
     post: Post | None
     answer: Callable[[Result | None], Response]
+
+
+async def _yielding(items: Iterable[Item]) -> AsyncIterator[Item]:
+    """Lets other requests in between a batch's calls."""
+    for item in items:
+        yield item
+        await asyncio.sleep(0)
 
 
 def _respond(fields: dict[str, Any], wanted: Paths) -> Response:
@@ -81,7 +90,9 @@ class _Methods:
 
     async def run(self, *plans: _Plan) -> list[Response]:
         results = iter(await self.scheduler.judge([plan.post for plan in plans if plan.post]))
-        return [plan.answer(next(results) if plan.post else None) for plan in plans]
+        return [
+            plan.answer(next(results) if plan.post else None) async for plan in _yielding(plans)
+        ]
 
 
 def add_routes(
@@ -120,10 +131,7 @@ def add_routes(
         if not lock.opens_to(outer := keys_of(request)):
             for call in calls:
                 lock.check([*outer, *find_keys(call.query, call.headers)])
-        plans = []
-        for call in calls:
-            plans.append(methods.plan_call(call))
-            await asyncio.sleep(0)  # Lets other requests in.
+        plans = [methods.plan_call(call) async for call in _yielding(calls)]
         return join_answers(zip(calls, await methods.run(*plans), strict=True))
 
     @app.get("/$discovery/rest", include_in_schema=False)
