@@ -4,7 +4,11 @@ import pytest
 
 from .samples import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "release" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    *(ROOT / folder / "README.md" for folder in ("release", "spanish")),
+    *sorted((ROOT / "docs").glob("*.md")),
+]
 
 
 def python_blocks(page):

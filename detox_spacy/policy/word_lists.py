@@ -23,10 +23,10 @@ def _terms(text: str) -> list[str]:
 
 class WordList:
     def __init__(
-        self, entries: Iterable[str] = (), name: str = "The list", language: str = "en"
+        self, entries: Iterable[str] = (), name: str = "The list", language: str | None = None
     ) -> None:
         self.language = language
-        orthography = ORTHOGRAPHIES.get(language, ENGLISH)
+        orthography = ORTHOGRAPHIES.get(language or "en", ENGLISH)
         self.entries = read_names(name, entries)
         self._normalizer = SyntaxNormalizer(
             Lexicon(orthography=orthography), name_emoji=False, keep_unfamiliar=True

@@ -12,7 +12,7 @@ from .folding import fold
 from .lexicon import Lexicon
 from .orthography import ORTHOGRAPHIES
 from .respelling import join_broken_words, join_spaced_letters, respell_words
-from .shortening import shorten_letterless, shorten_starred
+from .shortening import shorten_letterless, shorten_starred, thin_stars
 from .view import View
 
 _LINK = regex.compile(
@@ -61,7 +61,7 @@ class SyntaxNormalizer(Normalizer):
     def read(self, text: str) -> View:
         view = self.unwrap(text)
         view = self.respell(view.edit(syntax.read_links(view.text, self.lexicon)))
-        for find_edits in (shorten_letterless, shorten_starred):
+        for find_edits in (shorten_letterless, shorten_starred, thin_stars):
             view = view.edit(find_edits(view.text))
         return view
 

@@ -48,6 +48,12 @@ def test_syntax_neither_hides_a_word_nor_splits_one(typed, expected):
     assert read(typed) == expected
 
 
+def test_a_flood_of_stars_is_dropped_and_the_words_in_it_are_read():
+    flooded = read(f"{'nice***** ' * 100}id*ot")
+    assert flooded.count("*") < 64
+    assert (flooded.count("nice"), flooded.split()[-1]) == (100, "idiot")
+
+
 def test_a_stored_pipeline_reads_as_it_was_trained_to():
     assert read("id<i>i</i>ot 🖕 idiot.com", Normalizer(LEXICON)) == "id<i>i</i>ot"
     assert read("nice 🖕", SyntaxNormalizer(LEXICON, name_emoji=False)) == "nice"
