@@ -25,7 +25,9 @@ def cover_ranges(ranges: Ranges, length: int) -> Bools:
 
 def find_stretches(mask: Bools) -> Ranges:
     """Each run of true values."""
-    return as_ranges(np.flatnonzero(np.diff(mask, prepend=False, append=False)))
+    padded = np.zeros(len(mask) + 2, bool)
+    padded[1:-1] = mask
+    return as_ranges((padded[1:] != padded[:-1]).nonzero()[0])
 
 
 def softplus(logits: Floats) -> Floats:

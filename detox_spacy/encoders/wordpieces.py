@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tokenizers import Tokenizer
 
 from ..arrays import Ranges, as_ranges
+from .plain_words import PlainSplitter, is_bert, is_plain
 
 
 class Wordpieces:
@@ -23,6 +24,7 @@ class Wordpieces:
             list(zip(probe.sequence_ids, probe.ids, probe.type_ids, strict=True))
             for probe in (single, pair)
         ]
+        self._plain = PlainSplitter(self._tokenizer) if is_bert(self._tokenizer) else None
         self.vocab_size = self._tokenizer.get_vocab_size()
         self.n_leading = single.sequence_ids.index(0)
 
@@ -31,6 +33,8 @@ class Wordpieces:
 
     def split(self, text: str) -> tuple[list[int], Ranges]:
         """The id and the character range of each piece."""
+        if self._plain and is_plain(text):
+            return self._plain.split(text)
         encoding = self._tokenizer.encode(text, add_special_tokens=False)
         return encoding.ids, as_ranges(encoding.offsets)
 

@@ -32,6 +32,8 @@ def forgive(
     doc: Doc, record: ScoredRanges, policy: Policy, rescore: Rescore
 ) -> tuple[ScoredRanges, Bools | None]:
     """The scores of the rest of the post, and which characters are forgiven, if any are."""
+    if not policy.allow.entries and not policy.ignore:
+        return record, None
     allowed = widen_to_tokens(doc, policy.allow.find(doc))
     if not len(allowed) and not policy.ignore:
         return record, None

@@ -113,10 +113,12 @@ class SpanMapper(Pipe):
         if TOXIC not in record.scores:
             raise ValueError(f"'{self.scores_from}' gives no '{TOXIC}' scores to map to spans.")
         record, forgiven = forgive(doc, record, policy, partial(self._rescore, doc))
-        cats = policy.score_post(record.cats, record.scores[TOXIC].max(initial=0))
-        spans = [] if policy.is_plainly_clean(cats) else self._decode(doc, record, forgiven)
-        spans = policy.judge(cats, spans)[1]
-        if len(blocked := policy.find_blocked(doc)):
+        worst_word = 0.0 if policy.sure_score is None else record.scores[TOXIC].max(initial=0)
+        cats = policy.score_post(record.cats, worst_word)
+        spans: list[Candidate] = []
+        if not policy.is_plainly_clean(cats):
+            spans = policy.judge(cats, self._decode(doc, record, forgiven))[1]
+        if policy.block.entries and len(blocked := policy.find_blocked(doc)):
             cats[TOXIC] = 1.0
             spans = candidates.merge(spans + candidates.make_blocked(doc, blocked))
             candidates.describe(spans, record, without=policy.ignore)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+from spacy.attrs import IDX, IS_SPACE, LENGTH
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..arrays import Bools, Floats, Ints, Ranges, as_ranges
@@ -60,8 +61,9 @@ def marked_pieces(doc: Doc, spans_key: str, pieces: Ranges) -> Bools:
 
 
 def token_ranges(doc: Doc, *, skip_space: bool = False) -> Ranges:
-    tokens = (token for token in doc if not (skip_space and token.is_space))
-    return as_ranges([(token.idx, token.idx + len(token)) for token in tokens])
+    starts, lengths, spaces = doc.to_array([IDX, LENGTH, IS_SPACE]).astype(np.int32).T
+    ranges = np.column_stack([starts, starts + lengths])
+    return ranges[spaces == 0] if skip_space else ranges
 
 
 def token_bounds(tokens: Ranges, ranges: Ranges) -> Ints:

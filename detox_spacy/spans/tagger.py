@@ -137,8 +137,12 @@ class Tagger(VersionedPipe):
         """A row for each piece with its own columns, and a row for each post with the others."""
         logits = self._as_columns(output)
         pieces, posts = np.hsplit(logits, [len(self.piece_labels)])
-        tops = [posts[rows].max(axis=0, initial=EMPTY_LOGIT) for rows in _rows_of(output.ranges)]
-        return pieces, np.array(tops, np.float32).reshape(len(tops), len(self.post_labels))
+        sizes = np.array([len(ranges) for ranges in output.ranges], int)
+        tops = np.full((len(sizes), len(self.post_labels)), EMPTY_LOGIT, np.float32)
+        if len(posts):
+            firsts = (sizes.cumsum() - sizes)[sizes > 0]
+            tops[sizes > 0] = np.maximum.reduceat(posts, firsts).clip(min=EMPTY_LOGIT)
+        return pieces, tops
 
     def _as_columns(self, output: RangeLogits) -> Floats:
         logits = self.model.ops.to_numpy(output.logits)

@@ -9,6 +9,7 @@ from detox_spacy.encoders.windows import Windowing
 from detox_spacy.encoders.wordpieces import Wordpieces
 
 CLS, SEP = 2, 3
+TRICKY = [" Idiot", "idiots ", "x" * 101, "[SEP]", "##a", "\r\n", "a_b"]
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +37,18 @@ def test_windows_own_every_piece_once(wordpieces, length, size, overlap, second)
         assert (7 in window.input_ids) == bool(second)
     for window in windows[1:]:
         assert window.owned.start - 1 == overlap // 2
+
+
+@pytest.mark.parametrize("lowercase", [True, False])
+@given(parts=st.lists(st.text(st.characters(max_codepoint=127)) | st.sampled_from(TRICKY)))
+def test_plain_text_is_split_as_the_tokenizer_would(wordpieces, lowercase, parts):
+    tokenizer, text = Tokenizer.from_str(wordpieces.tokenizer_json), "".join(parts)
+    tokenizer.normalizer.lowercase = lowercase
+    ours = Wordpieces(tokenizer.to_str())
+    for sample in (text, "".join(filter(str.isprintable, text))):
+        ids, ranges = ours.split(sample)
+        own = ours._tokenizer.encode(sample, add_special_tokens=False)
+        assert (ids, list(map(tuple, ranges.tolist()))) == (own.ids, own.offsets)
 
 
 def test_a_pair_has_segment_ids(wordpieces):
