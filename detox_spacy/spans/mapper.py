@@ -84,8 +84,8 @@ class SpanMapper(Pipe):
         self.policy = Policy(
             span_threshold=threshold,
             sure_score=sure_score,
-            allow=WordList(allow, "allow", nlp.lang),
-            block=WordList(block, "block", nlp.lang),
+            allow=WordList(allow, "allow", nlp.lang or "en"),
+            block=WordList(block, "block", nlp.lang or "en"),
         )
         self.decoder: Decoder = decoder
         self.fill_gaps = fill_gaps

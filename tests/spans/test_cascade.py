@@ -5,12 +5,17 @@ import numpy as np
 import pytest
 import spacy
 import srsly
+import transformers
 from typer.testing import CliRunner
 
 from detox_spacy import Moderator, ScoredRanges
 from detox_spacy.apps.cli.__main__ import app
-from detox_spacy.encoders.onnx import OnnxShim, get_shim
+from detox_spacy.encoders.onnx import OnnxShim, get_shim, set_effort
+from detox_spacy.training.export.pipeline import to_onnx
+from detox_spacy.training.export.screens import store_screen
+from detox_spacy.training.screen import Screen
 
+from ..families import SIZES
 from ..samples import marked
 from ..tiny_moderation import write_posts
 
@@ -85,6 +90,24 @@ def test_a_pipeline_with_one_model_ignores_the_effort(tiny_path, name):
     )
     with pytest.raises(ValueError, match="effort must be one of fast, balanced, full"):
         spacy.load(path, config={EFFORT: "slow"})
+
+
+def test_a_bert_with_a_unigram_vocabulary_is_screened(tmp_path):
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", "▁", "▁eres", "▁un", *"idota.¡!ñ", "<mask>"]
+    tokenizer = transformers.XLMRobertaTokenizer(vocab=[(piece, -1.0) for piece in pieces])
+    tokenizer.save_pretrained(tmp_path)
+    config = transformers.BertConfig(vocab_size=len(pieces), intermediate_size=64, **SIZES)
+    transformers.BertModel(config).save_pretrained(tmp_path)
+    nlp = spacy.blank("es")
+    settings = {"model": {"name": str(tmp_path)}, "post_labels": ["toxic"]}
+    tagger = nlp.add_pipe("detox_tagger", config=settings)
+    tagger.model.initialize()
+    screen = store_screen(Screen(len(pieces), tagger.n_columns), tagger, cut=-100)
+    exported, results = to_onnx(nlp, screens={"detox_tagger": screen}), {}
+    for effort in ("fast", "balanced", "full"):
+        set_effort(exported, effort)
+        results[effort] = list(map(scores, exported.pipe(["¡eres  un idiota! 🤣 " * 40, " ", "ñ"])))
+    assert results["fast"] != results["balanced"] == results["full"]
 
 
 def test_a_model_in_format_1_still_loads(tiny):
