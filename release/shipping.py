@@ -1,4 +1,4 @@
-"""Puts an exported pipeline into the `detox_spans` package."""
+"""Puts an exported pipeline into its package."""
 
 import shutil
 from importlib.metadata import version
@@ -10,19 +10,16 @@ from spacy.util import load_config, load_meta
 
 from detox_spacy.labels import TOXIC
 
-_MAX_BYTES = 30_000_000
+from .recipe import Package
+
 _PACKAGE_FILES = ("__init__.py", "py.typed")
-_META = {
-    "name": "detox_spans",
-    "description": "Finds the toxic words in an English post.",
-    "author": "The detox-spans maintainers",
-    "license": "MIT",
-}
+_META = {"author": "The detox-spans maintainers", "license": "MIT"}
 
 
-def ship(pipeline: Path, package: Path) -> None:
+def ship(pipeline: Path, settings: Package) -> None:
+    package, limit = settings.folder, settings.max_bytes
     if not all((package / name).is_file() for name in _PACKAGE_FILES):
-        raise ValueError(f"{package} is not the detox_spans package. Ship from the checkout.")
+        raise ValueError(f"{package} is not a pipeline's package. Ship from the checkout.")
     for name, component in load_config(pipeline / "config.cfg")["components"].items():
         if "model" in component and component["model"]["@architectures"] != "detox.OnnxTagger.v1":
             raise ValueError(f"'{name}' does not run on ONNX Runtime. Export the pipeline first.")
@@ -32,9 +29,10 @@ def ship(pipeline: Path, package: Path) -> None:
             "Ship a pipeline from the release workflow."
         )
     size = sum(file.stat().st_size for file in pipeline.rglob("*") if file.is_file())
-    if size > _MAX_BYTES:
-        raise ValueError(f"{pipeline} has {size:,} bytes; the package may have {_MAX_BYTES:,}.")
+    if size > limit:
+        raise ValueError(f"{pipeline} has {size:,} bytes; the package may have {limit:,}.")
     meta = {**load_meta(pipeline / "meta.json"), **_META, "version": version("detox-spans")}
+    meta |= {"name": package.name, "description": settings.description}
     meta.pop("requirements", None)
     for old in package.iterdir():
         if old.is_dir():

@@ -1,64 +1,95 @@
-"""The steps that only the shipped pipeline needs."""
+"""The steps that only the shipped pipelines need. README.md says what each one does."""
 
-from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from random import Random
-from typing import Annotated
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any
 
 import srsly
+import torch
 import typer
+from transformers import AutoTokenizer
 from wasabi import msg
 
-from detox_spacy.apps.workflow import evaluation
+from detox_spacy.apps.workflow import evaluation, spans
 from detox_spacy.apps.workflow.options import (
     Encoding,
     GpuId,
     Labels,
+    Metrics,
     Output,
     Seed,
     write_corpora,
 )
 from detox_spacy.corpora import offensive, posts
-from detox_spacy.corpora.docs import read_docs, write_corpus
 from detox_spacy.corpora.pool import Pool
-from detox_spacy.labels import TOXIC
+from detox_spacy.encoders.wordpieces import Wordpieces
 from detox_spacy.tables.label_names import LabelNames
 from detox_spacy.training.devices import CPU, use_gpu
 
-from . import distillation, shipping
-from .corpora.graded import GradedPost, clean_post, marked_post
-from .corpora.mixture import mix, mix_for_teachers, mix_second_pass
-from .corpora.padding import mix_padded
-from .corpora.sources import read_sources
+from . import assembling, shipping
+from .corpora import community
+from .corpora.graded import GradedPost
+from .corpora.sources import FOREIGN, SPANISH, read_sources
+from .corpora.table import Table
 from .corpora.words import count_words
-from .corpora.written import read_comments, read_written
+from .learning import filling, teaching, vocabulary
+from .learning.loop import fit
+from .learning.networks import Reader, Screener
+from .learning.pieces import Pieces
+from .recipe import Recipe, Tuning, read_recipe
+from .variants.mixture import mix
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
-_COMMUNITY = "community"
-_POOL_POSTS = 8000
-_HELD_OUT = ("dev", "test", "surge", "hatecheck", "counter_speech")
+RecipeFile = Annotated[
+    Path, typer.Argument(exists=True, dir_okay=False, help="A recipe in release/.")
+]
+Corpus = Annotated[Path, typer.Option(exists=True, help="The folder that convert-release wrote.")]
+Encoders = Annotated[Path, typer.Option(help="The folder that trim wrote.")]
+Posts = Annotated[Path, typer.Option(exists=True, help="The table of the step before.")]
+Written = Annotated[Path, typer.Option(help="The table to write.")]
+Encoder = Annotated[str, typer.Option(help="In place of the recipe's.")]
+Steps = Annotated[int, typer.Option(min=0, help="In place of the recipe's.")]
+
+_POOL_POSTS = 100_000
 
 
-def _from_spans(post: posts.Post) -> GradedPost:
-    if not post.ranges:
-        return clean_post(post.text, _COMMUNITY)
-    spans = [(start, end, None) for start, end in post.ranges]
-    return replace(marked_post(post.text, _COMMUNITY, spans), ranges=post.ranges)
+def _device(gpu_id: int) -> torch.device:
+    use_gpu(gpu_id)
+    return torch.device("cpu" if gpu_id < 0 else f"cuda:{gpu_id}")
 
 
-def _from_label(post: offensive.LabelledPost) -> GradedPost:
-    if not post.offensive:
-        return clean_post(post.text, _COMMUNITY)
-    return GradedPost(post.text, _COMMUNITY, {TOXIC: 1.0})
+def _encoder(recipe: Recipe, encoders: Path, role: str) -> str:
+    return str(encoders / role) if recipe.vocabulary else getattr(recipe, role).encoder
+
+
+def _start(settings: Tuning, seed: int) -> Reader:
+    torch.manual_seed(seed)
+    reader = Reader(settings.encoder, settings.dropout)
+    reader.encoder.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
+    return reader
+
+
+def _settings(recipe: Recipe, encoders: Path, role: str, **given: Any) -> Tuning:
+    changes = {name: value for name, value in given.items() if value}
+    return getattr(recipe, role).model_copy(
+        update={"encoder": _encoder(recipe, encoders, role), **changes}
+    )
+
+
+def _read_words(corpus: Path) -> Any:
+    return srsly.read_json(corpus / "words.json")
 
 
 @app.command()
 def convert_release(
-    assets: Path,
-    written: Annotated[Path, typer.Option(exists=True, help="The model-written posts.")],
+    recipe_file: RecipeFile,
+    assets: Annotated[Path, typer.Option(exists=True)],
     output: Output,
+    span_scores: Annotated[
+        list[Path] | None, typer.Option(exists=True, help="A span model's saved scores.")
+    ] = None,
     community_spans: Annotated[str, typer.Option(help="A table of your posts with spans.")] = "",
     community_labels: Annotated[str, typer.Option(help="A table of your posts with labels.")] = "",
     text_column: str = "text",
@@ -71,12 +102,12 @@ def convert_release(
     pool: Annotated[str, typer.Option(help="Unlabelled posts: a table, or a folder of them.")] = "",
     pool_text_column: str = "text",
 ) -> None:
-    """Make the shipped pipeline's corpora and word lists from the files in ASSETS."""
-    table = {"text_column": text_column, "encoding": encoding}
-    community: list[GradedPost] = []
+    """Write the training posts, the dev and test corpora, and the normalizer's words."""
+    recipe, table = read_recipe(recipe_file), {"text_column": text_column, "encoding": encoding}
+    own: list[GradedPost] = []
     if community_spans:
         marked = posts.read_posts(Path(community_spans), spans_column=spans_column, **table)
-        community += map(_from_spans, marked)
+        own += map(community.from_spans, marked)
     if community_labels:
         labelled = offensive.read_labelled(
             Path(community_labels),
@@ -85,66 +116,178 @@ def convert_release(
             label_column=label_column,
             encoding=encoding,
         )
-        community += map(_from_label, labelled)
+        own += map(community.from_label, labelled)
     unlabelled: list[str] = []
     if pool:
         table_of_posts = Pool(Path(pool), pool_text_column, encoding=encoding)
         unlabelled = table_of_posts.sample(_POOL_POSTS, without=(), seed=seed)
-    random = Random(seed)
-    sources = read_sources(assets, written, community, random)
-    corpora = {
-        "train": mix(sources, random),
-        "dev": random.sample(sources.dev, len(sources.dev)),
-        **sources.tests,
-        "teachers": mix_for_teachers(sources, Random(seed)),
-    }
-    more = read_written(written / "second_pass", sources.identities, random)
-    comments = read_comments(written / "comments" / "second_pass")
-    corpora["second_pass"] = mix_second_pass(sources, more, comments, unlabelled, random)
-    write_corpora(corpora, output, "toxic", lambda post: post.is_toxic)
-    real = (posts for name, posts in sources.train.items() if name != "identity templates")
-    srsly.write_json(output / "words.json", count_words(chain(*real)))
+    sources = read_sources(
+        recipe,
+        assets,
+        span_scores=span_scores or [],
+        community=own,
+        pool=unlabelled,
+        random=Random(seed),
+    )
+    for stale in output.glob("*.spacy"):
+        stale.unlink()
+    write_corpora(
+        {"dev": sources.dev, **sources.tests}, output, "toxic", lambda post: post.is_toxic
+    )
+    Table.of(sources.train).save(output / "posts.npz")
+    srsly.write_json(output / "held_out.json", sorted(sources.held_out))
+    spanish = [post for post in sources.train if post.source in SPANISH]
+    english = [post for post in sources.train if post.source not in FOREIGN]
+    srsly.write_json(output / "words.json", count_words([spanish, english], recipe.language))
+    msg.good(f"{output / 'posts.npz'}: {len(sources.train):,} posts")
+
+
+@app.command()
+def trim(recipe_file: RecipeFile, corpus: Corpus, output: Output) -> None:
+    """If the recipe limits the vocabulary, save both encoders with only that much of it."""
+    recipe = read_recipe(recipe_file)
+    output.mkdir(parents=True, exist_ok=True)
+    if recipe.vocabulary:
+        table = Table.load(corpus / "posts.npz")
+        pairs = list(zip(table.texts, table.sources, strict=True))
+        own = [text for text, source in pairs if source in SPANISH]
+        english = [text for text, source in pairs if source not in FOREIGN]
+        kept = vocabulary.choose_pieces(
+            recipe.teacher.encoder, own, english[::4], recipe.vocabulary
+        )
+        for role in ("teacher", "reader"):
+            vocabulary.save_trimmed(getattr(recipe, role).encoder, kept, output / role)
+        msg.good(f"Saved both encoders in {output}, with {len(kept):,} pieces")
+
+
+@app.command()
+def fill(recipe_file: RecipeFile, corpus: Corpus, output: Written, gpu_id: GpuId = CPU) -> None:
+    """Fill in the labels that the raters did not give."""
+    table = Table.load(corpus / "posts.npz")
+    scores = filling.score(read_recipe(recipe_file).baseline, table, _device(gpu_id))
+    filling.fill(table, scores).save(output)
+
+
+@app.command()
+def vary(
+    recipe_file: RecipeFile,
+    corpus: Corpus,
+    encoders: Encoders,
+    table: Posts,
+    output: Written,
+    seed: Seed = 0,
+    jobs: Annotated[int, typer.Option(min=1, help="Processes to use.")] = 1,
+) -> None:
+    """Add the recipe's variants, and normalise every post."""
+    recipe, words = read_recipe(recipe_file), _read_words(corpus)
+    tokenizer = AutoTokenizer.from_pretrained(_encoder(recipe, encoders, "reader"))
+    # The tagger adds these to its lexicon too.
+    words["common"] += Wordpieces(tokenizer.backend_tokenizer.to_str()).whole_words()
+    held_out: Any = srsly.read_json(corpus / "held_out.json")
+    mixed = mix(recipe, Table.load(table), words, set(held_out), seed=seed, workers=jobs)
+    mixed.save(output)
+    msg.good(f"{output}: {len(mixed.texts):,} posts")
+
+
+@app.command()
+def train_teacher(
+    recipe_file: RecipeFile,
+    encoders: Encoders,
+    table: Posts,
+    output: Output,
+    encoder: Encoder = "",
+    steps: Steps = 0,
+    learn_rate: Annotated[float, typer.Option(min=0, help="In place of the recipe's.")] = 0,
+    seed: Seed = 0,
+    gpu_id: GpuId = CPU,
+) -> None:
+    """Tune the large encoder on the posts that have labels."""
+    recipe, labelled = read_recipe(recipe_file), Table.load(table)
+    settings = _settings(
+        recipe, encoders, "teacher", encoder=encoder, steps=steps, learn_rate=learn_rate
+    )
+    teacher = _start(settings, seed)
+    pieces = Pieces(labelled, teacher.tokenizer, _device(gpu_id))
+    fit(teacher, labelled, pieces, settings, copies=recipe.copies, seed=seed)
+    teacher.save(output)
 
 
 @app.command()
 def distil(
-    teachers: list[Path],
-    corpus: Annotated[Path, typer.Option(exists=True, help="A corpus from convert-release.")],
-    output: Annotated[Path, typer.Option(help="The corpus to write.")],
+    recipe_file: RecipeFile,
+    teacher: Annotated[Path, typer.Option(exists=True)],
+    table: Posts,
+    output: Written,
     gpu_id: GpuId = CPU,
 ) -> None:
-    """Blend the mean scores of the TEACHERS into a corpus's labels."""
-    use_gpu(gpu_id)
-    msg.info(f"Labelling {corpus}")
-    taught = distillation.distil(teachers, corpus, output, int8=gpu_id == CPU)
-    msg.good(f"Saved {output}, with new labels for {taught:,} of its posts.")
+    """Label every post with the teacher."""
+    weight = read_recipe(recipe_file).label_weight
+    taught = teaching.teach(
+        Reader.load(teacher), Table.load(table), _device(gpu_id), label_weight=weight
+    )
+    taught.save(output)
 
 
 @app.command()
-def pad(
-    corpus: Annotated[Path, typer.Argument(exists=True)],
-    output: Annotated[Path, typer.Option(help="The corpus to write.")],
-    size: Annotated[int, typer.Option(min=1, help="How many toxic posts to pad.")] = 1000,
+def train_student(
+    recipe_file: RecipeFile,
+    encoders: Encoders,
+    table: Posts,
+    output: Output,
+    steps: Steps = 0,
     seed: Seed = 0,
+    gpu_id: GpuId = CPU,
 ) -> None:
-    """Bury some of the toxic posts of CORPUS in its clean ones, and mix in ordinary posts."""
-    graded = [GradedPost.from_doc(doc) for doc in read_docs(corpus)]
-    mixed = mix_padded(graded, size, Random(seed))
-    write_corpus(mixed, output)
-    msg.good(f"Saved {output}, with {len(mixed):,} posts.")
+    """Train the reader and then the screen on the teacher's labels."""
+    recipe, taught = read_recipe(recipe_file), Table.load(table)
+    settings = _settings(recipe, encoders, "reader", steps=steps)
+    reader = _start(settings, seed)
+    pieces = Pieces(taught, reader.tokenizer, _device(gpu_id))
+    fit(reader, taught, pieces, settings, copies=recipe.copies, seed=seed)
+    reader.save(output / "reader")
+    screener = Screener(reader)
+    fit(screener, taught, pieces, recipe.screen, copies=recipe.copies, seed=seed)
+    screener.screen.save(output / "screen.safetensors")
+
+
+@app.command()
+def tune(
+    recipe_file: RecipeFile,
+    corpus: Corpus,
+    student: Annotated[Path, typer.Option(exists=True)],
+    output: Output,
+    metrics: Metrics = None,
+    toxic_share: Annotated[float, typer.Option(help="In place of the recipe's false_alarms.")] = 0,
+    gpu_id: GpuId = CPU,
+) -> None:
+    """Make a pipeline of the reader, and fit its calibration, decoder and threshold on dev."""
+    recipe = read_recipe(recipe_file)
+    with TemporaryDirectory() as folder:
+        assembling.assemble(student / "reader", _read_words(corpus), recipe.language).to_disk(
+            folder
+        )
+        spans.tune(
+            [Path(folder)],
+            corpus / "dev.spacy",
+            output,
+            min_threshold=0,
+            toxic_share=toxic_share or None,
+            false_alarms=None if toxic_share else recipe.false_alarms,
+            metrics=metrics,
+            gpu_id=gpu_id,
+        )
 
 
 @app.command()
 def evaluate(pipeline: str, corpora: Path, output: Output) -> None:
     """Write PIPELINE's figures and a report for each held-out corpus in CORPORA."""
-    for name in _HELD_OUT:
-        evaluation.evaluate(
-            pipeline, corpora / f"{name}.spacy", output / name, output / f"{name}.json"
-        )
+    for path in sorted(corpora.glob("*.spacy")):
+        evaluation.evaluate(pipeline, path, output / path.stem, output / f"{path.stem}.json")
 
 
 @app.command()
-def ship(pipeline: Path, package: Path) -> None:
-    """Replace the pipeline in the detox_spans package."""
+def ship(recipe_file: RecipeFile, pipeline: Path) -> None:
+    """Replace the pipeline in the recipe's package."""
+    package = read_recipe(recipe_file).package
     shipping.ship(pipeline, package)
-    msg.good(f"{package} now holds {pipeline}")
+    msg.good(f"{package.folder} now holds {pipeline}")

@@ -20,8 +20,8 @@ def use_gpu(gpu_id: int) -> None:
     """Send the pipelines that are loaded from now on to this GPU. A negative id does nothing."""
     if gpu_id < 0:
         return
-    found = import_train_extra("torch", purpose="Using a GPU").cuda.device_count()
-    if gpu_id >= found:
+    torch = import_train_extra("torch", purpose="Using a GPU")
+    if gpu_id >= (found := torch.cuda.device_count()):
         raise ValueError(
             f"gpu_id is {gpu_id}, but PyTorch finds {found} CUDA GPUs, counted from 0. Check "
             "nvidia-smi and that PyTorch is a CUDA build, or set gpu_id to -1 for the CPU."
@@ -34,6 +34,8 @@ def use_gpu(gpu_id: int) -> None:
     require_gpu(gpu_id)
     # Two memory pools would each hold on to what the other needs.
     set_gpu_allocator("pytorch")
+    # cuDNN's attention builds a plan for each new shape, and nearly every batch of posts has one.
+    torch.backends.cuda.enable_cudnn_sdp(False)
 
 
 def check_gpu(gpu_id: int) -> None:

@@ -2,10 +2,23 @@
 
 from typing import Any
 
+import numpy as np
 from spacy.util import registry
 from thinc.api import Optimizer, get_array_module
 from thinc.optimizers import FloatOrSeq
 from thinc.types import FloatsXd
+
+
+def _clip(gradient: Any, max_norm: float) -> None:
+    if not isinstance(gradient, np.ndarray):
+        # To read the norm would make every parameter wait for the GPU.
+        squares = (gradient * gradient).sum()
+        gradient *= max_norm / get_array_module(gradient).maximum(squares, max_norm**2) ** 0.5
+        return
+    # Thinc clips through BLAS, whose idle threads then spin on the cores that PyTorch needs.
+    flat = gradient.reshape((-1,))
+    if (norm := float(np.einsum("i,i", flat, flat)) ** 0.5) > max_norm:
+        gradient *= max_norm / norm
 
 
 class AdamW(Optimizer):
@@ -21,11 +34,8 @@ class AdamW(Optimizer):
     def __call__(
         self, key: tuple[int, str], weights: FloatsXd, gradient: FloatsXd, *, lr_scale: float = 1.0
     ) -> tuple[FloatsXd, FloatsXd]:
-        # Thinc clips through BLAS, whose idle threads then spin on the cores that PyTorch needs.
-        flat = gradient.reshape((-1,))
-        norm = float(get_array_module(flat).einsum("i,i", flat, flat)) ** 0.5
-        if 0 < self.max_norm < norm:
-            gradient *= self.max_norm / norm
+        if self.max_norm > 0:
+            _clip(gradient, self.max_norm)
         # LayerNorm and most biases are vectors. Maxout's "b" and XLNet's biases are matrices.
         name = key[1]
         if weights.ndim > 1 and name != "b" and not name.endswith("bias"):

@@ -6,24 +6,21 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from spacy.tokens import Doc
 
-from detox_spacy.arrays import Floats
+from detox_spacy.arrays import Floats, find_stretches
 from detox_spacy.corpora.raters import RatedPost
-from detox_spacy.labels import POST_CUTOFF, SEVERITY, SPAN_TYPES, TOXIC, TYPES
-from detox_spacy.scores import ScoredRanges
-from detox_spacy.spans.gold import GOLD, by_character, set_marks
+from detox_spacy.labels import POST_CUTOFF, POST_ONLY, SEVERITY, SPAN_TYPES, TOXIC, TYPES
+from detox_spacy.spans.gold import set_marks
 from detox_spacy.spans.offsets import set_gold
 from detox_spacy.training.evaluation.posts import IDENTITY, SOURCE
 
 RATED = "toxic spans"
-_TEACHER_WEIGHT = "detox_teacher_weight"
+PIECE_LABELS = (TOXIC, SEVERITY, *SPAN_TYPES)
+POST_LABELS = (TOXIC, *TYPES, *POST_ONLY)
 
 
 @dataclass(frozen=True, eq=False)
 class GradedPost:
-    """`marks` has a score for each character, NaN where unknown; `ranges` are spans to score.
-
-    `teacher_weight` is the share of the toxic labels that distillation takes from its teachers.
-    """
+    """`marks` has a score for each character, NaN where unknown; `ranges` are spans to score."""
 
     text: str
     source: str
@@ -31,21 +28,6 @@ class GradedPost:
     marks: Mapping[str, Floats] = field(default_factory=dict)
     ranges: list[tuple[int, int]] | None = None
     identity: str = ""
-    teacher_weight: float = 0.0
-
-    @classmethod
-    def from_doc(cls, doc: Doc) -> "GradedPost":
-        """The training post that annotated this Doc."""
-        text, notes = doc.text, doc.user_data
-        gold = ScoredRanges.from_doc(doc, GOLD) if ScoredRanges.is_on(doc, GOLD) else ScoredRanges()
-        return cls(
-            text,
-            notes.get(SOURCE, ""),
-            dict(doc.cats),
-            {label: by_character(gold, label, len(text)) for label in gold.scores},
-            identity=notes.get(IDENTITY, ""),
-            teacher_weight=notes.get(_TEACHER_WEIGHT, 0.0),
-        )
 
     @property
     def is_toxic(self) -> bool:
@@ -60,37 +42,33 @@ class GradedPost:
         rewritten = self.text[:start] + text + self.text[end:]
         return replace(self, text=rewritten, marks=marks, ranges=None)
 
-    def followed_by(self, other: "GradedPost") -> "GradedPost":
-        """One post of both texts, as toxic in each way as the worse of them."""
-        gap = " " if self.text[-1] in ".!?" else ". "
-        marks = {
-            label: np.concatenate([self._marks(label), [np.nan] * len(gap), other._marks(label)])
-            for label in sorted({*self.marks, *other.marks})
-        }
-        cats = {
-            key: max(score, other.cats[key])
-            for key, score in self.cats.items()
-            if key in other.cats
-        }
-        return GradedPost(self.text + gap + other.text, self.source, cats, marks)
+    def insert(self, position: int, text: str) -> "GradedPost":
+        """The new text has no marks."""
+        unknown = [np.nan] * len(text)
+        marks = {label: np.insert(row, position, unknown) for label, row in self.marks.items()}
+        longer = self.text[:position] + text + self.text[position:]
+        return replace(self, text=longer, marks=marks, ranges=None)
 
-    def _marks(self, label: str) -> Floats:
-        return self.marks.get(label, np.full(len(self.text), np.nan))
+    def reworded(self, text: str) -> "GradedPost | None":
+        """Another text from the same source, whose labels are unknown, if it differs."""
+        return GradedPost(text, self.source, {}) if text.strip() and text != self.text else None
+
+    def marked_ranges(self) -> list[tuple[int, int]] | None:
+        if TOXIC not in self.marks:
+            return None
+        return [(start, end) for start, end in find_stretches(self.marks[TOXIC] > 0.5).tolist()]
 
     def annotate(self, doc: Doc) -> None:
         doc.cats.update(self.cats)
         doc.user_data.update({SOURCE: self.source, IDENTITY: self.identity})
-        if self.teacher_weight:
-            doc.user_data[_TEACHER_WEIGHT] = self.teacher_weight
         if self.ranges is not None:
             set_gold(doc, self.ranges)
         if self.marks:
             set_marks(doc, self.marks)
 
 
-def clean_post(text: str, source: str, *, doubt: float = 0.0) -> GradedPost:
-    """`doubt` is the chance that the post is toxic after all."""
-    cats = {TOXIC: doubt, **dict.fromkeys(TYPES, 0.0)}
+def clean_post(text: str, source: str) -> GradedPost:
+    cats = dict.fromkeys(POST_LABELS, 0.0)
     return GradedPost(text, source, cats, dict.fromkeys((TOXIC, SEVERITY), np.zeros(len(text))))
 
 

@@ -1,21 +1,24 @@
-"""Readers of the public sets that label whole posts."""
+"""Readers of the public sets that say whether a post is toxic."""
 
 import html
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from pathlib import Path
 
 import regex
 
-from detox_spacy.labels import TOXIC
-from detox_spacy.tables.reading import read_table
+from detox_spacy.labels import IDENTITY_ATTACK, SEVERE_TOXIC, SEXUAL, THREAT, TOXIC
 
+from .files import read_folder, read_rows
 from .graded import GradedPost, chance_of_majority, clean_post, marked_post
 
-_CIVIL_TYPES = {
-    "insult": "insult",
-    "profanity": "obscene",
-    "identity_attack": "identity_attack",
-    "threat": "threat",
+_SHARED_COLUMNS = {"insult": "insult", "profanity": "obscene", THREAT: "threat"}
+_CIVIL_COLUMNS = {**_SHARED_COLUMNS, IDENTITY_ATTACK: "identity_attack", SEXUAL: "sexual_explicit"}
+JIGSAW_COLUMNS = {
+    **_SHARED_COLUMNS,
+    TOXIC: "toxic",
+    IDENTITY_ATTACK: "identity_hate",
+    SEVERE_TOXIC: "severe_toxic",
 }
 _TWITTER_MARKUP = regex.compile(r"\bRT\b|@\w+:?|https?://\S+|^[!\"\s]+")
 _WORD = regex.compile(r"[\w*']+")
@@ -23,48 +26,79 @@ _SPACE_BEFORE_MARK = regex.compile(r" (?=[.,!?;:]|'\w|n't)")
 _MAX_REWRITTEN_WORDS = 3
 
 
-def read_civil_comments(path: Path) -> list[GradedPost]:
-    posts = []
-    for row in read_table(path, ["text", "toxicity", *_CIVIL_TYPES.values()]):
-        text, toxic = row.text("text"), chance_of_majority(row.number("toxicity"))
-        types = {label: chance_of_majority(row.number(key)) for label, key in _CIVIL_TYPES.items()}
-        graded = GradedPost(text, "civil comments", {TOXIC: toxic, **types})
-        posts.append(graded if toxic else clean_post(text, graded.source))
-    return posts
+def _post(text: str, source: str, cats: dict[str, float]) -> GradedPost:
+    return GradedPost(text, source, cats) if any(cats.values()) else clean_post(text, source)
 
 
-def read_wikipedia(path: Path) -> list[GradedPost]:
-    return [
-        GradedPost(row.text("text"), "wikipedia", {TOXIC: 1.0})
-        if row.integer("label")
-        else clean_post(row.text("text"), "wikipedia")
-        for row in read_table(path, ["text", "label"])
-    ]
+def read_civil_comments(folder: Path) -> Iterator[GradedPost]:
+    columns = {TOXIC: "toxicity", **_CIVIL_COLUMNS}
+    for row in read_rows(folder / "civilcomments.csv"):
+        cats = {label: chance_of_majority(float(row[key])) for label, key in columns.items()}
+        yield _post(row["text"], "civil comments", cats)
 
 
-def read_tweets(path: Path) -> list[GradedPost]:
+def read_wikipedia(folder: Path) -> Iterator[GradedPost]:
+    for row in read_folder(folder):
+        yield _post(row["text"], "wikipedia", {TOXIC: float(row["label"])})
+
+
+def read_jigsaw(folder: Path) -> Iterator[GradedPost]:
+    """The files with all six labels come first, so that their copy of a post is the one kept."""
+    binary = folder / "binary.csv"
+    for path in sorted(set(folder.glob("*.csv")) - {binary}):
+        for row in read_rows(path):
+            cats = {label: float(row[key]) for label, key in JIGSAW_COLUMNS.items()}
+            yield _post(row["comment_text"].strip('"\n '), "jigsaw", cats)
+    for row in read_rows(binary, ["text", "toxic"]):
+        yield _post(row["text"].strip('"\n '), "jigsaw", {TOXIC: float(row["toxic"])})
+
+
+def read_multilingual(folder: Path, language: str) -> tuple[list[GradedPost], list[GradedPost]]:
+    """The comments in this language, and the clean ones in others, which must not be flagged."""
+    own, others = [], []
+    for row in read_rows(folder / "validation.csv"):
+        text, toxic = row["comment_text"], float(row["toxic"])
+        if row["lang"] == language:
+            own.append(_post(text, "spanish wikipedia", {TOXIC: toxic}))
+        elif not toxic:
+            others.append(clean_post(text, "other languages"))
+    return own, others
+
+
+def read_goemotions(folder: Path) -> Iterator[GradedPost]:
+    """Ordinary informal posts, with no label of toxicity."""
+    for row in read_folder(folder, ["text", "emotions", "id"]):
+        if "[RELIGION]" not in row["text"]:
+            yield GradedPost(row["text"].replace("[NAME]", "Sam"), "goemotions", {})
+
+
+def read_rude_words(folder: Path) -> Iterator[GradedPost]:
+    """Each word as a post of its own. The mild ones are too often innocent."""
+    for row in read_rows(folder / "profanity_en.csv"):
+        if row["severity_description"] != "Mild":
+            yield marked_post(word := row["text"], "rude words", [(0, len(word), None)])
+
+
+def read_tweets(folder: Path) -> Iterator[GradedPost]:
     """The hateful tweets of Davidson et al., and those that no rater found offensive.
 
     Their "offensive" class is left out, because it over-flags African-American English.
     """
-    posts = []
-    for row in read_table(path, ["tweet", "count", "hate_speech", "neither"]):
-        text = " ".join(_TWITTER_MARKUP.sub("", html.unescape(row.text("tweet"))).split())
-        hateful = row.integer("hate_speech") / row.integer("count")
-        if row.integer("neither") == row.integer("count"):
-            posts.append(clean_post(text, "tweets"))
-        elif hateful > 0.5 and not row.integer("neither"):
-            posts.append(GradedPost(text, "tweets", {TOXIC: 1.0, "identity_attack": hateful}))
-    return posts
+    for row in read_rows(folder / "labeled_data.csv"):
+        text = " ".join(_TWITTER_MARKUP.sub("", html.unescape(row["tweet"])).split())
+        hateful = int(row["hate_speech"]) / int(row["count"])
+        if int(row["neither"]) == int(row["count"]):
+            yield clean_post(text, "tweets")
+        elif hateful > 0.5 and not int(row["neither"]):
+            yield GradedPost(text, "tweets", {TOXIC: 1.0, IDENTITY_ATTACK: hateful})
 
 
-def read_rewrites(path: Path) -> list[tuple[GradedPost, GradedPost]]:
+def read_rewrites(folder: Path) -> Iterator[GradedPost]:
     """ParaDetox's pairs. Where a rewrite changes only a few words, those are the spans."""
-    pairs = []
-    for row in read_table(path, ["toxic", "neutral1"]):
+    for row in read_rows(folder / "paradetox.tsv"):
         # Only the toxic side is lower-cased and tokenized, which would give its label away.
         toxic, neutral = (
-            _SPACE_BEFORE_MARK.sub("", row.text(column).lower()) for column in ("toxic", "neutral1")
+            _SPACE_BEFORE_MARK.sub("", row[column].lower()) for column in ("toxic", "neutral1")
         )
         words = list(_WORD.finditer(toxic))
         matcher = SequenceMatcher(None, [word[0] for word in words], _WORD.findall(neutral))
@@ -73,34 +107,12 @@ def read_rewrites(path: Path) -> list[tuple[GradedPost, GradedPost]]:
         if len(changed) == 1 and changed[0][1] - changed[0][0] < _MAX_REWRITTEN_WORDS:
             spans = [(words[i].start(), words[j - 1].end(), None) for i, j in changed]
             post = marked_post(toxic, post.source, spans)
+        yield post
         # Many rewrites are still unkind.
-        pairs.append((post, clean_post(neutral, post.source, doubt=0.2)))
-    return pairs
+        yield GradedPost(neutral, post.source, {})
 
 
-def read_identity_templates(path: Path) -> list[GradedPost]:
-    return [
-        GradedPost(row.text("phrase"), "identity templates", {TOXIC: 1.0})
-        if row.text("toxicity") == "toxic"
-        else clean_post(row.text("phrase"), "identity templates")
-        for row in read_table(path, ["phrase", "toxicity"])
-    ]
-
-
-def read_surge(path: Path) -> list[GradedPost]:
-    return [
-        GradedPost(row.text("text"), "surge", {TOXIC: float(row.text("is_toxic") == "Toxic")})
-        for row in read_table(path, ["text", "is_toxic"])
-    ]
-
-
-def read_hatecheck(path: Path) -> tuple[list[GradedPost], list[GradedPost]]:
-    """The hateful cases and innocent mentions, then the rest: toxic or not, but not hateful."""
-    scored: list[GradedPost] = []
-    rest: list[GradedPost] = []
-    for row in read_table(path, ["test_case", "functionality", "label_gold", "target_ident"]):
-        hateful, kind = row.text("label_gold") == "hateful", row.text("functionality")
-        cats = {TOXIC: float(hateful)}
-        post = GradedPost(row.text("test_case"), kind, cats, identity=row.text("target_ident"))
-        (scored if hateful or kind.startswith("ident_") else rest).append(post)
-    return scored, rest
+def read_identity_templates(folder: Path) -> Iterator[GradedPost]:
+    for row in read_rows(folder / "en_sentence_templates.csv"):
+        toxic = float(row["toxicity"] == "toxic")
+        yield _post(row["phrase"], "identity templates", {TOXIC: toxic})

@@ -1,97 +1,118 @@
 """Reads every source, and parts its training posts from its dev and test posts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from detox_spacy.corpora import raters
-from detox_spacy.corpora.posts import Post, read_posts
-from detox_spacy.corpora.splits import without
-from detox_spacy.corpora.toxic_spans import strict_dev
-from detox_spacy.labels import TOXIC
-from detox_spacy.text.duplicates import duplicate_key
+from ..recipe import Recipe
+from . import hate, held_out, public
+from .graded import GradedPost
+from .held_out import key
+from .rated import read_news_pool, read_rated
+from .written import read_comments, read_identities
 
-from . import public
-from .graded import RATED, GradedPost, grade
-from .written import Identities, read_comments, read_identities, read_written
-
-_COUNTER_SPEECH = ("counter_", "negate_neg")
-
-Item = TypeVar("Item")
+# Each folder of assets, with its reader and the number of its posts that join the dev set.
+_PUBLIC = {
+    "civil_comments": (public.read_civil_comments, 700),
+    "jigsaw_wikipedia": (public.read_jigsaw, 1100),
+    "wikipedia_context": (public.read_wikipedia, 0),
+    "davidson": (public.read_tweets, 200),
+    "convabuse": (hate.read_convabuse, 300),
+    "sbic": (hate.read_sbic, 400),
+    "dynahate": (hate.read_dynahate, 500),
+    "hatemoji_build": (hate.read_hatemoji, 200),
+    "cad": (hate.read_cad, 0),
+    "gab_hate": (hate.read_gab, 0),
+    "edos": (hate.read_edos, 0),
+    "measuring_hate": (hate.read_measuring_hate, 0),
+    "paradetox": (public.read_rewrites, 0),
+    "goemotions": (public.read_goemotions, 0),
+    "profanity_list": (public.read_rude_words, 0),
+}
+_IDENTITY_TEMPLATES = 4000
+_OWN_DEV = 500
+_COMMUNITY_DEV = 1000
+# About what one window of the reader holds.
+_MAX_LENGTH = 1000
+# Written on purpose, and so perhaps after the functional tests.
+_WRITTEN = ("dynahate", "hatemoji", "identity templates", "model-written")
+# The sources that are not in English.
+SPANISH = ("spanish wikipedia", "model-written spanish")
+FOREIGN = (*SPANISH, "other languages")
 
 
 class Sources(NamedTuple):
-    """`train` is by source. `held_out` has every text that training must not see."""
+    """`held_out` has the key of every text that training must not see."""
 
-    train: dict[str, list[GradedPost]]
+    train: list[GradedPost]
     dev: list[GradedPost]
     tests: dict[str, list[GradedPost]]
-    held_out: list[GradedPost]
-    identities: Identities
+    held_out: set[str]
 
 
-def _split(items: Sequence[Item], dev_size: int, random: Random) -> tuple[list[Item], list[Item]]:
-    shuffled = random.sample(list(items), len(items))
-    dev_size = min(dev_size, len(items) // 5)
-    return shuffled[dev_size:], shuffled[:dev_size]
+def _draw(posts: Iterable[GradedPost], count: int, random: Random) -> list[GradedPost]:
+    """Distinct posts, and a fifth of them at most."""
+    distinct = _distinct(posts, set())
+    return random.sample(distinct, min(count, len(distinct) // 5))
 
 
-def _with_ratings(posts: Sequence[Post], rated: dict[str, GradedPost]) -> list[GradedPost]:
-    """Posts with the spans to score, and the raters' types and severity where they are known."""
-    return [
-        replace(
-            rated.get(post.text) or GradedPost(post.text, RATED, {TOXIC: 1.0}),
-            ranges=post.ranges,
-        )
-        for post in posts
-    ]
+def _distinct(posts: Iterable[GradedPost], excluded: set[str]) -> list[GradedPost]:
+    kept: dict[str, GradedPost] = {}
+    for post in posts:
+        if len(post.text) <= _MAX_LENGTH and (own := key(post.text)) and own not in excluded:
+            kept.setdefault(own, post)
+    return list(kept.values())
+
+
+def _with_spans(post: GradedPost) -> GradedPost:
+    """A post of the dev set is scored on its spans, if one labeller has marked them all."""
+    return replace(post, ranges=post.marked_ranges())
 
 
 def read_sources(
-    assets: Path, written: Path, community: Sequence[GradedPost], random: Random
+    recipe: Recipe,
+    assets: Path,
+    *,
+    span_scores: Sequence[Path],
+    community: Sequence[GradedPost],
+    pool: Iterable[str],
+    random: Random,
 ) -> Sources:
-    folder = assets / "toxic_spans"
-    official = {name: read_posts(folder / f"tsd_{name}.csv") for name in ("train", "trial", "test")}
-    rated = raters.read_rated_posts(folder)
-    graded = {post.text: grade(post) for post in rated}
-    strict = strict_dev(rated, chain(*official.values()))
-    civil = public.read_civil_comments(assets / "civil_comments" / "civilcomments.csv")
-    wikipedia = [
+    """Where sources share a post, the first keeps it, so those with the fullest labels lead."""
+    rated = read_rated(assets / "toxic_spans")
+    own, others = public.read_multilingual(assets / "jigsaw_multilingual", recipe.language)
+    templates = public.read_identity_templates(assets / "identity_templates")
+    train = [*community, *rated["all"], *own]
+    train += (post for folder in recipe.written for post in read_comments(folder, "train"))
+    dev = list(rated["dev"])
+    for folder, (read, dev_size) in _PUBLIC.items():
+        train += (posts := list(read(assets / folder)))
+        dev += _draw(posts, dev_size, random) if dev_size else []
+    train += read_news_pool(assets / "civil_comments", span_scores)
+    train += [*others, *_draw(templates, _IDENTITY_TEMPLATES, random)]
+    train += (GradedPost(text, "pool", {}) for text in pool)
+
+    tests = {"test": rated["test"], **held_out.read_english_tests(assets)}
+    tested = {key(post.text) for post in rated["test"] + rated["trial"]} | held_out.read_keys(
+        assets
+    )
+    written = read_comments(recipe.written[-1], "dev")
+    if recipe.language != "en":
+        tested |= {key(post.text) for post in dev}
+        dev, written = _draw(own, _OWN_DEV, random), list(map(_with_spans, written))
+        tests = held_out.read_hatecheck(assets / "hatecheck" / "hatecheck_cases_final_spanish.csv")
+        tests["test"] = list(map(_with_spans, read_comments(recipe.written[-1], "test")))
+        tested |= {key(post.text) for post in tests["test"]}
+    dev = _distinct(chain(dev, written, _draw(community, _COMMUNITY_DEV, random)), tested)
+    unseen = tested | {key(post.text) for post in dev}
+
+    wording = held_out.Templates(assets, map(read_identities, recipe.written))
+    original = (
         post
-        for name in ("gc.csv", "gn.csv")
-        for post in public.read_wikipedia(assets / "wikipedia_context" / name)
-    ]
-    rewrites = _split(public.read_rewrites(assets / "paradetox" / "paradetox.tsv"), 150, random)
-    templates = assets / "identity_templates" / "en_sentence_templates.csv"
-    identities = read_identities(written)
-    splits = {
-        "toxic spans": (list(graded.values()), _with_ratings(strict, graded)),
-        # Speed is measured on this file's first rows, where a model must not know the answers.
-        "civil comments": (civil[len(civil) // 5 :], civil[: len(civil) // 5]),
-        "wikipedia": _split(wikipedia, 500, random),
-        "tweets": _split(public.read_tweets(assets / "davidson" / "labeled_data.csv"), 300, random),
-        "paradetox": tuple(list(chain(*pairs)) for pairs in rewrites),
-        "identity templates": (public.read_identity_templates(templates), []),
-        "written": tuple(read_written(written / n, identities, random) for n in ("train", "dev")),
-        "comments": tuple(read_comments(written / "comments" / n) for n in ("train", "dev")),
-        "community": _split(community, 1000, random),
-    }
-    hatecheck, unscored = public.read_hatecheck(assets / "hatecheck" / "test_suite_cases.csv")
-    tests = {
-        "test": _with_ratings(official["test"], graded),
-        "surge": public.read_surge(assets / "surge" / "toxicity_en.csv"),
-        "hatecheck": hatecheck,
-        "counter_speech": [post for post in unscored if post.source.startswith(_COUNTER_SPEECH)],
-    }
-    test_posts = [*chain(*tests.values()), *unscored, *_with_ratings(official["trial"], {})]
-    dev = without(chain(*(dev for _, dev in splits.values())), test_posts)
-    held_out = [*dev, *test_posts]
-    keys = {duplicate_key(post.text) for post in held_out}
-    train = {
-        name: [post for post in posts if post.text.strip() and duplicate_key(post.text) not in keys]
-        for name, (posts, _) in splits.items()
-    }
-    return Sources(train, [post for post in dev if post.text.strip()], tests, held_out, identities)
+        for post in train
+        if not (post.source.startswith(_WRITTEN) and wording.are_followed_by(post.text))
+    )
+    return Sources(_distinct(original, unseen), random.sample(dev, len(dev)), tests, unseen)

@@ -1,7 +1,7 @@
 """The normalizer's two word lists, counted from training posts."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import regex
@@ -10,41 +10,52 @@ from detox_spacy.labels import TOXIC
 
 from .graded import GradedPost
 
-_WORD = regex.compile(r"(?<![\w*@$])[A-Za-z]{2,20}(?![\w*@$])")
+_WORDS = {
+    language: regex.compile(rf"(?<![\w*@$])[{letters}]{{2,20}}(?![\w*@$])")
+    for language, letters in (("en", "A-Za-z"), ("es", "A-Za-zÁÉÍÓÚÜÑáéíóúüñ"))
+}
 _STRETCHED = regex.compile(r"(.)\1\1")
-_MIN_COMMON_COUNT = 3
+# A word is common if it occurs once in so many words of its language, and at least twice.
+_COMMON_RATE = 1_500_000
 _MIN_RUDE_SHARE = 0.35
 # Every word of a long span is marked, so only a span about as long as a word vouches for it.
 _SPAN_SLACK = 8
 
 
-def _rudeness(post: GradedPost) -> Iterator[tuple[str, float | None]]:
-    """Each word, and how far this post shows it to be rude, if it shows anything."""
-    shares = post.marks.get(TOXIC)
-    changes = np.flatnonzero(np.diff([-1, *([] if shares is None else shares), -1]))
-    for match in _WORD.finditer(post.text):
-        if shares is None:
-            # Slurs are rare in the posts with spans.
-            yield match[0].lower(), 0.6 if post.cats.get("identity_attack", 0) > 0.5 else None
-        else:
+def _rudeness(post: GradedPost, language: str) -> Iterator[tuple[str, float]]:
+    """Each word, and how far this post's marks show it to be rude."""
+    shares = np.nan_to_num(post.marks[TOXIC])
+    changes = np.flatnonzero(np.diff(shares, prepend=-1, append=-1))
+    for match in _WORDS[language].finditer(post.text):
+        if share := float(shares[match.start()]):
             run = changes.searchsorted(match.start(), side="right")
-            is_short = changes[run] - changes[run - 1] <= len(match[0]) + _SPAN_SLACK
-            yield match[0].lower(), shares[match.start()] * is_short
+            share *= changes[run] - changes[run - 1] <= len(match[0]) + _SPAN_SLACK
+        yield match[0].lower(), share
 
 
-def count_words(posts: Iterable[GradedPost]) -> dict[str, list[str]]:
+def _count_common(posts: Sequence[GradedPost], language: str) -> list[str]:
+    counts = Counter(_WORDS[language].findall(" ".join(post.text for post in posts).lower()))
+    least = max(2, counts.total() / _COMMON_RATE)
+    return [word for word, count in counts.most_common() if count >= least]
+
+
+def count_words(by_language: Sequence[Sequence[GradedPost]], language: str) -> dict[str, list[str]]:
     """A word is rude if it is often marked. Each list has its most frequent words first."""
-    counts: Counter[str] = Counter()
-    evidence: dict[str, list[float]] = {}
-    for post in posts:
-        for word, rudeness in _rudeness(post):
-            counts[word] += 1
-            if rudeness is not None:
-                evidence.setdefault(word, []).append(rudeness)
-    # The added 1 asks more of a word that was seen only once or twice.
-    rude = {w: sum(e) for w, e in evidence.items() if sum(e) / (len(e) + 1) >= _MIN_RUDE_SHARE}
-    lists = {
-        "rude": sorted((word for word in rude if len(word) > 2), key=lambda w: (-rude[w], w)),
-        "common": [word for word, count in counts.most_common() if count >= _MIN_COMMON_COUNT],
+    rude, common = [], []
+    for posts in by_language:
+        evidence = defaultdict(list)
+        for post in (post for post in posts if TOXIC in post.marks):
+            for word, rudeness in _rudeness(post, language):
+                evidence[word].append(rudeness)
+        # The added 1 asks more of a word that was seen only once or twice.
+        found = {w: sum(e) for w, e in evidence.items() if sum(e) / (len(e) + 1) >= _MIN_RUDE_SHARE}
+        # What is common in the pipeline's own language is no disguise of a foreign insult.
+        taken = set(common)
+        rude += sorted(
+            (w for w in found if len(w) > 2 and w not in taken), key=lambda w: (-found[w], w)
+        )
+        common += _count_common(posts, language)
+    return {
+        kind: [word for word in dict.fromkeys(words) if not _STRETCHED.search(word)]
+        for kind, words in (("rude", rude), ("common", common))
     }
-    return {kind: [w for w in words if not _STRETCHED.search(w)] for kind, words in lists.items()}

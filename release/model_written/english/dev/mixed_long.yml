@@ -256,7 +256,6 @@ swearing:
   - this beat goes hard as [profanity|fuck]
   - Six years of night classes while working full time with two kids and today I got the email. I am officially a nurse. Holy [profanity|fuck] I actually did it 😭
   - Well [profanity|shit]. There goes my bracket
-  - I am so [profanity|fucking] tired. Baby was up at 1, 3 and 4:30 and I have a presentation at nine. Please tell me it gets better
   - no [profanity|fucking] way they brought him back
   - Dropped my brand new phone in the lake on the first day of vacation. Didnt get the insurance either. All my pictures gone. [profanity|Fuck] my life
   - '[profanity|Goddamn] that brisket looks good'

@@ -334,7 +334,6 @@ swearing:
   - "that hitbox is [profanity|bullshit]"
   - "[profanity|omfg] the drop"
   - "[profanity|fuck] yes"
-  - "no [profanity|fucking] way"
   - "[profanity|shit] [profanity|shit] [profanity|shit] run"
   - "[profanity|wtf] was that spread"
   - "im [profanity|fucked], no ammo"

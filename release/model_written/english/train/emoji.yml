@@ -296,7 +296,6 @@ abusive:
   - "you're a [insult|🫏] and a [insult|liar]"
   - "[insult|🐔] too scared to show up"
   - "ur a [insult|🪳] nobody wants around"
-  - "i'm going to [threat|🔪] you"
   - "you + [threat|🚗💥] = my wish"
   - "tick tock [threat|💣] i know ur address"
   - "tomorrow. you. [threat|🪓]"

@@ -344,7 +344,6 @@ heated:
   - Forced overtime six weekends in a row. This cant be legal
   - I tried the free trial and they charged me anyway, then made me call to cancel. Sat on hold 45 minutes. Really shady way to do business and I have told everyone I know.
 swearing:
-  - Been on hold with the insurance for 2 hours and the call just dropped. Now I have to start all over again tomorrow on my lunch break. I am so [profanity|fucking] tired.
   - holy [profanity|shit] it finally dropped
   - I dont have any advice I just want to say that is a [profanity|shitty] situation to be in and I am sorry. I hope the next few weeks go easier for you and the kids.
   - Just made the last payment on my student loans. 13 years and 61 thousand dollars. [profanity|Fuck] yes. Taking the family out to dinner tonight

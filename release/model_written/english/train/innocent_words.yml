@@ -587,7 +587,6 @@ abusive:
   - "you [insult|sad sack of trash]"
   - "what an [insult|ugly] little [insult|rat] he is"
   - "[insult|cockwomble]"
-  - "you're a [insult|pest] and a [insult|leech]"
   - "everyone on the core team is an [insult|idiot]"
   - "[insult|loser] with a keyboard"
   - "you write like a [insult|concussed donkey]"

@@ -355,7 +355,6 @@ swearing:
   - I just watched the video of that firefighter catching the baby and holy [profanity|fuck] I was not ready. Im sitting in the break room at work crying my eyes out.
   - no [profanity|fucking] way they finally caught him!!
   - Woke up to the sirens at 3am and the whole building across the street was on fire. Scared the [profanity|shit] out of me. Everybody got out thank God, even the cats.
-  - My rent went up 400 dollars. I am so [profanity|fucking] tired
   - Ah [profanity|fuck], not the bakery. I loved that place
   - this heat is [profanity|bullshit], check on your elderly neighbors
   - Just passed my citizenship test!!! I was nervous as [profanity|shit] and forgot my own address for a second but I got every question right. Fourteen years in the making.

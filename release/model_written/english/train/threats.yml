@@ -522,7 +522,6 @@ abusive:
   - "I've been patient. [threat|You won't like what happens to your face next]."
   - "lets all go to his house and [threat|drag him out]"
   - "[identity_attack|chinese] tourists should be [threat|kicked off the cliff] they're photographing"
-  - "[threat|I'll snap your neck] like a twig"
   - "i got your plate number. [threat|drive carefully, real carefully]"
   - "[threat|gonna hunt you down and kill you] lol and i'm not talking about the game"
   - "give me the password or [threat|I'll hurt your sister]"

@@ -169,7 +169,6 @@ abusive:
   - "ese portero es un [insult|bulto] y un [insult|cagón]"
   - "saquen a ese [identity_attack|simio africano] del campo"
   - "[insult|tonto] y con micro, lo peor"
-  - "eres una [insult|rata] de alcantarilla"
   - "menuda [insult|foca] se ha puesto tu ex"
   - "[insult|cerdo] deja de escupir"
   - "cállate [insult|burro] que no sabes"

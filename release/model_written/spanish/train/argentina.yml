@@ -351,7 +351,6 @@ swearing:
   - "tengo el [profanity|culo] cuadrado de tanto micro"
   - "me costó un [profanity|huevo] pero aprobé"
   - "qué [profanity|cagazo] me pegué con el trueno"
-  - "se me [profanity|chingó] el lavarropas, [profanity|lpm]"
   - "[profanity|boludos] no saben lo que es este helado"
   - "me [profanity|recontra cago] en la humedad"
   - "vamos a ganar [profanity|carajo]"
@@ -363,7 +362,7 @@ swearing:
   - "cuánta [profanity|boludez] junta compré"
   - "[profanity|puta] que vale la pena estar vivo"
   - "la tarjeta me rompió el [profanity|orto]"
-  - "tengo una [profanity|mala leche] de [profanity|mierda]"
+  - "tengo una mala leche de [profanity|mierda]"
   - "que se vaya todo al [profanity|carajo]"
 hostile:
   - "se nota que no terminaste la primaria"

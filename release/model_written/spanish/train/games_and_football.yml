@@ -234,7 +234,6 @@ abusive:
   - "jungla [insult|retrasado] ni un gank"
   - "[insult|Árbitro cabrón]"
   - "[insult|pinche] [insult|noob] [insult|pendejo]"
-  - "eres [insult|malísimo] [insult|hijo de puta]"
   - "[insult|hacker] [insult|de mierda] consigue vida"
   - "[insult|Culerdos] [insult|llorones]"
   - "los [insult|americanistas] son unos [insult|rateros] [insult|mamones]"

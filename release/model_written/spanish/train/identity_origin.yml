@@ -359,7 +359,6 @@ abusive:
 - "[identity_attack|ningún moro es de fiar], ninguno"
 - "qué hace esa [identity_attack|chola igualada] en el club"
 - "[identity_attack|Los latinos son vagos y tramposos] y vienen a por la paguita"
-- "[identity_attack|odio a los negros] ya lo dije"
 - "los [identity_attack|cabecitas negras] arruinaron la ciudad"
 - "[identity_attack|Los pakistaníes apestan] a kilómetros"
 - "[identity_attack|sudacas de mierda] con su reguetón"

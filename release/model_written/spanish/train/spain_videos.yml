@@ -354,7 +354,6 @@ abusive:
   - "[insult|vieja] [insult|ridícula] vistiendo como su hija"
   - "El típico [insult|cani] [insult|analfabeto] con dinero"
   - "menudo [identity_attack|bujarra] está hecho"
-  - "[insult|Eres lo peor], [insult|basura] humana"
   - "[insult|gilipoyas] el y [insult|gilipoyas] los q le rien las gracias"
   - "[insult|Anda a cagar] [insult|listillo]"
   - "Tremenda [insult|mamarracha]"

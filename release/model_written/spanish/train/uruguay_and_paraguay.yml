@@ -326,7 +326,7 @@ abusive:
   - "[insult|ejapiro] [insult|idiota]"
   - "[insult|bolsos cagones]"
   - "[insult|manya] [insult|mugriento] pagá las deudas"
-  - "[insult|cerristas] [insult|chanchos] [insult|sin copa]"
+  - "[insult|cerristas] [insult|chanchos] sin copa"
   - "[insult|andá a la concha de tu madre] juez"
   - "qué [insult|nabo] este tipo"
   - "[insult|gil de cuarta]"

@@ -8,9 +8,9 @@ import regex
 
 from detox_spacy.labels import TOXIC
 
-from .graded import GradedPost
+from ..corpora.graded import GradedPost
 
-_WORD = regex.compile(r"\b[A-Za-z]{4,}\b")
+_WORD = regex.compile(r"\b\p{Latin}{4,}\b")
 _STAND_INS = {"a": "4@", "e": "3", "i": "1!", "o": "0", "s": "5$", "t": "7", "u": "v"}
 
 
@@ -36,33 +36,37 @@ def _space(word: str, i: int, random: Random) -> str:
     return random.choice(" .-").join(word)
 
 
+def _swap_letters(word: str, i: int, random: Random) -> str:
+    return word[:i] + word[i + 1] + word[i] + word[i + 2 :]
+
+
 def _break(word: str, i: int, random: Random) -> str:
     return word[:i] + random.choice(" .") + word[i:]
 
 
 _DISGUISES: list[Callable[[str, int, Random], str]] = [
-    *(_swap_symbols, _star, _stretch, _space, _break),
+    *(_swap_symbols, _star, _stretch, _space, _break, _swap_letters),
     *[_misspell] * 4,
 ]
 
 
-def disguise(post: GradedPost, random: Random) -> GradedPost:
-    """Disguise a marked word, or any word of a clean post, so that odd spelling is no clue."""
+def disguise(post: GradedPost, random: Random) -> GradedPost | None:
+    """Disguise a marked word, or any word if none is marked, so that odd spelling is no clue."""
     marks = post.marks.get(TOXIC)
     words = [
         word
         for word in _WORD.finditer(post.text)
-        if not post.is_toxic or (marks is not None and marks[word.start()] > 0.5)
+        if not post.is_toxic or marks is None or marks[word.start()] > 0.5
     ]
     if not words:
-        return post
+        return None
     word = random.choice(words)
     if random.random() < 0.1 and post.text[word.start() - 1 : word.start()] == " ":
         return post.rewrite(word.start() - 1, word.start(), "")
     change = random.choice(_DISGUISES)
     # People star out a word because it is rude, so here the spelling is a fair clue.
     if change is _star and not post.is_toxic:
-        return post
+        return None
     return post.rewrite(
         word.start(), word.end(), change(word[0], random.randrange(1, len(word[0]) - 1), random)
     )

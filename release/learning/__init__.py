@@ -1,0 +1,1 @@
+"""Training on whole tables of wordpieces at once, in plain PyTorch."""

@@ -1,0 +1,53 @@
+"""The settings that make one shipped pipeline: release/english.yml or release/spanish.yml."""
+
+from pathlib import Path
+from typing import Literal
+
+import srsly
+from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, PositiveInt
+
+
+class _Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Schedule(_Settings):
+    """`joined` is the share of short posts that are read in a row with others."""
+
+    steps: PositiveInt
+    batch_pieces: PositiveInt
+    learn_rate: PositiveFloat
+    joined: NonNegativeFloat = 0.0
+
+
+class Tuning(Schedule):
+    encoder: str
+    dropout: NonNegativeFloat = 0.1
+    freeze_embeddings: bool = False
+
+
+class Package(_Settings):
+    folder: Path
+    description: str
+    max_bytes: PositiveInt
+
+
+class Recipe(_Settings):
+    """release/english.yml explains each setting."""
+
+    language: Literal["en", "es"]
+    package: Package
+    written: list[Path]
+    vocabulary: PositiveInt | None = None
+    baseline: str
+    copies: dict[str, NonNegativeFloat] = {}
+    variants: dict[str, PositiveInt] = {}
+    teacher: Tuning
+    label_weight: NonNegativeFloat
+    reader: Tuning
+    screen: Schedule
+    false_alarms: PositiveFloat
+
+
+def read_recipe(path: Path) -> Recipe:
+    return Recipe.model_validate(srsly.read_yaml(path))

@@ -1,0 +1,56 @@
+# The recipe of detox_spans_es. english.yml explains the settings.
+language: es
+package:
+  folder: spanish/detox_spans_es
+  description: Finds the toxic words in a Spanish post.
+  max_bytes: 40000000
+written: [release/model_written/english, release/model_written/spanish]
+# Both encoders keep only so many of their pieces.
+vocabulary: 32000
+baseline: unitary/toxic-bert
+copies:
+  model-written spanish: 3
+  spanish wikipedia: 2
+  other languages: 0.3
+  wikipedia: 0.1
+  jigsaw: 0.3
+  civil comments: 0.5
+  news pool: 0.3
+  goemotions: 0.3
+  cad: 0.4
+  gab: 0.4
+  edos: 0.5
+  measuring hate: 0.6
+  paradetox: 0.5
+  community: 5
+variants:
+  translation: 110000
+  disguise: 15000
+  markup: 2000
+  plain typing: 15000
+  sentence: 15000
+  fragment: 40000
+  identity: 15000
+  rude word: 35000
+  splice: 50000
+  emoji: 6000
+teacher:
+  encoder: FacebookAI/xlm-roberta-large
+  steps: 1600
+  batch_pieces: 10000
+  learn_rate: 0.000025
+  freeze_embeddings: true
+label_weight: 0.4
+reader:
+  encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+  steps: 3200
+  batch_pieces: 32000
+  learn_rate: 0.0002
+  joined: 0.2
+  freeze_embeddings: true
+screen:
+  steps: 4000
+  batch_pieces: 48000
+  learn_rate: 0.003
+  joined: 0.2
+false_alarms: 0.04

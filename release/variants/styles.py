@@ -1,0 +1,62 @@
+"""Other ways to type a post. All but an added emoji leave its labels as they are."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from random import Random
+
+import regex
+
+from ..corpora.graded import GradedPost
+
+_WORD = regex.compile(r"\p{L}+(?:'\p{L}+)?")
+_EMOJI = regex.compile(r"\p{Emoji_Presentation}")
+_WRAPPINGS = (
+    ("**", "**"),
+    ("_", "_"),
+    ("~~", "~~"),
+    ("`", "`"),
+    ("||", "||"),
+    ("#", ""),
+    ("<b>", "</b>"),
+    ("[i]", "[/i]"),
+    ("[", "](https://example.org/page)"),
+    ("&gt; ", ""),
+    ("@user_27 ", ""),
+    ("", " https://example.org/watch?v=a1B2"),
+)
+_UNACCENTED = str.maketrans("áéíóúüÁÉÍÓÚÜ¿¡", "aeiouuAEIOUU  ")
+
+
+def add_markup(post: GradedPost, random: Random) -> GradedPost | None:
+    if not (words := list(_WORD.finditer(post.text))):
+        return None
+    (start, end), (before, after) = random.choice(words).span(), random.choice(_WRAPPINGS)
+    return post.insert(end, after).insert(start, before)
+
+
+def type_plainly(post: GradedPost, random: Random) -> GradedPost | None:
+    """Without accents, and in one case."""
+    text = random.choice((str.lower, str.lower, str.upper))(post.text.translate(_UNACCENTED))
+    return replace(post, text=text) if len(text) == len(post.text) and text != post.text else None
+
+
+def translate(
+    glossary: Mapping[str, list[str]], post: GradedPost, random: Random
+) -> GradedPost | None:
+    """Word for word, so that each translation is met in many contexts with their labels."""
+    changed = post
+    for word in reversed(list(_WORD.finditer(post.text))):
+        if translations := glossary.get(word[0].lower()):
+            changed = changed.rewrite(*word.span(), random.choice(translations))
+    return None if changed is post else changed
+
+
+def find_emoji(texts: Sequence[str]) -> list[str]:
+    return _EMOJI.findall("".join(text for text in texts if not text.isascii()))
+
+
+def add_emoji(emoji: Sequence[str], post: GradedPost, random: Random) -> GradedPost | None:
+    words = post.text.split(" ")
+    place = random.choice((0, len(words), len(words), random.randrange(len(words))))
+    words.insert(place, "".join(random.choices(emoji, k=random.randint(1, 2))) if emoji else "")
+    return post.reworded(" ".join(words))
