@@ -124,6 +124,7 @@ friendly:
   - "Ya me dieron de alta, gracias por los mensajes"
   - "Sesionará el concejo en un barrio distinto cada mes"
   - "uy parce qué buena noticia"
+  - "Volví al pueblo después de quince años y el kiosquero todavía se acordaba de qué caramelos compraba"
 heated:
   - "Cuatro meses con la calle rota y ni un obrero"
   - "Ese cambio no lo entiende nadie, profe"
@@ -258,7 +259,6 @@ abusive:
   - "@usuario [insult|pobre imbécil]"
   - "[insult|rata de alcantarilla]"
   - "[insult|andá a la puta que te parió]"
-  - "[insult|cojuda] [insult|creída]"
   - "[insult|pendejos] [insult|vagos] pónganse a estudiar"
   - "[insult|cara de verga] me chocaste"
   - "[insult|zopenco] eso no es así"
@@ -292,6 +292,7 @@ abusive:
   - "[insult|bocón] [insult|cobarde] ven y dilo aquí"
   - "[insult|tarada] cómo vas a publicar eso"
   - "[insult|mamabichos] subieron la luz"
+  - "Toda la reunión interrumpiendo para repetir lo que dije yo, qué tipo más [insult|insoportable] y [insult|baboso]"
 lewd:
   - "bebé [other|te quiero ver en tanga y sin nada]"
   - "[other|te la meto] gratis cuando quieras"
