@@ -240,6 +240,11 @@ friendly:
   - "Me equivoqué de andén"
   - "Rico el pan con chancho en piedra"
   - "Un abrazo a los profes en su día"
+  - "Llevé a mi abuela al estadio por primera vez a los 84 y se sabía todos los cantos de puro escucharlos por la radio"
+  - "Dato pa los que van al litoral: después de Casablanca está despejado, el taco es solo hasta el peaje"
+  - "Empecé la teleserie pa reírme y ahora apago el teléfono a las ocho pa que nadie me moleste"
+  - "El proyecto pasa ahora al Senado, donde el Gobierno necesita al menos dos votos de la oposición"
+  - "Mi vecino me riega las plantas sin que le pida y yo le dejo limones en la reja, llevamos años así"
 heated:
   - "Dos años esperando una operación. Esto es indigno."
   - "Las AFP ganan millones y mi mamá saca 200 lucas"
@@ -308,6 +313,8 @@ heated:
   - "Así no se trata a un adulto mayor"
   - "Malo el chiste y malo el momento"
   - "Exigimos la renuncia del seremi"
+  - "Uno entiende que llueva, lo que no se entiende es que todos los inviernos se inunde el mismo paso bajo nivel"
+  - "Suspenden el partido por veinte personas y castigan a cuarenta mil, háganse cargo de la seguridad"
 swearing:
   - "[profanity|conchetumare] el temblor fuerte"
   - "[profanity|puta la wea] se me quemó el arroz"
@@ -371,6 +378,7 @@ swearing:
   - "[profanity|wna] qué linda te ves"
   - "dejé la [profanity|cagada] con el Excel"
   - "[profanity|por la chucha] otra vez taco"
+  - "Fui a comprar puro pan y salí con veinte lucas en [profanity|weás], no me pueden dejar sola"
 hostile:
   - "se nota que te faltó yodo cuando chico"
   - "Vuelve al kinder y después conversamos"
@@ -571,6 +579,11 @@ abusive:
   - "[insult|tonta lesa]"
   - "[insult|rasca] y [insult|patético] el tipo"
   - "[insult|inepto] [insult|csm]"
+  - "Se estaciona en el lugar de discapacitados y más encima insulta a la señora, el [insult|weón] [insult|ordinario]"
+  - "Cuatro años en el Congreso y lo único que ha hecho este [insult|payaso] es grabar videos"
+  - "Digan lo que quieran pero los colombianos [identity_attack|llegaron puro a traficar]"
+  - "Si volvís a escribirle a mi hija [threat|te voy a quebrar las manos]"
+  - "La jurado es una [insult|vieja pesada] y [insult|amargada] que nunca cantó bien"
 lewd:
   - "mijita rica [other|le chuparía las tetas]"
   - "quiero [other|culiarte] toda la noche"
