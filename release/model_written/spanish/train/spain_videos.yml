@@ -182,7 +182,6 @@ friendly:
   - "Tienes voz de locutor"
   - "Lloro con el doblaje del gato"
   - "Vaya viajazo"
-  - "Mucha mierdecilla no, mucha suerte en el estreno se dice en mi casa"
   - "Gracias por la compañía en el turno de noche"
   - "Te ha quedado niquelado"
   - "El piercing te pega un montón"
