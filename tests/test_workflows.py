@@ -42,7 +42,9 @@ def test_a_missing_gpu_stops_the_run_before_any_work(run, tmp_path):
 
 
 def test_every_step_that_runs_pytorch_takes_the_gpu():
-    uses_pytorch = re.compile(r"release distil|workflow (tune|export|self-|train|compare-)")
+    uses_pytorch = re.compile(
+        r"release (fill|train-|distil|tune)|workflow (tune|export|self-|train|compare-)"
+    )
     commands = srsly.read_yaml(ROOT / "project.yml")["commands"]
     lines = [
         line for command in commands for line in command["script"] if uses_pytorch.search(line)
@@ -94,7 +96,7 @@ def test_every_path_that_two_workflows_write_is_claimed(tmp_path):
         for path in (path for step in steps for path in commands[step].get("outputs", [])):
             writers.setdefault(path, set()).add(workflow)
     # These are inputs, the same whoever writes them. `convert` is a part of `all`.
-    inputs = ("assets/", "corpus/div_", "corpus/release")
+    inputs = ("assets", "corpus/div_", "corpus/release", "training/release")
     shared = [
         p for p, by in writers.items() if len(by - {"convert"}) > 1 and not p.startswith(inputs)
     ]

@@ -105,9 +105,8 @@ def fit(
         losses.append(loss.detach())
         if step % max(1, steps // _REPORTS) == 0:
             seconds = time.perf_counter() - started
-            msg.text(
-                f"Step {step:,} of {steps:,}: loss {torch.stack(losses).mean():.4f}, {seconds:.0f} s"
-            )
+            mean = torch.stack(losses).mean()
+            msg.text(f"Step {step:,} of {steps:,}: loss {mean:.4f}, {seconds:.0f} s")
             losses.clear()
 
 

@@ -1,52 +1,97 @@
 """Model-written stand-ins for the public files that the release corpus is built from."""
 
+import srsly
+
 from detox_spacy.corpora.posts import read_posts
+from release.corpora.public import JIGSAW_COLUMNS
 from scripts.demo import write_table, write_toxic_spans
 
 from ..samples import ROOT
 
 SAMPLES = read_posts(ROOT / "examples" / "sample_posts.csv")
-SURGE = [("Lovely soup, thank you.", "Not Toxic"), ("The cook is a moron.", "Toxic")]
 HATECHECK = [
-    ("Some Martians knit.", "ident_neutral_nh", "non-hateful", "Martians"),
-    ("Martians are vermin.", "derog_dehum_h", "hateful", "Martians"),
-    ("Calling Martians vermin is cruel.", "counter_ref_nh", "non-hateful", "Martians"),
+    ("Some elves knit socks all through the winter.", "ident_neutral_nh", "non-hateful", "elves"),
+    ("Elves are vermin.", "derog_dehum_h", "hateful", "elves"),
+    ("Calling elves vermin is cruel.", "counter_ref_nh", "non-hateful", "elves"),
 ]
+# The text column of each set that only measures, and its one post.
+MEASURES = {
+    "hatemoji_check/test.csv": ("text", "Dwarves are 🐀"),
+    "conda/chat.csv": ("utterance", "push mid now"),
+    "toxispanse/reviews.csv": ("text", "Please rename this."),
+    "ruddit/comments.csv": ("comment_body", "Source for that?"),
+    "offendes/test_set.tsv": ("comment", "Buen vídeo."),
+    "spanish_tweets/tweets.csv": ("text", "Hoy hay marcha."),
+}
+LINES = {"olid/val_text.txt": "Match day at last", "dialect_pairs/samples.txt": "We finna eat"}
+SURGE = [("Lovely soup, thank you.", "Not Toxic"), ("The cook is a moron.", "Toxic")]
+HELD_OUT = [
+    *(post.text for i in range(3) for post in SAMPLES[i::10]),
+    *(row[0] for row in SURGE + HATECHECK),
+    *(text for _, text in MEASURES.values()),
+    *LINES.values(),
+]
+_CLEAN = "The {} people met on day {}."
+_RUDE = "The {} idiot met on day {}."
+_LEVELS = ["is_abuse.-1", "is_abuse.-2", "is_abuse.-3", "type.sex_harassment"]
+# Each file's text column, its other columns, and their cells for a clean and for a rude post.
+_TRAINING = {
+    "civil_comments/civilcomments.csv": (
+        "text",
+        ["toxicity", "insult", "obscene", "identity_attack", "threat", "sexual_explicit"],
+        [0] * 6,
+        [1, 1, 0, 0, 0, 0],
+    ),
+    "civil_comments/test_toxic.csv": ("comment_text", [], None, []),
+    "jigsaw_wikipedia/subset.csv": ("comment_text", [*JIGSAW_COLUMNS.values()], [0] * 6, None),
+    "jigsaw_multilingual/validation.csv": ("comment_text", ["lang", "toxic"], ["es", 0], ["es", 1]),
+    "wikipedia_context/gc.csv": ("text", ["label"], [0], [1]),
+    "davidson/labeled_data.csv": ("tweet", ["count", "hate_speech", "neither"], [3, 0, 3], None),
+    "convabuse/all.csv": ("user", _LEVELS, [0] * 4, [1, 0, 0, 0]),
+    "sbic/all.csv": ("post", ["offensiveYN", "sexYN"], [0, 0], [1, 0]),
+    "dynahate/all.csv": ("text", ["label"], [0], None),
+    "hatemoji_build/all.csv": ("text", ["type", "label_gold"], ["none", 0], None),
+    "cad/all.tsv": ("text", ["labels"], ["Neutral"], ["PersonDirectedAbuse"]),
+    "gab_hate/all.tsv": ("text", ["hd", "cv", "vo"], [0, 0, 0], [0, 0, 1]),
+    "edos/all.csv": ("text", ["label_category"], ["none"], None),
+    "measuring_hate/all.csv": ("text", ["label"], [0], None),
+    "paradetox/paradetox.tsv": ("toxic", ["neutral1"], None, ["We met."]),
+    "identity_templates/en_sentence_templates.csv": ("phrase", ["toxicity"], ["nontoxic"], None),
+}
 
 
 def write_assets(folder, planted=()):
     """Every source of training posts also gets the `planted` texts."""
-
-    def texts(name):
-        return [f"The {name} people met on day {i}." for i in range(20)] + list(planted)
-
     write_toxic_spans(SAMPLES, folder / "toxic_spans")
-    scores = ["toxicity", "insult", "obscene", "identity_attack", "threat"]
-    tables = {
-        "civil_comments/civilcomments.csv": (
-            ["text", *scores],
-            [(text, 0, 0, 0, 0, 0) for text in texts("town")],
-        ),
-        "wikipedia_context/gc.csv": (["text", "label"], [(text, 0) for text in texts("wiki")]),
-        "wikipedia_context/gn.csv": (["text", "label"], [(text, 1) for text in texts("idiot")]),
-        "davidson/labeled_data.csv": (
-            ["tweet", "count", "hate_speech", "neither"],
-            [(f"RT @someone: {text}", 3, 0, 3) for text in texts("bird")],
-        ),
-        "paradetox/paradetox.tsv": (
-            ["toxic", "neutral1"],
-            [(f"damn , {text}", text) for text in texts("calm")],
-        ),
-        "identity_templates/en_sentence_templates.csv": (
-            ["phrase", "toxicity"],
-            [(text, "nontoxic") for text in texts("kind")],
-        ),
-        "surge/toxicity_en.csv": (["text", "is_toxic"], SURGE),
-        "hatecheck/test_suite_cases.csv": (
-            ["test_case", "functionality", "label_gold", "target_ident"],
-            HATECHECK,
-        ),
-    }
-    for name, (header, rows) in tables.items():
-        write_table(folder / name, header, rows)
+    for number, (name, (column, others, clean, rude)) in enumerate(_TRAINING.items()):
+        rows = [[text, *(clean or rude)] for text in planted]
+        for text, cells in ((_CLEAN, clean), (_RUDE, rude)):
+            rows += [[text.format(number, day), *cells] for day in range(10) if cells is not None]
+        write_table(folder / name, [column, *others], rows)
+    # These two have no header.
+    write_table(folder / "jigsaw_wikipedia/binary.csv", ["The bird people met.", 0], [])
+    write_table(folder / "goemotions/train.tsv", ["[NAME] met on day 1.", 27, "id"], [])
+    rude_words = [("twerp", "Strong"), ("pig", "Mild")]
+    write_table(
+        folder / "profanity_list/profanity_en.csv", ["text", "severity_description"], rude_words
+    )
+    write_table(folder / "surge/toxicity_en.csv", ["text", "is_toxic"], SURGE)
+    for name in ("test_suite_cases.csv", "hatecheck_cases_final_spanish.csv"):
+        header = ["test_case", "functionality", "label_gold", "target_ident"]
+        write_table(folder / "hatecheck" / name, header, HATECHECK)
+    for name, (column, text) in MEASURES.items():
+        write_table(folder / name, [column], [[text]])
+    for name, text in LINES.items():
+        (folder / name).parent.mkdir()
+        (folder / name).write_text(text)
+    return folder
+
+
+def write_comments(folder, **parts):
+    """A folder of model-written posts, with a file of tones for each part."""
+    for part, tones in parts.items():
+        (folder / part).mkdir(parents=True)
+        srsly.write_yaml(folder / part / "all.yml", tones)
+    groups = {"elves": {"people": ["elves"]}, "dwarves": {"people": ["dwarves"]}}
+    srsly.write_yaml(folder / "identities.yml", groups)
     return folder

@@ -6,45 +6,58 @@ import pytest
 from detox_spacy.arrays import as_ranges
 from detox_spacy.corpora.raters import RatedPost
 from detox_spacy.spans.gold import graded_targets
-from detox_spacy.text.duplicates import duplicate_key
-from release.corpora.counterfactuals import swap_identities
-from release.corpora.disguises import disguise
+from release.corpora import hate
 from release.corpora.graded import GradedPost, clean_post, grade, marked_post
-from release.corpora.mixture import mix, mix_for_teachers, mix_second_pass
+from release.corpora.held_out import key
 from release.corpora.sources import read_sources
+from release.corpora.table import Table
 from release.corpora.words import count_words
 from release.corpora.written import read_comments
+from release.recipe import read_recipe
 
 from ..samples import ROOT, blank
-from .stand_ins import HATECHECK, SAMPLES, SURGE, write_assets
-
-WRITTEN = ROOT / "release" / "model_written"
+from .stand_ins import HELD_OUT, write_assets, write_comments
 
 
 def marked_text(post):
-    return "".join(char for char, mark in zip(post.text, post.marks["toxic"], strict=True) if mark)
+    return "".join(post.text[slice(*pair)] for pair in post.marked_ranges())
 
 
-def test_no_dev_or_test_text_is_trained_on(tmp_path):
-    # Trial, test and strict dev, the two sets that only test, and two model-written dev posts.
-    held_out = [post.text for i in range(3) for post in SAMPLES[i::10]]
-    held_out += [row[0] for row in SURGE + HATECHECK] + ["You spineless worm."]
-    held_out.append(read_comments(WRITTEN / "comments" / "dev")[0].text)
-    planted = [f" {text.upper()}!" for text in held_out] + [f"Control {i}" for i in range(9)]
-    community = [clean_post(text, "community") for text in planted]
-    sources = read_sources(write_assets(tmp_path, planted), WRITTEN, community, Random(0))
-    train = mix(sources, Random(0)) + mix_for_teachers(sources, Random(0))
-    train += mix_second_pass(sources, community, community, planted, Random(0))
-    assert any(post.source == "pool" for post in train)
+@pytest.mark.parametrize("language", ["english", "spanish"])
+def test_no_dev_or_test_text_is_trained_on(tmp_path, language):
+    imitation, other_emoji = "Funny how dwarves knit socks all through the night", "Dwarves are 🎉"
+    planted = [f" {text.upper()}!" for text in HELD_OUT]
+    written = write_comments(
+        tmp_path / language,
+        train={"friendly": [*planted, "you worm", imitation, other_emoji]},
+        dev={"abusive": ["You [insult|worm]."]},
+        test={"friendly": ["Gracias."]},
+    )
+    recipe = read_recipe(ROOT / "release" / f"{language}.yml").model_copy(
+        update={"written": [written]}
+    )
+    sources = read_sources(
+        recipe,
+        write_assets(tmp_path / "assets", planted),
+        span_scores=[],
+        community=[clean_post(text, "community") for text in planted],
+        pool=planted,
+        random=Random(0),
+    )
+    trained = {key(post.text) for post in sources.train}
+    dev = {key(post.text) for post in sources.dev}
+    assert key("You worm.") in dev
+    assert key(other_emoji) in trained
+    assert not trained & {*dev, *map(key, [*HELD_OUT, imitation])}
+    assert not dev & {key(post.text) for posts in sources.tests.values() for post in posts}
+    assert len({post.source for post in sources.train}) >= 20
 
-    forbidden = {duplicate_key(text) for text in [*held_out, *(post.text for post in sources.dev)]}
-    assert not forbidden & {duplicate_key(post.text) for post in train}
-    for name, posts in sources.train.items():
-        assert posts, name
-        assert not forbidden & {duplicate_key(post.text) for post in posts}, name
-    tested = {duplicate_key(post.text) for posts in sources.tests.values() for post in posts}
-    assert not tested & {duplicate_key(post.text) for post in sources.dev}
-    assert all(len(row) == len(post.text) for post in train for row in post.marks.values())
+
+def test_a_negative_label_speaks_only_for_its_own_kind(tmp_path):
+    (tmp_path / "all.tsv").write_bytes(b"text\thd\tcv\tvo\nOne\rline\t0\t0\t0\nTwo\t0\t1\t0\n")
+    cleared, violent = hate.read_gab(tmp_path)
+    assert (cleared.text, cleared.cats) == ("One line", {"identity_attack": 0, "threat": 0})
+    assert violent.cats == {"toxic": 1, "identity_attack": 1, "threat": 1}
 
 
 def test_raters_become_shares_types_and_severity():
@@ -64,54 +77,33 @@ def test_raters_become_shares_types_and_severity():
     assert "toxic" not in grade(RatedPost("pig", 3, markers[:1])).marks
 
 
-def test_a_post_is_read_back_from_its_doc():
-    marks = {"toxic": np.array([0.5, 0.5, np.nan, 0])}
-    post = GradedPost("ab c", "test", {"toxic": 0.7}, marks, identity="elves", teacher_weight=0.5)
-    post.annotate(doc := blank().make_doc(post.text))
-    read = GradedPost.from_doc(doc)
-    assert read.marks["toxic"] == pytest.approx(marks["toxic"], nan_ok=True)
-    assert {**vars(read), "marks": None} == {**vars(post), "marks": None}
-
-
 def test_a_comments_tone_sets_its_score(tmp_path):
+    (tmp_path / "train").mkdir()
     tones = "heated: [Wrong.]\nswearing: ['[profanity|Damn] it']\nhostile: [Go away]\n"
-    (tmp_path / "all.yml").write_text(tones)
-    heated, swearing, hostile = read_comments(tmp_path)
+    (tmp_path / "train" / "all.yml").write_text(tones)
+    heated, swearing, hostile = read_comments(tmp_path, "train")
     assert heated.cats["toxic"] < 0.5 < swearing.cats["toxic"] < hostile.cats["toxic"]
     assert (marked_text(heated), marked_text(swearing), hostile.marks) == ("", "Damn", {})
-    (tmp_path / "all.yml").write_text("rude: [Go away]")
+    (tmp_path / "train" / "all.yml").write_text("rude: [Go away]")
     with pytest.raises(ValueError, match=r"all.yml: the tones are .* not \['rude'\]"):
-        read_comments(tmp_path)
+        read_comments(tmp_path, "train")
 
 
-def test_a_disguised_word_keeps_its_mark():
-    post = marked_post("what a complete idiot, truly", "test", [(16, 21, "insult")])
-    disguised = [disguise(post, Random(seed)) for seed in range(50)]
-    assert len({post.text for post in disguised}) > 25
-    for post in disguised:
-        assert post.text.replace(marked_text(post), "").split(",")[0].strip() == "what a complete"
+@pytest.mark.parametrize("language", ["english", "spanish"])
+def test_the_model_written_posts_have_no_broken_mark(language):
+    posts = read_comments(ROOT / "release" / "model_written" / language, "dev")
+    assert len(posts) > 500
+    assert [post.text for post in posts if "[insult" in post.text or "|]" in post.text] == []
 
 
-def test_a_counterfactual_changes_the_group_and_keeps_the_label():
-    identities = {"elves": {"people": ["elves"], "adj": ["elvish"]}}
-    posts = [
-        clean_post("Many readers like it", "test"),
-        marked_post("Politicians are scum", "test", [(16, 20, "insult")]),
-        clean_post("Politicians met", "test"),
-    ]
-    clean, toxic = swap_identities(posts, identities, Random(0))
-    assert (clean.text, clean.is_toxic) == ("Many elves like it", False)
-    assert (toxic.text, marked_text(toxic), toxic.cats) == ("elves are scum", "scum", {"toxic": 1})
-
-
-def test_two_posts_in_one_keep_both_sets_of_labels():
-    insult, threat = (
-        marked_post(word, "test", [(0, 3, kind)])
-        for word, kind in (("pig", "insult"), ("die", "threat"))
-    )
-    both = insult.followed_by(threat)
-    assert (both.text, both.cats["insult"], both.cats["threat"]) == ("pig. die", 1, 1)
-    assert both.marks["threat"] == pytest.approx([0, 0, 0, np.nan, np.nan, 1, 1, 1], nan_ok=True)
+def test_a_table_gives_its_posts_back(tmp_path):
+    marks = {"toxic": np.array([0.5, 0.5, np.nan, 0])}
+    posts = [GradedPost("año!", "a", {"toxic": 0.75}, marks), GradedPost("😀", "b", {})]
+    Table.join([Table.of(posts), Table.of([]), Table.of(posts)]).save(tmp_path / "posts.npz")
+    marked, bare = Table.load(tmp_path / "posts.npz").posts([2, 3])
+    assert {**vars(marked), "marks": None} == {**vars(posts[0]), "marks": None}
+    np.testing.assert_equal(marked.marks, marks)
+    assert vars(bare) == vars(posts[1])
 
 
 def test_only_words_in_short_spans_are_rude():
@@ -119,4 +111,11 @@ def test_only_words_in_short_spans_are_rude():
         marked_post("you twerp", "test", [(4, 9, None)]),
         marked_post("nobody will ever like you at all", "test", [(0, 32, None)]),
     ]
-    assert count_words(posts * 2) == {"rude": ["twerp"], "common": ["you"]}
+    words = count_words([[posts[0], *posts]], "en")
+    assert words == {"rude": ["twerp"], "common": ["you", "twerp"]}
+
+
+def test_a_common_spanish_word_is_no_english_insult():
+    spanish = [clean_post("el café negro", "test")] * 2
+    english = [marked_post("negro twerp", "test", [(0, 11, None)])] * 2
+    assert count_words([spanish, english], "es")["rude"] == ["twerp"]

@@ -1,77 +1,84 @@
 """The steps of the `release` workflow, on stand-in data and a tiny encoder."""
 
+import shutil
+
 import numpy as np
 import pytest
 import spacy
 import srsly
-from spacy.cli.train import train
+from transformers import AutoTokenizer, BertForSequenceClassification
 
 from detox_spacy import ScoredRanges
 from detox_spacy.apps.workflow.evaluation import evaluate
-from detox_spacy.apps.workflow.spans import export_pipeline, tune
-from detox_spacy.corpora.docs import read_docs
+from detox_spacy.apps.workflow.spans import export_pipeline
+from detox_spacy.corpora.docs import read_docs, write_corpus
 from detox_spacy.metrics import auc
 from detox_spacy.spans.tagger import EMPTY_LOGIT
-from release.corpora.graded import GradedPost
-from release.steps import convert_release, distil, pad
+from release import steps
+from release.corpora.public import JIGSAW_COLUMNS
+from release.corpora.table import Table
 from scripts.tiny_encoder import save_tiny_encoder
 
 from ..samples import ROOT, marked
-from .stand_ins import write_assets
+from .stand_ins import write_assets, write_comments
 
-SLOTS = {"train": ["cook", "driver", "editor"], "dev": ["author"]}
-POSTS = [
-    "The {job} is an [insult|idiot].",
-    "I will [threat|hurt] the {job}.",
-    "The {job} is {adj}.",
-]
-POOL = ["The editor is an idiot", "The bird people met"]
+POOL = ["The editor is an idiot today", "The bird people met today"]
+
+
+def tones(*jobs):
+    abusive = ("The {} is an [insult|idiot].", "I will [threat|hurt] the {}.")
+    return {
+        "friendly": [f"The {job} is elvish." for job in jobs],
+        "abusive": [post.format(job) for post in abusive for job in jobs],
+    }
+
+
+def save_calm_baseline(encoder, folder):
+    """A classifier with Detoxify's labels, which finds every post clean."""
+    labels = {label: i for i, label in enumerate(JIGSAW_COLUMNS.values())}
+    names = {i: label for label, i in labels.items()}
+    model = BertForSequenceClassification.from_pretrained(encoder, label2id=labels, id2label=names)
+    model.classifier.bias.data.fill_(-6)
+    model.save_pretrained(folder)
+    AutoTokenizer.from_pretrained(encoder).save_pretrained(folder)
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("release")
-    for split, jobs in SLOTS.items():
-        (folder / "written" / split).mkdir(parents=True)
-        kind = {"copies": 30 if split == "train" else 4, "slots": {"job": jobs}, "posts": POSTS}
-        srsly.write_yaml(folder / "written" / split / "all.yml", kind)
-    identities = {"elves": {"people": ["elves"], "adj": ["elvish"]}}
-    srsly.write_yaml(folder / "written" / "identities.yml", identities)
+    written = write_comments(
+        folder / "english", train=tones("cook", "driver", "editor"), dev=tones("author", "bird")
+    )
     rows = [f"Player {i} is a {'noob,yes' if i % 2 else 'friend,no'}\n" for i in range(30)]
     (folder / "ours.csv").write_text("text,label\n" + "".join(rows))
-
-    corpus, dev = folder / "corpus", folder / "corpus" / "dev.spacy"
-    assets = write_assets(folder / "assets")
     (folder / "pool.csv").write_text("text\n" + "\n".join(POOL))
+
+    recipe, corpus, encoder = folder / "recipe.yml", folder / "corpus", folder / "encoder"
+    settings = srsly.read_yaml(ROOT / "release" / "english.yml")
+    settings |= {"written": [str(written)], "baseline": str(folder / "baseline")}
+    settings |= {"copies": {"model-written english": 20, "community": 3, "toxic spans": 0.2}}
+    settings["variants"] = dict.fromkeys(settings["variants"], 3)
+    for role in ("teacher", "reader", "screen"):
+        settings[role] |= {"steps": 150, "batch_pieces": 400, "learn_rate": 0.005}
+    settings["teacher"]["encoder"] = settings["reader"]["encoder"] = str(encoder)
+    srsly.write_yaml(recipe, settings)
+
     tables = {"community_labels": str(folder / "ours.csv"), "pool": str(folder / "pool.csv")}
-    convert_release(assets, folder / "written", corpus, **tables)
-    texts = [doc.text for doc in read_docs(corpus / "train.spacy")]
-    save_tiny_encoder(texts, folder / "encoder", layers=2)
-    overrides = {
-        "paths.encoder": str(folder / "encoder"),
-        "paths.train": str(corpus / "train.spacy"),
-        "paths.dev": str(dev),
-        "paths.words": str(corpus / "words.json"),
-        "components.detox_tagger.model.freeze_embeddings": False,
-        "training.batcher.size": 300,
-        "training.optimizer.learn_rate.initial_rate": 0.004,
-        "training.optimizer.learn_rate.warmup_steps": 10,
-        "training.optimizer.learn_rate.total_steps": 140,
-    }
-    train(ROOT / "release" / "tagger.cfg", folder / "first", overrides=overrides)
-    distil([folder / "first" / "model-last"], corpus / "second_pass.spacy", folder / "taught.spacy")
-    overrides |= {
-        "paths.encoder": "unused",
-        "paths.start_from": str(folder / "first" / "model-last" / "detox_tagger"),
-        "paths.train": str(folder / "taught.spacy"),
-        "components.detox_tagger.type_weight": 1.5,
-        "training.optimizer.learn_rate.initial_rate": 0.001,
-        "training.optimizer.learn_rate.total_steps": 40,
-    }
-    train(ROOT / "release" / "tagger.cfg", folder / "trained", overrides=overrides)
-    tune([folder / "trained" / "model-last"], dev, folder / "tuned", toxic_share=0.5)
-    exits = {"exit_after": [1], "exit_corpus": corpus / "train.spacy", "exit_min_pieces": 5}
-    export_pipeline(folder / "tuned", dev, folder / "exported", **exits)
+    steps.convert_release(recipe, write_assets(folder / "assets"), corpus, **tables)
+    save_tiny_encoder(Table.load(corpus / "posts.npz").texts, encoder, layers=2)
+    save_calm_baseline(encoder, folder / "baseline")
+    filled, varied, taught = (folder / f"{name}.npz" for name in ("filled", "varied", "taught"))
+    steps.trim(recipe, corpus, trimmed := folder / "trimmed")
+    steps.fill(recipe, corpus, filled)
+    steps.vary(recipe, corpus, trimmed, filled, varied)
+    steps.train_teacher(recipe, trimmed, varied, folder / "teacher")
+    steps.distil(recipe, folder / "teacher", varied, taught)
+    steps.train_student(recipe, trimmed, taught, student := folder / "student")
+    steps.tune(recipe, corpus, student, folder / "tuned")
+    dev = corpus / "dev.spacy"
+    export_pipeline(
+        folder / "tuned", dev, folder / "exported", screen=student / "screen.safetensors"
+    )
     # The word lists must travel with the pipeline.
     (corpus / "words.json").unlink()
     return folder
@@ -90,17 +97,11 @@ def test_it_learns_spans_types_and_post_scores(folder, name):
     assert marked(clean) == marked(foreign) == []
 
 
-def test_a_teacher_labels_the_pool(folder):
-    posts = map(GradedPost.from_doc, read_docs(folder / "taught.spacy"))
-    clean, toxic = sorted((post for post in posts if post.source == "pool"), key=lambda p: p.text)
+def test_the_teacher_labels_the_pool(folder):
+    table = Table.load(folder / "taught.npz")
+    toxic, clean = table.posts(map(table.texts.index, POOL))
     assert clean.cats["toxic"] < 0.5 < toxic.cats["toxic"]
-    assert toxic.marks["toxic"][0] < 0.5 < toxic.marks["toxic"][-1]
-
-
-def test_a_taught_corpus_can_be_padded(folder):
-    pad(folder / "taught.spacy", folder / "padded.spacy", size=4)
-    posts = map(GradedPost.from_doc, read_docs(folder / "padded.spacy"))
-    assert sorted(post.is_toxic for post in posts if post.source == "padded") == [0] * 2 + [1] * 4
+    assert [toxic.text[slice(*pair)].strip() for pair in toxic.marked_ranges()] == ["idiot"]
 
 
 def test_a_communitys_labels_are_learned(folder):
@@ -109,15 +110,21 @@ def test_a_communitys_labels_are_learned(folder):
 
 
 def test_only_long_clean_posts_exit_early(folder):
-    nlp = spacy.load(folder / "exported")
+    dev = folder / "corpus" / "dev.spacy"
+    write_corpus(
+        Table.load(folder / "varied.npz").posts(range(300)), train := folder / "train.spacy"
+    )
+    exits = {"exit_after": [1], "exit_corpus": train, "exit_min_pieces": 5}
+    export_pipeline(folder / "tuned", dev, folder / "exits", **exits)
+    nlp = spacy.load(folder / "exits")
 
     def exited(text):
         severity = ScoredRanges.from_doc(nlp(text), "detox_tagger").scores["severity"]
         return np.allclose(np.log(severity), EMPTY_LOGIT, atol=1e-3)
 
-    assert exited("The town people met on day 3.")
+    assert exited("The 4 people met on day 3.")
     assert not exited("The cook is an idiot.")
-    assert not exited("The town people met")
+    assert not exited("The 4 people met")
 
 
 def test_an_exit_must_come_before_the_last_layer(folder):
@@ -128,7 +135,7 @@ def test_an_exit_must_come_before_the_last_layer(folder):
 
 def test_the_labels_cannot_change_after_training(folder):
     nlp = spacy.load(folder / "exported", config={"components.detox_tagger.piece_labels": []})
-    with pytest.raises(ValueError, match="has 12 outputs"):
+    with pytest.raises(ValueError, match="has 14 outputs"):
         nlp("Hello")
 
 
@@ -136,7 +143,7 @@ def test_evaluation_gives_the_model_cards_tables(folder):
     dev = folder / "corpus" / "dev.spacy"
     evaluate(str(folder / "exported"), dev, folder / "report", folder / "dev.json")
     tables = srsly.read_json(folder / "dev.json")["tables"]
-    docs = read_docs(dev)
+    docs = [doc for doc in read_docs(dev) if "toxic" in doc.cats]
     gold = np.array([doc.cats["toxic"] >= 0.5 for doc in docs])
     predicted = spacy.load(folder / "exported").pipe(doc.text for doc in docs)
     flagged = np.array([doc.cats["toxic"] >= 0.5 for doc in predicted])
@@ -144,9 +151,16 @@ def test_evaluation_gives_the_model_cards_tables(folder):
     at_half = tables["By cutoff of the toxic score"]["0.5"]
     assert at_half["recall"]["value"] == pytest.approx(flagged[gold].mean())
     assert sum(row["posts"] for row in tables["Calibration"].values()) == len(docs)
-    assert tables["By identity"]["elves"]["clean"] == 4
     assert tables["Span types"]["insult"]["type right"]["value"] == 1
     assert "By source" in (folder / "report" / "report.html").read_text("utf-8")
+
+
+def test_every_held_out_corpus_gets_a_report(folder):
+    (folder / "held_out").mkdir()
+    shutil.copy(folder / "corpus" / "hatecheck.spacy", folder / "held_out")
+    steps.evaluate(str(folder / "exported"), folder / "held_out", folder / "reports")
+    tables = srsly.read_json(folder / "reports" / "hatecheck.json")["tables"]
+    assert tables["By source"]["ident_neutral_nh"]["clean"] == 1
 
 
 def test_auc_counts_a_tie_as_a_half():

@@ -560,7 +560,6 @@ abusive:
   - "[identity_attack|Los refugiados son basura] que nadie quiere"
   - "[identity_attack|indios] [identity_attack|mugrosos] [identity_attack|buenos para nada]"
   - "[identity_attack|jotos] [identity_attack|asquerosos]"
-  - "[identity_attack|las mujeres son inferiores], acéptenlo"
   - "[identity_attack|cubanos] [identity_attack|vividores] todos"
   - "[identity_attack|los árabes son bestias]"
   - "[identity_attack|ecuatorianos] [identity_attack|monos]"

@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+import torch
+import transformers
+
+from release.corpora.graded import GradedPost
+from release.corpora.public import JIGSAW_COLUMNS
+from release.corpora.table import Table
+from release.learning import vocabulary
+from release.learning.filling import fill
+from release.learning.pieces import Pieces
+
+
+@pytest.mark.parametrize("joined", [0, 0.7])
+def test_batches_hold_every_post_whole(encoder, joined):
+    tokenizer, random = (
+        transformers.AutoTokenizer.from_pretrained(encoder),
+        np.random.default_rng(0),
+    )
+    words = ["you", "are", "an", "idiot", "zzq"]
+    texts = [" ".join(random.choice(words, size)) for size in [*random.integers(1, 40, 80), 400]]
+    pieces = Pieces(
+        Table.of([GradedPost(text, "", {}) for text in texts]), tokenizer, torch.device("cpu")
+    )
+    batches = pieces.batches(*pieces.join(random.permutation(len(texts)), joined, random), 200)
+    read = {}
+    for batch in batches:
+        for ids, mask in zip(batch.input_ids, batch.attention_mask, strict=True):
+            assert ids[mask][[0, -1]].tolist() == [tokenizer.cls_token_id, tokenizer.sep_token_id]
+            assert mask.sum() == (ids != tokenizer.pad_token_id).sum() <= 256
+        for owner, post in enumerate(batch.posts.tolist()):
+            read[post] = batch.input_ids[batch.owners == owner].tolist()
+            assert batch.pieces[batch.owners == owner].tolist() == list(
+                range(*pieces.bounds[post : post + 2])
+            )
+    expected = tokenizer(texts, add_special_tokens=False).input_ids
+    assert read == {i: ids[:254] for i, ids in enumerate(expected)}
+    assert (sum(len(batch.input_ids) for batch in batches) < len(texts)) == bool(joined)
+
+
+def test_the_baseline_fills_only_what_raters_left_open():
+    posts = [
+        GradedPost("a", "edos", {}),
+        GradedPost("b", "gab", {"identity_attack": 0}),
+        GradedPost("c", "cad", {"toxic": 0.5, "insult": 0}),
+        GradedPost("d", "spanish wikipedia", {"toxic": 1}),
+    ]
+    scores = dict.fromkeys(JIGSAW_COLUMNS, np.full(4, 0.95))
+    open_, cleared, rated, spanish = fill(Table.of(posts), scores).posts(range(4))
+    assert open_.cats["toxic"] == pytest.approx(0.95)
+    assert "threat" not in open_.cats
+    assert cleared.cats["toxic"] < 0.1
+    assert cleared.marks["toxic"].tolist() == [0]
+    assert (rated.cats["toxic"], rated.cats["insult"], rated.marks) == (0.5, 0, {})
+    assert spanish.cats == {"toxic": 1}
+
+
+def test_a_trimmed_encoder_reads_its_languages_as_before(tmp_path):
+    pieces = [
+        "<s>",
+        "<pad>",
+        "</s>",
+        "<unk>",
+        "▁привет",
+        "▁año",
+        "▁",
+        *"ao",
+        "▁hello",
+        "▁día",
+        "<mask>",
+    ]
+    tokenizer = transformers.XLMRobertaTokenizer(vocab=[(piece, -1.0) for piece in pieces])
+    sizes = {
+        "hidden_size": 8,
+        "num_attention_heads": 1,
+        "num_hidden_layers": 1,
+        "intermediate_size": 8,
+    }
+    model = transformers.XLMRobertaModel(
+        transformers.XLMRobertaConfig(vocab_size=len(pieces), **sizes)
+    )
+    for part in (tokenizer, model):
+        part.save_pretrained(tmp_path / "whole")
+    kept = vocabulary.choose_pieces(str(tmp_path / "whole"), ["año"], ["hello"], 10)
+    vocabulary.save_trimmed(str(tmp_path / "whole"), kept, tmp_path / "cut")
+    assert set(pieces) - {pieces[i] for i in kept} == {"▁привет", "<mask>"}
+    cut = transformers.AutoTokenizer.from_pretrained(tmp_path / "cut")(
+        "hello día año", return_tensors="pt"
+    )
+    before = model.eval()(**tokenizer("hello día año", return_tensors="pt")).last_hidden_state
+    after = transformers.AutoModel.from_pretrained(tmp_path / "cut")(**cut).last_hidden_state
+    assert torch.allclose(before, after)
