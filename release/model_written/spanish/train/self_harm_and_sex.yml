@@ -191,6 +191,8 @@ friendly:
 - "Hablen de sexo con su pareja sin pena"
 - "Los senos cambian con el ciclo"
 - "qué rico besas, te extraño"
+- "ya no quiero estar aquí y no sé pedir ayuda"
+- "Qué bien te ves sonriendo"
 heated:
 - "Deja de mandarme mensajes, te he dicho que no"
 - "un mes de espera para el psiquiatra estando con ideas suicidas, es un abandono"
