@@ -486,7 +486,6 @@ abusive:
 - "si hablas [threat|te desaparecemos]"
 - "que [threat|lo despellejen]"
 - "[threat|te destrozo la cara] con una botella"
-- "[threat|Muerte a los inmigrantes]"
 - "mañana [threat|te cago a tiros]"
 - "[threat|te voy a clavar un cuchillo]"
 - "a ese maestro [threat|lo voy a golpear] hasta que llore"
