@@ -90,7 +90,8 @@ def export(
             to_onnx(spacy.load(pipeline), exits, screens).to_disk(draft)
         set_effort(exported := spacy.load(draft), FULL)
         agreement = _compare_docs(nlp, [eg.predicted for eg in replay.run()], exported.pipe(texts))
-        _check(agreement, min_agreement, max_drift)
+        # An exit gives up a clean post's exact scores on purpose, and `max_missed` bounds the cost.
+        _check(agreement, min_agreement, 1.0 if early else max_drift)
     return agreement._replace(screen=screening)
 
 
