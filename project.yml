@@ -481,7 +481,6 @@ commands:
       - >-
         python -m release convert-release release/${vars.language}.yml --assets assets
         --output corpus/release --seed ${vars.seed} --encoding ${vars.encoding}
-        --span-scores scores/spans/roberta-soft.xz --span-scores scores/spans/toxic-bert-soft.xz
         --pool "${vars.pool}" --pool-text-column "${vars.pool_text_column}"
         --community-spans "${vars.community_spans}" --community-labels "${vars.community_labels}"
         --text-column "${vars.text_column}" --spans-column "${vars.spans_column}"

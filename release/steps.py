@@ -87,9 +87,6 @@ def convert_release(
     recipe_file: RecipeFile,
     assets: Annotated[Path, typer.Option(exists=True)],
     output: Output,
-    span_scores: Annotated[
-        list[Path] | None, typer.Option(exists=True, help="A span model's saved scores.")
-    ] = None,
     community_spans: Annotated[str, typer.Option(help="A table of your posts with spans.")] = "",
     community_labels: Annotated[str, typer.Option(help="A table of your posts with labels.")] = "",
     text_column: str = "text",
@@ -124,7 +121,6 @@ def convert_release(
     sources = read_sources(
         recipe,
         assets,
-        span_scores=span_scores or [],
         community=own,
         pool=unlabelled,
         random=Random(seed),

@@ -37,6 +37,11 @@ def read_civil_comments(folder: Path) -> Iterator[GradedPost]:
         yield _post(row["text"], "civil comments", cats)
 
 
+def read_news_pool(folder: Path) -> Iterator[GradedPost]:
+    for row in read_rows(folder / "test_toxic.csv"):
+        yield GradedPost(row["comment_text"], "news pool", {TOXIC: 1.0})
+
+
 def read_wikipedia(folder: Path) -> Iterator[GradedPost]:
     for row in read_folder(folder):
         yield _post(row["text"], "wikipedia", {TOXIC: float(row["label"])})

@@ -11,7 +11,7 @@ from ..recipe import Recipe
 from . import hate, held_out, public
 from .graded import GradedPost
 from .held_out import key
-from .rated import read_news_pool, read_rated
+from .rated import read_rated
 from .written import read_comments, read_identities
 
 # Each folder of assets, with its reader and the number of its posts that join the dev set.
@@ -76,7 +76,6 @@ def read_sources(
     recipe: Recipe,
     assets: Path,
     *,
-    span_scores: Sequence[Path],
     community: Sequence[GradedPost],
     pool: Iterable[str],
     random: Random,
@@ -91,7 +90,7 @@ def read_sources(
     for folder, (read, dev_size) in _PUBLIC.items():
         train += (posts := list(read(assets / folder)))
         dev += _draw(posts, dev_size, random) if dev_size else []
-    train += read_news_pool(assets / "civil_comments", span_scores)
+    train += public.read_news_pool(assets / "civil_comments")
     train += [*others, *_draw(templates, _IDENTITY_TEMPLATES, random)]
     train += (GradedPost(text, "pool", {}) for text in pool)
 

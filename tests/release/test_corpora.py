@@ -39,7 +39,6 @@ def test_no_dev_or_test_text_is_trained_on(tmp_path, language):
     sources = read_sources(
         recipe,
         write_assets(tmp_path / "assets", planted),
-        span_scores=[],
         community=[clean_post(text, "community") for text in planted],
         pool=planted,
         random=Random(0),
