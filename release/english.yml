@@ -29,19 +29,19 @@ variants:
   emoji: 20000
 teacher:
   encoder: FacebookAI/roberta-large
-  steps: 2200
+  steps: 1800
   batch_pieces: 10000
   learn_rate: 0.000025
 # In the student's targets, the weight of a post's own label against the teacher's score.
 label_weight: 0.4
 reader:
   encoder: sentence-transformers/all-MiniLM-L6-v2
-  steps: 7000
+  steps: 6000
   batch_pieces: 32000
   learn_rate: 0.0003
   joined: 0.2
 screen:
-  steps: 5000
+  steps: 4000
   batch_pieces: 48000
   learn_rate: 0.003
   joined: 0.2

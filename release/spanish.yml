@@ -36,20 +36,20 @@ variants:
   emoji: 6000
 teacher:
   encoder: FacebookAI/xlm-roberta-large
-  steps: 1600
+  steps: 1200
   batch_pieces: 10000
   learn_rate: 0.000025
   freeze_embeddings: true
 label_weight: 0.4
 reader:
   encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-  steps: 3200
+  steps: 2600
   batch_pieces: 32000
   learn_rate: 0.0002
   joined: 0.2
   freeze_embeddings: true
 screen:
-  steps: 4000
+  steps: 3000
   batch_pieces: 48000
   learn_rate: 0.003
   joined: 0.2
