@@ -425,11 +425,11 @@ commands:
     no_skip: true
 
   - name: convert-table2
-    help: Split 8,000 OffendES posts 72:8:20, hold out 1,000 more, and sample 3,000 test posts.
+    help: Split 4,000 OffendES posts 72:8:20, hold out 1,000 more, and sample 3,000 test posts.
     script:
       - >-
         python -m detox_spacy.apps.workflow convert-offendes assets/offendes
-        --output corpus/table2 --sample 8000 --held-out 1000 --test-sample 3000 --seed ${vars.seed}
+        --output corpus/table2 --sample 4000 --held-out 1000 --test-sample 3000 --seed ${vars.seed}
     deps: [assets/offendes]
     outputs: [corpus/table2]
 

@@ -1,4 +1,4 @@
-# The paper's Table 2 with a small encoder. Every member has a seed of its own.
+# The paper's Table 2 at a size that two CPU cores allow. Every member has a seed of its own.
 config: configs/textcat.cfg
 epochs: 3
 ensembles:

@@ -30,9 +30,5 @@ taggers:
   toxic-bert-soft:
     <<: *soft
     paths.encoder: unitary/toxic-bert
-  roberta-large-soft:
-    <<: *soft
-    paths.encoder: FacebookAI/roberta-large
-    training.optimizer.learn_rate.initial_rate: 0.00001
 self_training: {teacher: distilbert-dice, rounds: 1, round_size: 10000}
 ensemble: [bert-cross-entropy, bert-dice, distilbert-dice, roberta-dice, round-1]
