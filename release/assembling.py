@@ -1,7 +1,7 @@
 """Puts a trained reader and the normalizer's words into a spaCy pipeline."""
 
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from safetensors.numpy import load_file
 from spacy.language import Language
@@ -23,7 +23,8 @@ def assemble(reader: Path, words: dict[str, list[str]], language: str) -> Langua
     nlp = load_model_from_config(config, auto_fill=True)
     tagger = cast(Tagger, nlp.get_pipe("detox_tagger"))
     tagger.initialize(lambda: [Example.from_dict(nlp.make_doc("a"), {})], nlp=nlp, words=words)
-    head, weights = tagger.model.get_ref("head"), load_file(reader / HEAD)
+    head = tagger.model.get_ref("head")
+    weights: dict[str, Any] = load_file(reader / HEAD)
     head.set_param("W", weights["weight"])
     head.set_param("b", weights["bias"])
     return nlp

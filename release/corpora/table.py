@@ -117,7 +117,8 @@ class Table:
 
 
 def _join_runs(parts: Iterable[Runs], lengths: Iterable[int]) -> Runs:
-    ends, values, offset = [np.zeros(0, np.int64)], [_UNMARKED[:0]], 0
+    ends: list[Ints] = [np.zeros(0, np.int64)]
+    values, offset = [_UNMARKED[:0]], 0
     for part, length in zip(parts, lengths, strict=True):
         ends.append(part.ends + offset)
         values.append(part.values)

@@ -41,7 +41,8 @@ def _count_common(posts: Sequence[GradedPost], language: str) -> list[str]:
 
 def count_words(by_language: Sequence[Sequence[GradedPost]], language: str) -> dict[str, list[str]]:
     """A word is rude if it is often marked. Each list has its most frequent words first."""
-    rude, common = [], []
+    rude: list[str] = []
+    common: list[str] = []
     for posts in by_language:
         evidence = defaultdict(list)
         for post in (post for post in posts if TOXIC in post.marks):

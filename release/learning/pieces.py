@@ -43,7 +43,8 @@ class Pieces:
         splitter.no_padding()
         splitter.enable_truncation(_MAX_PIECES)
         splitter.encode_special_tokens = True
-        lengths, ids, ends = [], [], []
+        lengths: list[int] = []
+        ids, ends = [], []
         for start in range(0, len(table.texts), _CHUNK):
             split = splitter.encode_batch(table.texts[start : start + _CHUNK], False, False)
             lengths += map(len, split)

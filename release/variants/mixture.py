@@ -109,7 +109,7 @@ def mix(
     mixer = _Mixer(recipe, table, words, held_out)
     jobs = [
         (kind, start, min(start + _JOB_SIZE, count), seed)
-        for kind, count in {None: len(table.texts), **recipe.variants}.items()
+        for kind, count in [(None, len(table.texts)), *recipe.variants.items()]
         for start in range(0, count, _JOB_SIZE)
     ]
     if workers == 1:

@@ -47,7 +47,7 @@ def translate(
     changed = post
     for word in reversed(list(_WORD.finditer(post.text))):
         if translations := glossary.get(word[0].lower()):
-            changed = changed.rewrite(*word.span(), random.choice(translations))
+            changed = changed.rewrite(word.start(), word.end(), random.choice(translations))
     return None if changed is post else changed
 
 
