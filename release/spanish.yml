@@ -6,7 +6,7 @@ package:
   max_bytes: 40000000
 written: [release/model_written/english, release/model_written/spanish]
 # Both encoders keep only so many of their pieces.
-vocabulary: 32000
+vocabulary: 30000
 baseline: unitary/toxic-bert
 copies:
   model-written spanish: 3
