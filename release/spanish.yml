@@ -22,7 +22,7 @@ copies:
   edos: 0.5
   measuring hate: 0.6
   paradetox: 0.5
-  community: 5
+  spanish community: 5
 variants:
   translation: 110000
   disguise: 15000

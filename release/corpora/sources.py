@@ -40,7 +40,7 @@ _MAX_LENGTH = 1000
 # Written on purpose, and so perhaps after the functional tests.
 _WRITTEN = ("dynahate", "hatemoji", "identity templates", "model-written")
 # The sources that are not in English.
-SPANISH = ("spanish wikipedia", "model-written spanish")
+SPANISH = ("spanish wikipedia", "model-written spanish", "spanish community", "spanish pool")
 FOREIGN = (*SPANISH, "other languages")
 
 
@@ -81,6 +81,9 @@ def read_sources(
     random: Random,
 ) -> Sources:
     """Where sources share a post, the first keeps it, so those with the fullest labels lead."""
+    # The user's posts are in the pipeline's language, which the baseline may not read.
+    prefix = "" if recipe.language == "en" else "spanish "
+    community = [replace(post, source=prefix + post.source) for post in community]
     rated = read_rated(assets / "toxic_spans")
     own, others = public.read_multilingual(assets / "jigsaw_multilingual", recipe.language)
     templates = public.read_identity_templates(assets / "identity_templates")
@@ -92,7 +95,7 @@ def read_sources(
         dev += _draw(posts, dev_size, random) if dev_size else []
     train += public.read_news_pool(assets / "civil_comments")
     train += [*others, *_draw(templates, _IDENTITY_TEMPLATES, random)]
-    train += (GradedPost(text, "pool", {}) for text in pool)
+    train += (GradedPost(text, f"{prefix}pool", {}) for text in pool)
 
     tests = {"test": rated["test"], **held_out.read_english_tests(assets)}
     tested = {key(post.text) for post in rated["test"] + rated["trial"]} | held_out.read_keys(

@@ -9,7 +9,7 @@ from detox_spacy.spans.gold import graded_targets
 from release.corpora import hate
 from release.corpora.graded import GradedPost, clean_post, grade, marked_post
 from release.corpora.held_out import key
-from release.corpora.sources import read_sources
+from release.corpora.sources import SPANISH, read_sources
 from release.corpora.table import Table
 from release.corpora.words import count_words
 from release.corpora.written import read_comments
@@ -40,7 +40,7 @@ def test_no_dev_or_test_text_is_trained_on(tmp_path, language):
         recipe,
         write_assets(tmp_path / "assets", planted),
         community=[clean_post(text, "community") for text in planted],
-        pool=planted,
+        pool=[*planted, "Hola a todos"],
         random=Random(0),
     )
     trained = {key(post.text) for post in sources.train}
@@ -49,6 +49,8 @@ def test_no_dev_or_test_text_is_trained_on(tmp_path, language):
     assert key(other_emoji) in trained
     assert not trained & {*dev, *map(key, [*HELD_OUT, imitation])}
     assert not dev & {key(post.text) for posts in sources.tests.values() for post in posts}
+    (unlabelled,) = (post for post in sources.train if post.text == "Hola a todos")
+    assert (unlabelled.source in SPANISH) == (language == "spanish")
     assert len({post.source for post in sources.train}) >= 20
 
 
