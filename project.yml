@@ -146,7 +146,8 @@ commands:
     help: Fetch the data and verify its checksums.
     script:
       - >-
-        python -m detox_spacy.apps.workflow fetch assets/toxic_spans assets/offendes
+        python -m detox_spacy.apps.workflow fetch assets/toxic_spans
+        assets/offendes/training_set.tsv assets/offendes/test_set.tsv
         --data-dir "${vars.data_dir}"
     deps: [project.yml]
     outputs: [assets/toxic_spans, assets/offendes]
