@@ -11,6 +11,13 @@ Pipeline = Annotated[
         help="An installed pipeline, or a saved one's folder.", show_default="detox_spans"
     ),
 ]
+PipelineNames = Annotated[
+    list[str] | None,
+    typer.Option(
+        help="An installed pipeline, or a saved one's folder. Repeat it for each language.",
+        show_default="detox_spans",
+    ),
+]
 PolicyFile = Annotated[
     Path | None, typer.Option(help="A policy.toml. The other options override its settings.")
 ]

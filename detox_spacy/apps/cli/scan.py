@@ -18,6 +18,7 @@ from .options import (
     Encoding,
     FailOnToxic,
     Format,
+    PipelineNames,
     PolicyFile,
     TextColumn,
     Threshold,
@@ -101,13 +102,7 @@ def scan(
     block: Block = None,
     fail_on_toxic: FailOnToxic = False,
     policy: PolicyFile = None,
-    pipeline: Annotated[
-        list[str] | None,
-        typer.Option(
-            help="An installed pipeline, or a saved one's folder. Repeat it for more languages.",
-            show_default="detox_spans",
-        ),
-    ] = None,
+    pipeline: PipelineNames = None,
     language: Annotated[
         str | None,
         typer.Option(help="The language of every post, such as es.", show_default="detected"),

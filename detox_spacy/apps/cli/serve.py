@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from ...extras import import_extra
-from .options import Allow, Block, Effort, PolicyFile, Threshold, make_settings
+from .options import Allow, Block, Effort, PipelineNames, PolicyFile, Threshold, make_settings
 from .terminal import ending_cleanly, print_notice
 
 _KEY_VARIABLE = "DETOX_SPANS_API_KEY"
@@ -60,13 +60,7 @@ def serve(
     block: Block = None,
     effort: Effort = None,
     policy: PolicyFile = None,
-    pipeline: Annotated[
-        list[str] | None,
-        typer.Option(
-            help="An installed pipeline, or a saved one's folder. Repeat it for each language.",
-            show_default="detox_spans",
-        ),
-    ] = None,
+    pipeline: PipelineNames = None,
 ) -> None:
     """Serve the pipeline over HTTP. If DETOX_SPANS_API_KEY is set, requests need that key."""
     with ending_cleanly():
