@@ -506,7 +506,7 @@ commands:
     script:
       - >-
         python -m release fill release/${vars.language}.yml --corpus corpus/release
-        --output training/release/filled.npz --gpu-id ${vars.gpu_id}
+        --scores scores/release --output training/release/filled.npz --gpu-id ${vars.gpu_id}
     deps: ["release/${vars.language}.yml", corpus/release/posts.npz]
     outputs: [training/release/filled.npz]
 
@@ -521,7 +521,7 @@ commands:
     outputs: [training/release/varied.npz]
 
   - name: train-teacher
-    help: Tune a large encoder on the posts that have labels.
+    help: Tune a large encoder, if the recipe or `teacher` names one, on the posts that have labels.
     script:
       - >-
         python -m release train-teacher release/${vars.language}.yml
@@ -533,17 +533,17 @@ commands:
     outputs: [training/release/teacher]
 
   - name: distil
-    help: Label every post with the teacher.
+    help: Label every post with that teacher, or else the variants with the ready-made ones.
     script:
       - >-
         python -m release distil release/${vars.language}.yml --teacher training/release/teacher
         --table training/release/varied.npz --output training/release/taught.npz
-        --gpu-id ${vars.gpu_id}
+        --scores scores/release --gpu-id ${vars.gpu_id}
     deps: ["release/${vars.language}.yml", training/release/teacher, training/release/varied.npz]
     outputs: [training/release/taught.npz]
 
   - name: train-student
-    help: Train the reader and the screen on those labels.
+    help: Train the screen and the reader on those labels.
     script:
       - >-
         python -m release train-student release/${vars.language}.yml

@@ -6,44 +6,68 @@ package:
   max_bytes: 30000000
 # Folders of model-written posts. The last is in the pipeline's language.
 written: [release/model_written/english]
-# Fills in the labels that a source's raters did not give.
-baseline: unitary/toxic-bert
+# Ready-made teachers fill in the labels that raters did not give. Lengths count characters.
+filling:
+  # It scores the open posts, and marks the words of toxic ones.
+  pipeline: detox_spans
+  max_length: 300
+  max_marked_length: 150
+  # It costs twelve times as much, so it reads only short posts that the pipeline scores above this.
+  baseline: unitary/toxic-bert
+  baseline_above: 0.2
+  baseline_max_length: 170
 # How often an epoch draws a source's posts and their variants, if not once.
 copies:
-  toxic spans: 2
-  model-written english: 2
+  toxic spans: 2.5
+  civil comments: 1.3
+  model-written english: 1.5
   dynahate: 1.5
-  hatemoji: 2
-  wikipedia: 0.4
+  hatemoji: 3
+  jigsaw: 0.8
+  cad: 0.7
+  gab: 0.7
+  edos: 0.6
+  measuring hate: 0.7
+  sbic: 0.7
+  paradetox: 0.7
+  goemotions: 0.7
+  news pool: 0.4
+  wikipedia: 0.3
   other languages: 0.3
   community: 5
+# A post with four times so many pieces is drawn half as often.
+long_post: 32
+# How often the reader draws a clean post that the screen is sure of, against one in doubt.
+easy_share: 0.25
 # How many changed copies of each kind to add.
 variants:
-  disguise: 30000
-  markup: 5000
-  sentence: 110000
-  fragment: 70000
-  identity: 110000
-  rude word: 70000
-  splice: 60000
-  emoji: 20000
+  disguise: 14000
+  markup: 2000
+  emoji: 6000
+  identity: 8000
+  fragment: 30000
+  sentence: 8000
+  rude word: 5000
+# With a GPU, name a large encoder here or in --vars.teacher, and it labels every post anew.
 teacher:
-  encoder: FacebookAI/roberta-large
   steps: 1800
   batch_pieces: 10000
   learn_rate: 0.000025
-# In the student's targets, the weight of a post's own label against the teacher's score.
+  dropout: 0.1
+# In the student's targets, the weight of a post's own label against that teacher's score.
 label_weight: 0.4
+screen:
+  steps: 3000
+  batches: 4
+  batch_pieces: 1500
+  learn_rate: 0.004
+  joined: 0.2
 reader:
   encoder: sentence-transformers/all-MiniLM-L6-v2
-  steps: 6000
-  batch_pieces: 32000
-  learn_rate: 0.0003
-  joined: 0.2
-screen:
-  steps: 4000
-  batch_pieces: 48000
-  learn_rate: 0.003
-  joined: 0.2
+  steps: 3600
+  batches: 3
+  batch_pieces: 768
+  learn_rate: 0.00018
+  joined: 0.12
 # The share of clean dev posts that are flagged at the default threshold.
 false_alarms: 0.04

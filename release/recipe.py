@@ -12,18 +12,33 @@ class _Settings(BaseModel):
 
 
 class Schedule(_Settings):
-    """`joined` is the share of short posts that are read in a row with others."""
+    """A step learns from `batches` batches, each of one width, so that it meets several lengths.
+
+    `joined` is the share of short posts that are read in a row with others.
+    """
 
     steps: PositiveInt
+    batches: PositiveInt = 1
     batch_pieces: PositiveInt
     learn_rate: PositiveFloat
     joined: NonNegativeFloat = 0.0
 
 
 class Tuning(Schedule):
-    encoder: str
-    dropout: NonNegativeFloat = 0.1
+    """With no `encoder`, nothing is tuned."""
+
+    encoder: str = ""
+    dropout: NonNegativeFloat = 0.0
     freeze_embeddings: bool = False
+
+
+class Filling(_Settings):
+    pipeline: str
+    max_length: PositiveInt
+    max_marked_length: PositiveInt
+    baseline: str
+    baseline_above: NonNegativeFloat
+    baseline_max_length: PositiveInt
 
 
 class Package(_Settings):
@@ -39,8 +54,10 @@ class Recipe(_Settings):
     package: Package
     written: list[Path]
     vocabulary: PositiveInt | None = None
-    baseline: str
+    filling: Filling
     copies: dict[str, NonNegativeFloat] = {}
+    long_post: PositiveInt
+    easy_share: PositiveFloat
     variants: dict[str, PositiveInt] = {}
     teacher: Tuning
     label_weight: NonNegativeFloat

@@ -7,7 +7,13 @@ package:
 written: [release/model_written/english, release/model_written/spanish]
 # Both encoders keep only so many of their pieces.
 vocabulary: 30000
-baseline: unitary/toxic-bert
+filling:
+  pipeline: detox_spans
+  max_length: 300
+  max_marked_length: 150
+  baseline: unitary/toxic-bert
+  baseline_above: 0.2
+  baseline_max_length: 170
 copies:
   model-written spanish: 3
   spanish wikipedia: 2
@@ -23,6 +29,8 @@ copies:
   measuring hate: 0.6
   paradetox: 0.5
   spanish community: 5
+long_post: 32
+easy_share: 0.25
 variants:
   translation: 110000
   disguise: 15000
@@ -39,6 +47,7 @@ teacher:
   steps: 1200
   batch_pieces: 10000
   learn_rate: 0.000025
+  dropout: 0.1
   freeze_embeddings: true
 label_weight: 0.4
 reader:

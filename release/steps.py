@@ -33,9 +33,9 @@ from .corpora.graded import GradedPost
 from .corpora.sources import FOREIGN, SPANISH, read_sources
 from .corpora.table import Table
 from .corpora.words import count_words
-from .learning import filling, teaching, vocabulary
-from .learning.loop import fit
-from .learning.networks import Reader, Screener
+from .learning import drawing, filling, teaching, vocabulary
+from .learning.loop import fit, predict
+from .learning.networks import HEAD, Reader, Screener
 from .learning.pieces import Pieces
 from .recipe import Recipe, Tuning, read_recipe
 from .variants.mixture import mix
@@ -49,6 +49,7 @@ Corpus = Annotated[Path, typer.Option(exists=True, help="The folder that convert
 Encoders = Annotated[Path, typer.Option(help="The folder that trim wrote.")]
 Posts = Annotated[Path, typer.Option(exists=True, help="The table of the step before.")]
 Written = Annotated[Path, typer.Option(help="The table to write.")]
+Scores = Annotated[Path, typer.Option(help="The folder of the ready-made teachers' scores.")]
 Encoder = Annotated[str, typer.Option(help="In place of the recipe's.")]
 Steps = Annotated[int, typer.Option(min=0, help="In place of the recipe's.")]
 
@@ -61,7 +62,8 @@ def _device(gpu_id: int) -> torch.device:
 
 
 def _encoder(recipe: Recipe, encoders: Path, role: str) -> str:
-    return str(encoders / role) if recipe.vocabulary else getattr(recipe, role).encoder
+    name = getattr(recipe, role).encoder
+    return str(encoders / role) if name and recipe.vocabulary else name
 
 
 def _start(settings: Tuning, seed: int) -> Reader:
@@ -140,7 +142,7 @@ def convert_release(
 
 @app.command()
 def trim(recipe_file: RecipeFile, corpus: Corpus, output: Output) -> None:
-    """If the recipe limits the vocabulary, save both encoders with only that much of it."""
+    """If the recipe limits the vocabulary, save its encoders with only that much of it."""
     recipe = read_recipe(recipe_file)
     output.mkdir(parents=True, exist_ok=True)
     if recipe.vocabulary:
@@ -148,20 +150,20 @@ def trim(recipe_file: RecipeFile, corpus: Corpus, output: Output) -> None:
         pairs = list(zip(table.texts, table.sources, strict=True))
         own = [text for text, source in pairs if source in SPANISH]
         english = [text for text, source in pairs if source not in FOREIGN]
-        kept = vocabulary.choose_pieces(
-            recipe.teacher.encoder, own, english[::4], recipe.vocabulary
-        )
+        kept = vocabulary.choose_pieces(recipe.reader.encoder, own, english[::4], recipe.vocabulary)
         for role in ("teacher", "reader"):
-            vocabulary.save_trimmed(getattr(recipe, role).encoder, kept, output / role)
-        msg.good(f"Saved both encoders in {output}, with {len(kept):,} pieces")
+            if encoder := getattr(recipe, role).encoder:
+                vocabulary.save_trimmed(encoder, kept, output / role)
+        msg.good(f"Saved the encoders in {output}, with {len(kept):,} pieces")
 
 
 @app.command()
-def fill(recipe_file: RecipeFile, corpus: Corpus, output: Written, gpu_id: GpuId = CPU) -> None:
+def fill(
+    recipe_file: RecipeFile, corpus: Corpus, scores: Scores, output: Written, gpu_id: GpuId = CPU
+) -> None:
     """Fill in the labels that the raters did not give."""
-    table = Table.load(corpus / "posts.npz")
-    scores = filling.score(read_recipe(recipe_file).baseline, table, _device(gpu_id))
-    filling.fill(table, scores).save(output)
+    settings, table = read_recipe(recipe_file).filling, Table.load(corpus / "posts.npz")
+    filling.fill(table, settings, scores, _device(gpu_id)).save(output)
 
 
 @app.command()
@@ -197,15 +199,19 @@ def train_teacher(
     seed: Seed = 0,
     gpu_id: GpuId = CPU,
 ) -> None:
-    """Tune the large encoder on the posts that have labels."""
+    """Tune a large encoder, if one is named, on the posts that have labels."""
     recipe, labelled = read_recipe(recipe_file), Table.load(table)
     settings = _settings(
         recipe, encoders, "teacher", encoder=encoder, steps=steps, learn_rate=learn_rate
     )
-    teacher = _start(settings, seed)
-    pieces = Pieces(labelled, teacher.tokenizer, _device(gpu_id))
-    fit(teacher, labelled, pieces, settings, copies=recipe.copies, seed=seed)
-    teacher.save(output)
+    output.mkdir(parents=True, exist_ok=True)
+    (output / HEAD).unlink(missing_ok=True)
+    if settings.encoder:
+        teacher = _start(settings, seed)
+        pieces = Pieces(labelled, teacher.tokenizer, _device(gpu_id))
+        draws = drawing.count_draws(recipe, labelled, pieces)
+        fit(teacher, labelled, pieces, settings, draws=draws, seed=seed)
+        teacher.save(output)
 
 
 @app.command()
@@ -213,15 +219,17 @@ def distil(
     recipe_file: RecipeFile,
     teacher: Annotated[Path, typer.Option(exists=True)],
     table: Posts,
+    scores: Scores,
     output: Written,
     gpu_id: GpuId = CPU,
 ) -> None:
-    """Label every post with the teacher."""
-    weight = read_recipe(recipe_file).label_weight
-    taught = teaching.teach(
-        Reader.load(teacher), Table.load(table), _device(gpu_id), label_weight=weight
-    )
-    taught.save(output)
+    """Label every post with the tuned teacher, or else the variants with the ready-made ones."""
+    recipe, posts, device = read_recipe(recipe_file), Table.load(table), _device(gpu_id)
+    if (teacher / HEAD).exists():
+        weight = recipe.label_weight
+        teaching.teach(Reader.load(teacher), posts, device, label_weight=weight).save(output)
+    else:
+        filling.fill_variants(posts, recipe.filling, scores, device).save(output)
 
 
 @app.command()
@@ -234,16 +242,18 @@ def train_student(
     seed: Seed = 0,
     gpu_id: GpuId = CPU,
 ) -> None:
-    """Train the reader and then the screen on the teacher's labels."""
+    """Train the screen, and then the reader, mostly on the posts that the screen doubts."""
     recipe, taught = read_recipe(recipe_file), Table.load(table)
     settings = _settings(recipe, encoders, "reader", steps=steps)
     reader = _start(settings, seed)
     pieces = Pieces(taught, reader.tokenizer, _device(gpu_id))
-    fit(reader, taught, pieces, settings, copies=recipe.copies, seed=seed)
-    reader.save(output / "reader")
-    screener = Screener(reader)
-    fit(screener, taught, pieces, recipe.screen, copies=recipe.copies, seed=seed)
+    draws, screener = drawing.count_draws(recipe, taught, pieces), Screener(reader)
+    fit(screener, taught, pieces, recipe.screen, draws=draws, seed=seed)
+    output.mkdir(parents=True, exist_ok=True)
     screener.screen.save(output / "screen.safetensors")
+    draws *= drawing.favour_doubted(taught, predict(screener, pieces)[1], recipe.easy_share)
+    fit(reader, taught, pieces, settings, draws=draws, seed=seed)
+    reader.save(output / "reader")
 
 
 @app.command()

@@ -1,56 +1,88 @@
-"""Fills in the labels that a source's raters did not give, with a Detoxify model's scores."""
+"""Fills in the labels that a source's raters did not give. A label that people gave stays.
 
+A fast pipeline reads every open post, and Detoxify gives a second opinion on those it suspects.
+"""
+
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import torch
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from detox_spacy.arrays import Floats
-from detox_spacy.labels import IDENTITY_ATTACK, SEVERE_TOXIC, THREAT, TOXIC
+from detox_spacy.labels import IDENTITY_ATTACK, POST_CUTOFF, SEVERE_TOXIC, THREAT, TOXIC
+from detox_spacy.scores import ScoredRanges
 
-from ..corpora.graded import POST_LABELS
-from ..corpora.public import JIGSAW_COLUMNS
+from ..corpora.graded import GradedPost, clean_post
 from ..corpora.sources import FOREIGN
-from ..corpora.table import Runs, Table
-from .loop import mixed_precision
-from .pieces import Pieces
+from ..corpora.table import Table
+from ..recipe import Filling
+from .teachers import ask_baseline, ask_pipeline
 
 # Detoxify misses most threats and attacks on identities that have no rude word.
 _TRUSTED = ("insult", "profanity", SEVERE_TOXIC)
 # Below this, a post has no type and no toxic word.
 _PLAINLY_CLEAN = 0.1
-_BATCH_PIECES = 32_768
+_CALM = clean_post("", "").cats
+PIPELINE_SCORES, BASELINE_SCORES = "pipeline.xz", "baseline.xz"
 
 
-@torch.no_grad()
-def score(name: str, table: Table, device: torch.device) -> dict[str, Floats]:
-    model = AutoModelForSequenceClassification.from_pretrained(name).to(device).eval()
-    pieces = Pieces(table, AutoTokenizer.from_pretrained(name), device)
-    scores = torch.zeros(len(table.texts), model.config.num_labels, device=device)
-    for batch in pieces.in_order(_BATCH_PIECES):
-        with mixed_precision(device):
-            logits = model(batch.input_ids, batch.attention_mask).logits
-        scores[batch.posts] = logits.float().sigmoid()
-    columns = scores.cpu().numpy().T
-    return {label: columns[model.config.label2id[own]] for label, own in JIGSAW_COLUMNS.items()}
+def _judge(post: GradedPost, first: Mapping[str, float], second: Mapping[str, float]) -> float:
+    # Detoxify's `toxic` is as high for swearing as for abuse, and its types tell the two apart.
+    aimed = max(second[label] for label in ("insult", IDENTITY_ATTACK, THREAT))
+    mean = (first[TOXIC] + (second[TOXIC] + aimed) / 2) / 2
+    # Where raters saw no attack or threat and a teacher does, it has misread the post.
+    denied = [label for label in (IDENTITY_ATTACK, THREAT) if post.cats.get(label) == 0]
+    trust = np.prod([1 - scores[label] for scores in (first, second) for label in denied])
+    return float(trust * mean)
 
 
-def fill(table: Table, scores: dict[str, Floats]) -> Table:
-    """A label that people gave always stays."""
-    cats = table.cats.copy()
-    columns = dict(zip(POST_LABELS, cats.T, strict=True))
-    # Where raters saw no attack or threat and the model does, it has misread the post.
-    trust = np.prod([1 - scores[k] * (columns[k] == 0) for k in (IDENTITY_ATTACK, THREAT)], axis=0)
-    # Its own `toxic` is as high for swearing as for abuse, and its types tell the two apart.
-    aimed = np.max([scores[label] for label in ("insult", IDENTITY_ATTACK, THREAT)], axis=0)
-    guesses = {TOXIC: trust * (scores[TOXIC] + aimed) / 2, **{k: scores[k] for k in _TRUSTED}}
+def fill_post(
+    post: GradedPost, first: ScoredRanges | None, second: Mapping[str, float] | None
+) -> GradedPost:
+    """`first` is the pipeline's record and `second` the baseline's scores, if they are known."""
+    cats, marks = dict(post.cats), dict(post.marks)
+    if first and second and TOXIC not in cats:
+        guesses = {label: second[label] for label in _TRUSTED}
+        cats = {TOXIC: _judge(post, first.cats, second), **guesses, **cats}
+    if cats.get(TOXIC, 1) < _PLAINLY_CLEAN:
+        clean = clean_post(post.text, post.source)
+        return replace(post, cats={**clean.cats, **cats}, marks={**clean.marks, **marks})
+    # The pipeline cannot say which words are toxic in a post that it finds clean.
+    if first and TOXIC not in marks and min(first.cats[TOXIC], cats.get(TOXIC, 0)) >= POST_CUTOFF:
+        marks[TOXIC] = np.full(len(post.text), np.nan)
+        for (start, end), score in zip(first.ranges.tolist(), first.scores[TOXIC], strict=True):
+            marks[TOXIC][start:end] = score
+    return replace(post, cats=cats, marks=marks)
+
+
+def fill(table: Table, settings: Filling, folder: Path, device: torch.device) -> Table:
+    """The teachers' scores are kept in `folder`. A post that they do not settle stays open."""
+    lengths, toxic = np.diff(table.bounds), table.cats[:, 0]
     is_english = np.array([source not in FOREIGN for source in table.sources])
-    for label, guess in guesses.items():
-        np.copyto(columns[label], guess, where=is_english & np.isnan(columns[label]))
-    is_clean = columns[TOXIC] < _PLAINLY_CLEAN
-    cats[is_clean] = np.nan_to_num(cats[is_clean])
-    values = table.marks.values.copy()
-    in_clean = is_clean[np.searchsorted(table.bounds, table.marks.ends) - 1]
-    values[in_clean, :2] = np.nan_to_num(values[in_clean, :2])
-    return replace(table, cats=cats, marks=Runs(table.marks.ends, values))
+    is_open = np.isnan(toxic) & (lengths <= settings.max_length)
+    is_unmarked = (toxic >= POST_CUTOFF) & (lengths <= settings.max_marked_length)
+    is_unmarked &= np.isnan(table.marks.at(table.bounds[:-1])[:, 0])
+
+    def texts(rows: Iterable[int]) -> list[str]:
+        return [table.texts[row] for row in rows]
+
+    rows = np.flatnonzero(is_english & (is_open | is_unmarked)).tolist()
+    records = ask_pipeline(settings.pipeline, texts(rows), folder / PIPELINE_SCORES)
+    first = dict(zip(rows, records, strict=True))
+    second = {row: _CALM for row in rows if first[row].cats[TOXIC] <= settings.baseline_above}
+    rows = [
+        row
+        for row in rows
+        if is_open[row] and row not in second and lengths[row] <= settings.baseline_max_length
+    ]
+    records = ask_baseline(settings.baseline, texts(rows), folder / BASELINE_SCORES, device)
+    second |= {row: record.cats for row, record in zip(rows, records, strict=True)}
+    posts = enumerate(table.posts(range(len(table.texts))))
+    return Table.of([fill_post(post, first.get(row), second.get(row)) for row, post in posts])
+
+
+def fill_variants(table: Table, settings: Filling, folder: Path, device: torch.device) -> Table:
+    """For a table that was filled before it was varied. Its long posts have had their turn."""
+    limits = {"max_length": settings.baseline_max_length, "max_marked_length": 0}
+    return fill(table, settings.model_copy(update=limits), folder, device)

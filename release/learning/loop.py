@@ -1,7 +1,7 @@
 """Fits a network to a table's labels, and reads a table with one."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
@@ -23,7 +23,7 @@ _PIECE_WEIGHTS = [1.0 if label == TOXIC else 0.3 for label in PIECE_LABELS]
 _POST_WEIGHTS = [8.0 if label == TOXIC else 2.0 for label in POST_LABELS]
 _WARM_UP = 0.06
 _REPORTS = 10
-_READING_PIECES = 65_536
+_READING_PIECES = 8192
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:
@@ -65,10 +65,10 @@ def fit(
     pieces: Pieces,
     schedule: Schedule,
     *,
-    copies: Mapping[str, float],
+    draws: Floats,
     seed: int,
 ) -> None:
-    """Posts without a `toxic` label are left out. `copies` are by source."""
+    """`draws` says how often an epoch draws each post, on average."""
     device, started = pieces.device, time.perf_counter()
     post_targets = torch.from_numpy(table.cats).to(device)
     # Index -1, which special tokens and padding have, is a row of unknown targets.
@@ -79,30 +79,26 @@ def fit(
     piece_weights, post_weights = (
         torch.tensor(w, device=device) for w in (_PIECE_WEIGHTS, _POST_WEIGHTS)
     )
-    draws = np.array([copies.get(source, 1) for source in table.sources]) * ~np.isnan(
-        table.cats[:, 0]
-    )
 
     optimizer = _make_optimizer(network.to(device).train(), schedule.learn_rate)
     steps, warm_up = schedule.steps, _WARM_UP * schedule.steps
     rate = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / warm_up, (steps - step) / (steps - warm_up), 1)
     )
-    losses = []
-    for step, batch in enumerate(islice(_draw_batches(pieces, draws, schedule, seed), steps), 1):
-        with mixed_precision(device):
-            logits = network(batch)
-        piece_logits, post_logits = split_logits(logits, batch)
-        loss = _loss(piece_logits, piece_targets[batch.pieces.flatten()], piece_weights)
-        loss = (
-            loss + _loss(post_logits, post_targets[batch.posts], post_weights)
-        ) / schedule.batch_pieces
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+    batches, losses = _draw_batches(pieces, draws, schedule, seed), []
+    for step in range(1, steps + 1):
+        for batch in islice(batches, schedule.batches):
+            with mixed_precision(device):
+                logits = network(batch)
+            piece_logits, post_logits = split_logits(logits, batch)
+            loss = _loss(piece_logits, piece_targets[batch.pieces.flatten()], piece_weights)
+            loss = loss + _loss(post_logits, post_targets[batch.posts], post_weights)
+            (loss / schedule.batch_pieces / schedule.batches).backward()
+            losses.append(loss.detach() / schedule.batch_pieces)
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
         optimizer.step()
         optimizer.zero_grad()
         rate.step()
-        losses.append(loss.detach())
         if step % max(1, steps // _REPORTS) == 0:
             seconds = time.perf_counter() - started
             mean = torch.stack(losses).mean()

@@ -52,7 +52,7 @@ class Reader(torch.nn.Module):
 
 
 class Screener(torch.nn.Module):
-    """A screen whose embeddings start as the principal components of a trained reader's."""
+    """A screen whose embeddings start as the principal components of a reader's."""
 
     def __init__(self, reader: Reader) -> None:
         super().__init__()

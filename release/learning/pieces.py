@@ -14,8 +14,8 @@ from ..corpora.table import Table
 
 # A window of 256, less its two special tokens.
 _MAX_PIECES = 254
-# Rows are padded to a multiple of this, so that a GPU meets few shapes.
-_WIDTH_STEP = 8
+# Between a width and its double there are so many others, which keeps padding under a sixteenth.
+_WIDTH_STEPS = 16
 _MAX_JOINED_POST = 64
 _ROW_END_CHANCE = 0.2
 _CHUNK = 20_000
@@ -71,7 +71,8 @@ class Pieces:
     def batches(self, posts: Ints, rows: Ints, size: int) -> list[Batch]:
         """Batches of about `size` positions, from the narrowest rows to the widest."""
         filled = np.bincount(rows, self.lengths[posts]).astype(np.int64) + 2
-        widths = -(-filled // _WIDTH_STEP) * _WIDTH_STEP
+        steps = 2 ** np.log2(np.maximum(filled // _WIDTH_STEPS, 1)).astype(np.int64)
+        widths = -(-filled // steps) * steps
         by_width = np.argsort(widths, kind="stable")
         filled, widths, rows = filled[by_width], widths[by_width], np.argsort(by_width)[rows]
         by_row = np.argsort(rows, kind="stable")

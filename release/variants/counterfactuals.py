@@ -8,19 +8,14 @@ import regex
 from ..corpora.graded import GradedPost
 from ..corpora.written import Identities
 
-# Plurals that name no identity. What is hate when said of a group may be harmless of these.
-_BYSTANDERS = (
-    *("people", "users", "voters", "students", "workers", "liberals", "conservatives"),
-    *("politicians", "cops", "lawyers", "fans", "rats", "spiders", "weeds", "Mondays", "ads"),
-)
 _WORD = regex.compile(r"\p{L}+")
 
 
 class IdentitySwap:
-    def __init__(self, identities: Identities, *, with_bystanders: bool) -> None:
+    """What is hateful or harmless of one group is so of another, so the labels stay."""
+
+    def __init__(self, identities: Identities) -> None:
         self._groups = list(identities.values())
-        if with_bystanders:
-            self._groups += [{"people": list(_BYSTANDERS)}] * 4
         self._forms = {
             word.lower(): form
             for group in self._groups
@@ -30,12 +25,11 @@ class IdentitySwap:
         self._names = regex.compile(r"\b\L<names>\b", regex.IGNORECASE, names=list(self._forms))
 
     def __call__(self, post: GradedPost, random: Random) -> GradedPost | None:
-        group = random.choice(self._groups)
-
-        def rename(match: regex.Match) -> str:
-            return random.choice(group.get(self._forms.get(match[0].lower(), ""), [match[0]]))
-
-        return post.reworded(self._names.sub(rename, post.text))
+        group, changed = random.choice(self._groups), post
+        for name in reversed(list(self._names.finditer(post.text))):
+            if others := group.get(self._forms.get(name[0].lower(), "")):
+                changed = changed.rewrite(name.start(), name.end(), random.choice(others))
+        return None if changed.text == post.text else changed
 
 
 class RudeWordSwap:

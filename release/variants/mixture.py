@@ -10,6 +10,7 @@ from random import Random
 
 import numpy as np
 
+from detox_spacy.labels import POST_CUTOFF
 from detox_spacy.text.normalizing import make_syntax_normalizer
 
 from ..corpora.graded import GradedPost
@@ -43,16 +44,17 @@ class _Mixer:
         spanish = [i for i, source in enumerate(table.sources) if source in SPANISH]
         self.own = self.english if is_english else spanish
         texts = [table.texts[i] for i in self.own]
+        clean = [table.texts[i] for i in self.own if table.cats[i, 0] < POST_CUTOFF]
         self.variants: dict[str, Variant] = {
             "disguise": disguise,
             "markup": styles.add_markup,
             "plain typing": styles.type_plainly,
             "translation": partial(styles.translate, read_glossary(folder)),
-            "emoji": partial(styles.add_emoji, styles.find_emoji(texts)),
+            "emoji": partial(styles.add_emoji, styles.find_emoji(clean)),
             "sentence": cuts.take_sentence,
             "fragment": cuts.take_fragment,
             "splice": partial(cuts.splice, texts),
-            "identity": IdentitySwap(read_identities(folder), with_bystanders=is_english),
+            "identity": IdentitySwap(read_identities(folder)),
             "rude word": RudeWordSwap(words["rude"]),
         }
         if unknown := recipe.variants.keys() - self.variants.keys():
@@ -68,7 +70,7 @@ class _Mixer:
         rows = random.choices(self.english if kind == "translation" else self.own, k=tries)
         if kind != "sentence":
             rows = [row for row in rows if len(self.table.texts[row]) <= _MAX_VARIED_LENGTH]
-        for post in self.table.posts(rows):
+        for post in self.table.posts(row for row in rows if not np.isnan(self.table.cats[row, 0])):
             # Cutting or changing a post can turn it into a held-out one.
             if (varied := self.variants[kind](post, random)) and key(
                 varied.text

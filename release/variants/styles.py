@@ -1,4 +1,4 @@
-"""Other ways to type a post. All but an added emoji leave its labels as they are."""
+"""Other ways to type a post. They leave its labels as they are."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -56,7 +56,10 @@ def find_emoji(texts: Sequence[str]) -> list[str]:
 
 
 def add_emoji(emoji: Sequence[str], post: GradedPost, random: Random) -> GradedPost | None:
-    words = post.text.split(" ")
-    place = random.choice((0, len(words), len(words), random.randrange(len(words))))
-    words.insert(place, "".join(random.choices(emoji, k=random.randint(1, 2))) if emoji else "")
-    return post.reworded(" ".join(words))
+    """`emoji` are those of clean posts, so that an emoji as such is no clue."""
+    if not emoji:
+        return None
+    added = "".join(random.choices(emoji, k=random.randint(1, 2)))
+    ends = [word.end() for word in _WORD.finditer(post.text)] or [0]
+    place = random.choice((0, len(post.text), len(post.text), random.choice(ends)))
+    return post.insert(place, random.choice(("", " ")) + added + random.choice(("", " ")))

@@ -3,12 +3,17 @@ import pytest
 import torch
 import transformers
 
+from detox_spacy import ScoredRanges
+from detox_spacy.arrays import as_ranges
 from release.corpora.graded import GradedPost
 from release.corpora.public import JIGSAW_COLUMNS
 from release.corpora.table import Table
-from release.learning import vocabulary
-from release.learning.filling import fill
+from release.learning import drawing, vocabulary
+from release.learning.filling import fill_post
 from release.learning.pieces import Pieces
+from release.recipe import read_recipe
+
+from ..samples import ROOT
 
 
 @pytest.mark.parametrize("joined", [0, 0.7])
@@ -38,21 +43,31 @@ def test_batches_hold_every_post_whole(encoder, joined):
     assert (sum(len(batch.input_ids) for batch in batches) < len(texts)) == bool(joined)
 
 
-def test_the_baseline_fills_only_what_raters_left_open():
-    posts = [
-        GradedPost("a", "edos", {}),
-        GradedPost("b", "gab", {"identity_attack": 0}),
-        GradedPost("c", "cad", {"toxic": 0.5, "insult": 0}),
-        GradedPost("d", "spanish wikipedia", {"toxic": 1}),
-    ]
-    scores = dict.fromkeys(JIGSAW_COLUMNS, np.full(4, 0.95))
-    open_, cleared, rated, spanish = fill(Table.of(posts), scores).posts(range(4))
+def test_the_teachers_fill_only_what_raters_left_open():
+    scores = dict.fromkeys(JIGSAW_COLUMNS, 0.95)
+    record = ScoredRanges(ranges=as_ranges([(2, 3)]), scores={"toxic": np.ones(1)}, cats=scores)
+    open_, cleared, rated = (
+        fill_post(GradedPost("a b", "", cats), record, scores)
+        for cats in ({}, {"identity_attack": 0}, {"toxic": 0.4, "insult": 0})
+    )
     assert open_.cats["toxic"] == pytest.approx(0.95)
     assert "threat" not in open_.cats
+    assert open_.marked_ranges() == [(2, 3)]
     assert cleared.cats["toxic"] < 0.1
-    assert cleared.marks["toxic"].tolist() == [0]
-    assert (rated.cats["toxic"], rated.cats["insult"], rated.marks) == (0.5, 0, {})
-    assert spanish.cats == {"toxic": 1}
+    assert cleared.marks["toxic"].tolist() == [0, 0, 0]
+    assert (rated.cats, rated.marks) == ({"toxic": 0.4, "insult": 0}, {})
+    assert fill_post(GradedPost("a b", "", {}), record, None).cats == {}
+
+
+def test_long_easy_and_unlabelled_posts_are_drawn_less(encoder):
+    recipe = read_recipe(ROOT / "release" / "english.yml")
+    recipe = recipe.model_copy(update={"copies": {"often": 3}, "long_post": 2})
+    posts = [("you", "often", 1), ("you " * 8, "", 0), ("you", "", 0), ("you", "", np.nan)]
+    table = Table.of([GradedPost(text, source, {"toxic": y}) for text, source, y in posts])
+    pieces = Pieces(table, transformers.AutoTokenizer.from_pretrained(encoder), torch.device("cpu"))
+    assert drawing.count_draws(recipe, table, pieces).tolist() == [3, 0.5, 1, 0]
+    screened = np.array([[0], [1], [0], [0]])
+    assert drawing.favour_doubted(table, screened, 0.25).tolist() == [1, 1, 0.25, 0.25]
 
 
 def test_a_trimmed_encoder_reads_its_languages_as_before(tmp_path):

@@ -1,11 +1,14 @@
 """The steps of the `release` workflow, on stand-in data and a tiny encoder."""
 
+import lzma
 import shutil
+from functools import partial
 
 import numpy as np
 import pytest
 import spacy
 import srsly
+import torch
 from transformers import AutoTokenizer, BertForSequenceClassification
 
 from detox_spacy import ScoredRanges
@@ -17,6 +20,7 @@ from detox_spacy.spans.tagger import EMPTY_LOGIT
 from release import steps
 from release.corpora.public import JIGSAW_COLUMNS
 from release.corpora.table import Table
+from release.learning.teachers import ask_baseline
 from scripts.tiny_encoder import save_tiny_encoder
 
 from ..samples import ROOT, marked
@@ -44,7 +48,7 @@ def save_calm_baseline(encoder, folder):
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
+def folder(tmp_path_factory, tiny_path):
     folder = tmp_path_factory.mktemp("release")
     written = write_comments(
         folder / "english", train=tones("cook", "driver", "editor"), dev=tones("author", "bird")
@@ -55,11 +59,12 @@ def folder(tmp_path_factory):
 
     recipe, corpus, encoder = folder / "recipe.yml", folder / "corpus", folder / "encoder"
     settings = srsly.read_yaml(ROOT / "release" / "english.yml")
-    settings |= {"written": [str(written)], "baseline": str(folder / "baseline")}
+    settings["written"] = [str(written)]
+    settings["filling"] |= {"pipeline": str(tiny_path), "baseline": str(folder / "baseline")}
     settings |= {"copies": {"model-written english": 20, "community": 3, "toxic spans": 0.2}}
     settings["variants"] = dict.fromkeys(settings["variants"], 3)
     for role in ("teacher", "reader", "screen"):
-        settings[role] |= {"steps": 150, "batch_pieces": 400, "learn_rate": 0.005}
+        settings[role] |= {"steps": 150, "batches": 2, "batch_pieces": 200, "learn_rate": 0.005}
     settings["teacher"]["encoder"] = settings["reader"]["encoder"] = str(encoder)
     srsly.write_yaml(recipe, settings)
 
@@ -69,10 +74,10 @@ def folder(tmp_path_factory):
     save_calm_baseline(encoder, folder / "baseline")
     filled, varied, taught = (folder / f"{name}.npz" for name in ("filled", "varied", "taught"))
     steps.trim(recipe, corpus, trimmed := folder / "trimmed")
-    steps.fill(recipe, corpus, filled)
+    steps.fill(recipe, corpus, scores := folder / "scores", filled)
     steps.vary(recipe, corpus, trimmed, filled, varied)
     steps.train_teacher(recipe, trimmed, varied, folder / "teacher")
-    steps.distil(recipe, folder / "teacher", varied, taught)
+    steps.distil(recipe, folder / "teacher", varied, scores, taught)
     steps.train_student(recipe, trimmed, taught, student := folder / "student")
     steps.tune(recipe, corpus, student, folder / "tuned")
     dev = corpus / "dev.spacy"
@@ -102,6 +107,30 @@ def test_the_teacher_labels_the_pool(folder):
     toxic, clean = table.posts(map(table.texts.index, POOL))
     assert clean.cats["toxic"] < 0.5 < toxic.cats["toxic"]
     assert [toxic.text[slice(*pair)].strip() for pair in toxic.marked_ranges()] == ["idiot"]
+
+
+def test_without_a_large_encoder_the_ready_made_teachers_label_the_variants(folder):
+    settings = srsly.read_yaml(folder / "recipe.yml")
+    del settings["teacher"]["encoder"]
+    srsly.write_yaml(recipe := folder / "small.yml", settings)
+    varied, taught = folder / "varied.npz", folder / "small.npz"
+    shutil.copytree(folder / "teacher", stale := folder / "stale")
+    steps.train_teacher(recipe, folder / "trimmed", varied, stale)
+    steps.distil(recipe, stale, varied, folder / "scores", taught)
+    before, after = (Table.load(path).cats[:, 0] for path in (varied, taught))
+    is_open = np.isnan(before)
+    assert is_open.any()
+    assert not np.isnan(after).any()
+    assert (before == after)[~is_open].all()
+
+
+def test_a_teacher_reads_each_post_once(folder, tmp_path):
+    ask = partial(ask_baseline, str(folder / "baseline"), device=torch.device("cpu"))
+    (first,) = ask(POOL[:1], path := tmp_path / "scores.xz")
+    saved = path.stat().st_mtime_ns
+    assert ask(POOL[:1], path)[0].cats == first.cats == dict.fromkeys(JIGSAW_COLUMNS, 0)
+    assert path.stat().st_mtime_ns == saved
+    assert b"editor" not in lzma.decompress(path.read_bytes())
 
 
 def test_a_communitys_labels_are_learned(folder):

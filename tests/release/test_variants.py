@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from release.corpora.graded import clean_post, marked_post
+from release.corpora.graded import marked_post
 from release.corpora.held_out import key
 from release.corpora.table import Table
 from release.recipe import read_recipe
@@ -38,17 +38,19 @@ def test_markup_and_translation_keep_the_labels():
     assert spanish.cats == INSULT.cats
 
 
-def test_a_counterfactual_is_left_to_the_teacher():
-    swap = IdentitySwap(
-        {"a": {"people": ["elves"]}, "b": {"people": ["orcs"]}}, with_bystanders=False
-    )
-    swapped = [swap(clean_post("Elves sing", "test"), Random(seed)) for seed in range(9)]
-    swapped += [RudeWordSwap(["idiot"])(INSULT, Random(seed)) for seed in range(9)]
-    assert {post.text for post in swapped if post} == {
-        "elves sing",
-        "orcs sing",
-        "what a complete , truly",
-    }
+def test_another_group_or_an_emoji_keeps_the_labels():
+    swap = IdentitySwap({"a": {"people": ["elves"]}, "b": {"people": ["tall orcs"]}})
+    hate = marked_post("Elves are vermin", "test", [(10, 16, "identity_attack")])
+    changed = [swap(hate, Random(seed)) for seed in range(9)]
+    assert {post.text for post in changed} == {"elves are vermin", "tall orcs are vermin"}
+    changed += [styles.add_emoji(["🎉"], hate, Random(seed)) for seed in range(9)]
+    assert all("🎉" in post.text for post in changed[9:])
+    assert all((marked_text(post), post.cats) == ("vermin", hate.cats) for post in changed)
+
+
+def test_a_post_without_its_rude_word_is_left_to_the_teachers():
+    swapped = [RudeWordSwap(["idiot"])(INSULT, Random(seed)) for seed in range(9)]
+    assert {post.text for post in swapped if post} == {"what a complete , truly"}
     assert not any(post.cats or post.marks for post in swapped if post)
 
 
