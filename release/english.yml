@@ -10,12 +10,19 @@ written: [release/model_written/english]
 filling:
   # It scores the open posts, and marks the words of toxic ones.
   pipeline: detox_spans
-  max_length: 300
-  max_marked_length: 150
-  # It costs twelve times as much, so it reads only short posts that the pipeline scores above this.
+  max_length: 170
+  max_marked_length: 60
+  # How many of a source's open posts are used, if not all.
+  max_posts:
+    goemotions: 16000
+    cad: 7000
+    gab: 5000
+    edos: 3500
+    measuring hate: 2500
+    paradetox: 3500
+  # It costs twelve times as much, so it reads only the posts that the pipeline scores above this.
   baseline: unitary/toxic-bert
   baseline_above: 0.2
-  baseline_max_length: 170
 # How often an epoch draws a source's posts and their variants, if not once.
 copies:
   toxic spans: 2.5
@@ -41,13 +48,13 @@ long_post: 32
 easy_share: 0.25
 # How many changed copies of each kind to add.
 variants:
-  disguise: 14000
-  markup: 2000
-  emoji: 6000
-  identity: 8000
-  fragment: 30000
-  sentence: 8000
-  rude word: 5000
+  disguise: 7000
+  markup: 1500
+  emoji: 3500
+  identity: 5000
+  fragment: 16000
+  sentence: 5000
+  rude word: 2000
 # With a GPU, name a large encoder here or in --vars.teacher, and it labels every post anew.
 teacher:
   steps: 1800

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 import srsly
-from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 
 class _Settings(BaseModel):
@@ -35,10 +35,10 @@ class Tuning(Schedule):
 class Filling(_Settings):
     pipeline: str
     max_length: PositiveInt
-    max_marked_length: PositiveInt
+    max_marked_length: NonNegativeInt
+    max_posts: dict[str, NonNegativeInt] = {}
     baseline: str
     baseline_above: NonNegativeFloat
-    baseline_max_length: PositiveInt
 
 
 class Package(_Settings):

@@ -9,11 +9,17 @@ written: [release/model_written/english, release/model_written/spanish]
 vocabulary: 30000
 filling:
   pipeline: detox_spans
-  max_length: 300
-  max_marked_length: 150
+  max_length: 170
+  max_marked_length: 60
+  max_posts:
+    goemotions: 16000
+    cad: 7000
+    gab: 5000
+    edos: 3500
+    measuring hate: 2500
+    paradetox: 3500
   baseline: unitary/toxic-bert
   baseline_above: 0.2
-  baseline_max_length: 170
 copies:
   model-written spanish: 3
   spanish wikipedia: 2

@@ -163,7 +163,8 @@ def fill(
 ) -> None:
     """Fill in the labels that the raters did not give."""
     settings, table = read_recipe(recipe_file).filling, Table.load(corpus / "posts.npz")
-    filling.fill(table, settings, scores, _device(gpu_id)).save(output)
+    chosen = filling.choose_posts(table, settings)
+    filling.fill(chosen, settings, scores, _device(gpu_id)).save(output)
 
 
 @app.command()

@@ -56,6 +56,17 @@ def fill_post(
     return replace(post, cats=cats, marks=marks)
 
 
+def choose_posts(table: Table, settings: Filling) -> Table:
+    """Drops the open English posts that the teachers are not to read."""
+    sources, is_open = np.array(table.sources), np.isnan(table.cats[:, 0])
+    is_open &= ~np.isin(sources, FOREIGN)
+    # Where raters settled only the toxic posts, long posts would otherwise all be toxic.
+    is_kept = (np.diff(table.bounds) <= settings.max_length) | ~np.isin(sources, sources[is_open])
+    for source, most in settings.max_posts.items():
+        is_kept[np.flatnonzero(is_kept & is_open & (sources == source))[most:]] = False
+    return Table.of(list(table.posts(np.flatnonzero(is_kept).tolist())))
+
+
 def fill(table: Table, settings: Filling, folder: Path, device: torch.device) -> Table:
     """The teachers' scores are kept in `folder`. A post that they do not settle stays open."""
     lengths, toxic = np.diff(table.bounds), table.cats[:, 0]
@@ -71,11 +82,7 @@ def fill(table: Table, settings: Filling, folder: Path, device: torch.device) ->
     records = ask_pipeline(settings.pipeline, texts(rows), folder / PIPELINE_SCORES)
     first = dict(zip(rows, records, strict=True))
     second = {row: _CALM for row in rows if first[row].cats[TOXIC] <= settings.baseline_above}
-    rows = [
-        row
-        for row in rows
-        if is_open[row] and row not in second and lengths[row] <= settings.baseline_max_length
-    ]
+    rows = [row for row in rows if is_open[row] and row not in second]
     records = ask_baseline(settings.baseline, texts(rows), folder / BASELINE_SCORES, device)
     second |= {row: record.cats for row, record in zip(rows, records, strict=True)}
     posts = enumerate(table.posts(range(len(table.texts))))
@@ -83,6 +90,5 @@ def fill(table: Table, settings: Filling, folder: Path, device: torch.device) ->
 
 
 def fill_variants(table: Table, settings: Filling, folder: Path, device: torch.device) -> Table:
-    """For a table that was filled before it was varied. Its long posts have had their turn."""
-    limits = {"max_length": settings.baseline_max_length, "max_marked_length": 0}
-    return fill(table, settings.model_copy(update=limits), folder, device)
+    """For a table that was filled before it was varied. Its toxic posts have had their marks."""
+    return fill(table, settings.model_copy(update={"max_marked_length": 0}), folder, device)

@@ -15,6 +15,7 @@ from detox_spacy.labels import TOXIC
 from ..corpora.graded import PIECE_LABELS, POST_LABELS
 from ..corpora.table import Table
 from ..recipe import Schedule
+from .cores import share_cores
 from .networks import split_logits
 from .pieces import Batch, Pieces
 
@@ -51,6 +52,10 @@ def _draw_batches(pieces: Pieces, copies: Floats, schedule: Schedule, seed: int)
 
 
 def _make_optimizer(network: torch.nn.Module, learn_rate: float) -> torch.optim.Optimizer:
+    for table in network.modules():
+        if isinstance(table, torch.nn.Embedding) and table.weight.requires_grad:
+            # A batch then adds only its own rows to the gradient.
+            table.sparse, table.weight.grad = True, torch.zeros_like(table.weight)
     learning = [weights for weights in network.parameters() if weights.requires_grad]
     groups = [
         {"params": [weights for weights in learning if weights.ndim > 1], "weight_decay": 0.01},
@@ -85,25 +90,29 @@ def fit(
     rate = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / warm_up, (steps - step) / (steps - warm_up), 1)
     )
-    batches, losses = _draw_batches(pieces, draws, schedule, seed), []
-    for step in range(1, steps + 1):
-        for batch in islice(batches, schedule.batches):
-            with mixed_precision(device):
-                logits = network(batch)
-            piece_logits, post_logits = split_logits(logits, batch)
-            loss = _loss(piece_logits, piece_targets[batch.pieces.flatten()], piece_weights)
-            loss = loss + _loss(post_logits, post_targets[batch.posts], post_weights)
-            (loss / schedule.batch_pieces / schedule.batches).backward()
-            losses.append(loss.detach() / schedule.batch_pieces)
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
-        optimizer.step()
-        optimizer.zero_grad()
-        rate.step()
-        if step % max(1, steps // _REPORTS) == 0:
-            seconds = time.perf_counter() - started
-            mean = torch.stack(losses).mean()
-            msg.text(f"Step {step:,} of {steps:,}: loss {mean:.4f}, {seconds:.0f} s")
-            losses.clear()
+
+    def learn(batch: Batch) -> torch.Tensor:
+        with mixed_precision(device):
+            logits = network(batch)
+        piece_logits, post_logits = split_logits(logits, batch)
+        loss = _loss(piece_logits, piece_targets[batch.pieces.flatten()], piece_weights)
+        loss = loss + _loss(post_logits, post_targets[batch.posts], post_weights)
+        (loss / schedule.batch_pieces / schedule.batches).backward()
+        return loss.detach() / schedule.batch_pieces
+
+    batches = _draw_batches(pieces, draws, schedule, seed)
+    losses: list[torch.Tensor] = []
+    with share_cores(device, schedule.batches) as pool:
+        for step in range(1, steps + 1):
+            losses += pool.map(learn, islice(batches, schedule.batches))
+            torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+            optimizer.step()
+            optimizer.zero_grad(set_to_none=False)
+            rate.step()
+            if step % max(1, steps // _REPORTS) == 0:
+                seconds, mean = time.perf_counter() - started, torch.stack(losses).mean()
+                msg.text(f"Step {step:,} of {steps:,}: loss {mean:.4f}, {seconds:.0f} s")
+                losses.clear()
 
 
 @torch.no_grad()

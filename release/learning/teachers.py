@@ -10,17 +10,19 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from wasabi import msg
 
 from detox_spacy.arrays import as_ranges
+from detox_spacy.labels import IDENTITY_ATTACK, POST_CUTOFF, THREAT, TOXIC
 from detox_spacy.scores import ScoredRanges
 from detox_spacy.training.experiments.saved_scores import SavedScores
 
 from ..corpora.graded import GradedPost
 from ..corpora.public import JIGSAW_COLUMNS
 from ..corpora.table import Table
+from .cores import share_cores
 from .loop import mixed_precision
-from .pieces import Pieces
+from .pieces import Batch, Pieces
 
 _POSTS_BETWEEN_SAVES = 10_000
-_BATCH_PIECES = 1024
+_BATCH_PIECES = 512
 # More digits would only make the saved file larger.
 _DIGITS = 2
 
@@ -44,12 +46,21 @@ def _ask(
     return [saved[text] for text in texts]
 
 
+def _abridge(record: ScoredRanges) -> ScoredRanges:
+    """What `fill` uses of a record."""
+    cats = {label: round(record.cats[label], _DIGITS) for label in (TOXIC, IDENTITY_ATTACK, THREAT)}
+    kept = slice(None if cats[TOXIC] >= POST_CUTOFF else 0)
+    scores = {TOXIC: record.scores[TOXIC][kept]}
+    return ScoredRanges(ranges=record.ranges[kept], scores=scores, cats=cats)
+
+
 def ask_pipeline(name: str, texts: Sequence[str], path: Path) -> list[ScoredRanges]:
-    """The piece and post scores of a pipeline's `detox_tagger`."""
+    """The post scores of a pipeline's `detox_tagger`, and its piece scores in toxic posts."""
     nlp = spacy.load(name)
 
     def read(part: list[str]) -> Iterator[ScoredRanges]:
-        return (ScoredRanges.from_doc(doc, "detox_tagger") for doc in nlp.pipe(part))
+        for doc in nlp.pipe(part):
+            yield _abridge(ScoredRanges.from_doc(doc, "detox_tagger"))
 
     return _ask(read, f"{name} {nlp.meta['version']}", texts, path)
 
@@ -62,13 +73,18 @@ def ask_baseline(
     columns = [model.config.label2id[own] for own in JIGSAW_COLUMNS.values()]
     tokenizer = AutoTokenizer.from_pretrained(name)
 
+    def score(batch: Batch) -> torch.Tensor:
+        with torch.no_grad(), mixed_precision(device):
+            logits = model(batch.input_ids, batch.attention_mask).logits
+        return logits[:, columns].float().sigmoid()
+
     def read(part: list[str]) -> Iterator[ScoredRanges]:
         pieces = Pieces(Table.of([GradedPost(text, "", {}) for text in part]), tokenizer, device)
         scores = torch.zeros(len(part), len(columns), device=device)
-        for batch in pieces.in_order(_BATCH_PIECES):
-            with torch.no_grad(), mixed_precision(device):
-                logits = model(batch.input_ids, batch.attention_mask).logits
-            scores[batch.posts] = logits[:, columns].float().sigmoid()
+        batches = pieces.in_order(_BATCH_PIECES)
+        with share_cores(device, len(batches)) as pool:
+            for batch, batch_scores in zip(batches, pool.map(score, batches), strict=True):
+                scores[batch.posts] = batch_scores
         for row in scores.cpu().double().numpy().round(_DIGITS).tolist():
             cats = dict(zip(JIGSAW_COLUMNS, row, strict=True))
             yield ScoredRanges(ranges=as_ranges(np.zeros(0, int)), scores={}, cats=cats)

@@ -9,7 +9,7 @@ from release.corpora.graded import GradedPost
 from release.corpora.public import JIGSAW_COLUMNS
 from release.corpora.table import Table
 from release.learning import drawing, vocabulary
-from release.learning.filling import fill_post
+from release.learning.filling import choose_posts, fill_post
 from release.learning.pieces import Pieces
 from release.recipe import read_recipe
 
@@ -57,6 +57,22 @@ def test_the_teachers_fill_only_what_raters_left_open():
     assert cleared.marks["toxic"].tolist() == [0, 0, 0]
     assert (rated.cats, rated.marks) == ({"toxic": 0.4, "insult": 0}, {})
     assert fill_post(GradedPost("a b", "", {}), record, None).cats == {}
+
+
+def test_a_source_with_open_posts_loses_its_long_ones_and_those_past_its_number():
+    settings = read_recipe(ROOT / "release" / "english.yml").filling
+    settings = settings.model_copy(update={"max_length": 5, "max_posts": {"hate": 1}})
+    posts = [
+        ("long open", "hate", {}),
+        ("long toxic", "hate", {"toxic": 1}),
+        ("open", "hate", {}),
+        ("more", "hate", {}),
+        ("toxic", "hate", {"toxic": 1}),
+        ("long rated", "rated", {"toxic": 1}),
+        ("muy largo", "spanish pool", {}),
+    ]
+    chosen = choose_posts(Table.of([GradedPost(*post) for post in posts]), settings)
+    assert chosen.texts == ["open", "toxic", "long rated", "muy largo"]
 
 
 def test_long_easy_and_unlabelled_posts_are_drawn_less(encoder):
