@@ -27,10 +27,10 @@ def _post(text: str, source: str, kinds: dict[str, float]) -> GradedPost:
 
 
 def _written_hate(text: str, source: str, is_hate: bool, kind: str | None) -> GradedPost:
-    """The harmless posts of these sets were written to look violent or hateful, and are not."""
+    """A post that is not hateful may still threaten one person."""
     kinds = {IDENTITY_ATTACK: float(is_hate)}
-    if not is_hate or kind not in (None, "notgiven"):
-        kinds[THREAT] = float(is_hate and str(kind).startswith("threatening"))
+    if is_hate and kind not in (None, "notgiven"):
+        kinds[THREAT] = float(str(kind).startswith("threatening"))
     return _post(text, source, kinds)
 
 

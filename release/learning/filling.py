@@ -30,11 +30,13 @@ PIPELINE_SCORES, BASELINE_SCORES = "pipeline.xz", "baseline.xz"
 def _judge(post: GradedPost, first: Mapping[str, float], second: Mapping[str, float]) -> float:
     # Detoxify's `toxic` is as high for swearing as for abuse, and its types tell the two apart.
     aimed = max(second[label] for label in ("insult", IDENTITY_ATTACK, THREAT))
-    mean = (first[TOXIC] + (second[TOXIC] + aimed) / 2) / 2
-    # Where raters saw no attack or threat and a teacher does, it has misread the post.
-    denied = [label for label in (IDENTITY_ATTACK, THREAT) if post.cats.get(label) == 0]
+    opinions = first[TOXIC], (second[TOXIC] + aimed) / 2
+    if not (denied := [label for label in (IDENTITY_ATTACK, THREAT) if post.cats.get(label) == 0]):
+        return float(np.mean(opinions))
+    # Both teachers take talk about hate for hate. So they must agree, and one that sees what the
+    # raters did not has misread the post.
     trust = np.prod([1 - scores[label] for scores in (first, second) for label in denied])
-    return float(trust * mean)
+    return float(trust * np.sqrt(np.prod(opinions)))
 
 
 def fill_post(
