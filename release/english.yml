@@ -25,25 +25,26 @@ filling:
   baseline_above: 0.2
 # How often an epoch draws a source's posts and their variants, if not once.
 copies:
-  toxic spans: 2.5
+  toxic spans: 2
   civil comments: 1.3
-  model-written english: 1.5
-  dynahate: 1.5
-  hatemoji: 3
-  jigsaw: 0.8
-  cad: 0.7
-  gab: 0.7
-  edos: 0.6
-  measuring hate: 0.7
-  sbic: 0.7
-  paradetox: 0.7
-  goemotions: 0.7
-  news pool: 0.4
+  model-written rare kinds: 2.5
+  # The everyday ones made a screen worse on real communities: README.md has the ablation.
+  model-written english: 0
+  hatemoji: 2.2
+  convabuse: 2
+  rude words: 2
+  goemotions: 1.5
+  jigsaw: 0.6
+  sbic: 0.6
+  paradetox: 0.6
+  edos: 0.5
+  measuring hate: 0.35
   wikipedia: 0.3
-  other languages: 0.3
+  news pool: 0.15
+  other languages: 0.15
   community: 5
 # A post with four times so many pieces is drawn half as often.
-long_post: 32
+long_post: 24
 # How often the reader draws a clean post that the screen is sure of, against one in doubt.
 easy_share: 0.25
 # How many changed copies of each kind to add.
@@ -64,17 +65,17 @@ teacher:
 # In the student's targets, the weight of a post's own label against that teacher's score.
 label_weight: 0.4
 screen:
-  steps: 3000
+  steps: 1900
   batches: 4
   batch_pieces: 1500
   learn_rate: 0.004
   joined: 0.2
 reader:
   encoder: sentence-transformers/all-MiniLM-L6-v2
-  steps: 3600
-  batches: 3
-  batch_pieces: 768
-  learn_rate: 0.00018
-  joined: 0.12
+  steps: 1450
+  batches: 4
+  batch_pieces: 384
+  learn_rate: 0.00016
+  joined: 0.1
 # The share of clean dev posts that are flagged at the default threshold.
 false_alarms: 0.04

@@ -32,16 +32,17 @@ def read_glossary(folder: Path) -> dict[str, list[str]]:
 
 
 def read_comments(folder: Path, part: str) -> list[GradedPost]:
-    """Each file lists whole comments under their tones."""
+    """Each file lists whole comments under their tones. It may name a `source` of its own."""
     posts = []
     for path in sorted((folder / part).glob("*.yml")):
         by_tone: Any = srsly.read_yaml(path)
+        source = by_tone.pop("source", f"model-written {folder.name}")
         if unknown := by_tone.keys() - _TONES.keys():
             raise ValueError(f"{path}: the tones are {list(_TONES)}, not {sorted(unknown)}.")
         for tone, comments in by_tone.items():
             cats = {TOXIC: float(_TONES[tone]), SEXUAL: float(tone == "lewd")}
             for markup in comments:
-                post = _parse(markup, f"model-written {folder.name}")
+                post = _parse(markup, source)
                 if post.is_toxic or _TONES[tone] < POST_CUTOFF:
                     posts.append(replace(post, cats={**post.cats, **cats}))
                 else:

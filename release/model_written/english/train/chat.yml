@@ -1,3 +1,4 @@
+source: model-written rare kinds
 friendly:
   - "gg wp"
   - "glhf"

@@ -1,3 +1,4 @@
+source: model-written rare kinds
 friendly:
   - "meal prep sunday 🔪🥕🧅"
   - "zoo day!! the baby 🐒 stole a hat"

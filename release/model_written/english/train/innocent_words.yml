@@ -1,3 +1,4 @@
+source: model-written rare kinds
 friendly:
   - "kill the parent and the orphaned children get reaped by init"
   - "just pass a dummy value for now"

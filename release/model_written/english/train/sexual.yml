@@ -1,3 +1,4 @@
+source: model-written rare kinds
 friendly:
   - "How long after unprotected sex should I wait to get tested?"
   - "that dress really suits you!"

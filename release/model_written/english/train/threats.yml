@@ -1,3 +1,4 @@
+source: model-written rare kinds
 friendly:
   - "im gonna destroy you at mario kart tonight"
   - "We are going to murder them on Saturday, their whole back four is injured"
