@@ -570,7 +570,7 @@ commands:
       - python -m scripts claim release tagger --package en_${vars.name}-${vars.version}
       - >-
         python -m detox_spacy.apps.workflow export training/tuned --dev corpus/release/dev.spacy
-        --screen training/release/student/screen.safetensors
+        --screen training/release/student/screen.safetensors --max-missed 0.02
         --output training/exported --metrics metrics/release/export.json --gpu-id ${vars.gpu_id}
     deps: [training/tuned, training/release/student, corpus/release/dev.spacy]
     outputs: [training/exported, metrics/release/export.json]
