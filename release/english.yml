@@ -28,7 +28,7 @@ copies:
   toxic spans: 2
   civil comments: 1.3
   model-written rare kinds: 2.5
-  # The everyday ones made a screen worse on real communities: README.md has the ablation.
+  # The everyday ones showed no gain on real communities: README.md has the ablation.
   model-written english: 0
   hatemoji: 2.2
   convabuse: 2
