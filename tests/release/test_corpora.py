@@ -54,6 +54,13 @@ def test_no_dev_or_test_text_is_trained_on(tmp_path, language):
     assert len({post.source for post in sources.train}) >= 20
 
 
+def test_a_post_that_is_not_hateful_may_be_a_threat(tmp_path):
+    (tmp_path / "all.csv").write_text("text,label,type\nOne,0,none\nTwo,1,threatening\n")
+    cleared, violent = hate.read_dynahate(tmp_path)
+    assert cleared.cats == {"identity_attack": 0}
+    assert violent.cats == {"toxic": 1, "identity_attack": 1, "threat": 1}
+
+
 def test_a_negative_label_speaks_only_for_its_own_kind(tmp_path):
     (tmp_path / "all.tsv").write_bytes(b"text\thd\tcv\tvo\nOne\rline\t0\t0\t0\nTwo\t0\t1\t0\n")
     cleared, violent = hate.read_gab(tmp_path)
