@@ -26,15 +26,15 @@ filling:
 # How often an epoch draws a source's posts and their variants, if not once.
 copies:
   toxic spans: 2
-  civil comments: 1.3
-  model-written rare kinds: 2.5
+  civil comments: 1.6
+  model-written rare kinds: 3
   # The everyday ones showed no gain on real communities: README.md has the ablation.
   model-written english: 0
   hatemoji: 2.2
   convabuse: 2
-  rude words: 2
-  goemotions: 1.5
-  jigsaw: 0.6
+  rude words: 1.5
+  goemotions: 2
+  jigsaw: 0.9
   sbic: 0.6
   paradetox: 0.6
   edos: 0.5
@@ -46,7 +46,7 @@ copies:
 # A post with four times so many pieces is drawn half as often.
 long_post: 24
 # How often the reader draws a clean post that the screen is sure of, against one in doubt.
-easy_share: 0.25
+easy_share: 0.3
 # How many changed copies of each kind to add.
 variants:
   disguise: 7000
@@ -56,6 +56,9 @@ variants:
   fragment: 16000
   sentence: 5000
   rude word: 2000
+  mention: 7000
+  jargon: 7000
+  lone jargon: 5000
 # With a GPU, name a large encoder here or in --vars.teacher, and it labels every post anew.
 teacher:
   steps: 1800
@@ -72,10 +75,10 @@ screen:
   joined: 0.2
 reader:
   encoder: sentence-transformers/all-MiniLM-L6-v2
-  steps: 1450
+  steps: 3400
   batches: 4
   batch_pieces: 384
-  learn_rate: 0.00016
+  learn_rate: 0.00014
   joined: 0.1
 # The share of clean dev posts that are flagged at the default threshold.
 false_alarms: 0.04

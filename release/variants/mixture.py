@@ -19,7 +19,7 @@ from ..corpora.sources import FOREIGN, SPANISH
 from ..corpora.table import Table
 from ..corpora.written import read_glossary, read_identities
 from ..recipe import Recipe
-from . import cuts, styles
+from . import cuts, distractors, styles
 from .counterfactuals import IdentitySwap, RudeWordSwap
 from .disguises import disguise
 
@@ -45,12 +45,17 @@ class _Mixer:
         self.own = self.english if is_english else spanish
         texts = [table.texts[i] for i in self.own]
         clean = [table.texts[i] for i in self.own if table.cats[i, 0] < POST_CUTOFF]
+        others = [table.texts[i] for i in self.own if table.cats[i, 0] >= POST_CUTOFF]
+        jargon = distractors.find_jargon(clean, others)
         self.variants: dict[str, Variant] = {
             "disguise": disguise,
             "markup": styles.add_markup,
             "plain typing": styles.type_plainly,
             "translation": partial(styles.translate, read_glossary(folder)),
             "emoji": partial(styles.add_emoji, styles.find_emoji(clean)),
+            "mention": partial(distractors.add_mentions, jargon),
+            "jargon": partial(distractors.add_jargon, jargon),
+            "lone jargon": partial(distractors.say_jargon, jargon),
             "sentence": cuts.take_sentence,
             "fragment": cuts.take_fragment,
             "splice": partial(cuts.splice, texts),

@@ -6,7 +6,7 @@ from release.corpora.graded import marked_post
 from release.corpora.held_out import key
 from release.corpora.table import Table
 from release.recipe import read_recipe
-from release.variants import styles
+from release.variants import distractors, styles
 from release.variants.counterfactuals import IdentitySwap, RudeWordSwap
 from release.variants.disguises import disguise
 from release.variants.mixture import mix
@@ -71,3 +71,23 @@ def test_no_variant_is_a_held_out_text_whatever_the_workers():
 def test_an_unknown_variant_is_refused():
     with pytest.raises(ValueError, match=r"not \['rhyme'\]"):
         mix(make_recipe(rhyme=1), Table.of([INSULT]), WORDS, set(), seed=0, workers=1)
+
+
+def test_jargon_is_rare_in_clean_posts_and_in_no_toxic_one():
+    clean = ["the gasket and the flange", "the grommet"]
+    assert distractors.find_jargon(clean, ["you flange and a half"]) == ["gasket", "grommet"]
+
+
+@pytest.mark.parametrize("add", [distractors.add_mentions, distractors.add_jargon])
+def test_names_and_jargon_keep_the_labels(add):
+    changed = [add(["gasket"], INSULT, Random(seed)) for seed in range(20)]
+    assert any("gasket" in post.text for post in changed)
+    for post in changed:
+        assert len(post.text.split()) > len(INSULT.text.split())
+        assert (marked_text(post), post.cats) == ("idiot", INSULT.cats)
+
+
+def test_jargon_alone_is_clean():
+    post = distractors.say_jargon(["gasket"], INSULT, Random(0))
+    assert set(post.text.split()) == {"gasket"}
+    assert (marked_text(post), post.cats["toxic"]) == ("", 0)
