@@ -10,9 +10,9 @@ import spacy
 from spacy.training import Example
 from spacy.util import registry
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from ..extras import import_sklearn
-from ..labels import POST_CUTOFF, SEVERE_TOXIC, TOXIC, TYPES
+from ..labels import POST_CUTOFF, TOXIC
 from ..spans.mapper import SpanMapper
 from ..spans.tagger import Tagger
 from .evaluation.spans import THRESHOLDS, f1_by_post, f1_by_threshold, with_gold_spans
@@ -53,7 +53,8 @@ def tune(
     """If the fitted settings score below the pipeline's own, its own stay.
 
     The post calibration that `toxic_share` or `false_alarms` asks for is always made. With
-    `false_alarms`, that share of the clean dev posts scores 0.5 or more.
+    `false_alarms`, that share of the clean dev posts scores 0.5 or more for "toxic", and each
+    other score has its best F1 at 0.5.
     """
     nlp = spacy.load(pipeline)
     mapper, replay = require_mapper(nlp), Replay(nlp, read_examples(nlp, dev))
@@ -96,52 +97,64 @@ def _calibrate_posts(
     settings = {}
     for name, output in replay.outputs.items():
         tagger = cast(Tagger, replay.nlp.get_pipe(name))
-        logits = tagger.split_logits(output)[1]
-        by_label = _fit_posts(tagger.post_labels, logits, replay.examples, toxic_share)
+        logits = dict(zip(tagger.post_labels, tagger.split_logits(output)[1].T, strict=True))
+        gold = {
+            label: np.array([eg.reference.cats.get(label, np.nan) for eg in replay.examples])
+            for label in (*logits, TOXIC)
+        }
+        by_label = _fit_posts(logits, gold, toxic_share)
         if false_alarms is not None:
             if TOXIC not in by_label:
                 raise ValueError(
                     f"To fit false alarms, '{name}' needs '{TOXIC}' in post_labels, and the dev "
                     f"corpus needs toxic and clean posts with doc.cats['{TOXIC}']."
                 )
-            is_clean = [eg.reference.cats.get(TOXIC, 1) < POST_CUTOFF for eg in replay.examples]
-            clean = logits[is_clean, tagger.post_labels.index(TOXIC)]
-            by_label |= _move_line(by_label, tagger.post_labels, _find_line(clean, false_alarms))
+            by_label = _move_lines(by_label, logits, gold, false_alarms)
         if by_label:
             tagger.post_calibrators = {label: resolve(block) for label, block in by_label.items()}
             settings[f"components.{name}.post_calibrators"] = by_label
     return settings
 
 
-def _find_line(logits: Floats, share: float) -> float:
-    """At most this share of the logits is above the line, which lies halfway between two."""
-    highest_below = np.sort(logits)[-1 - min(int(share * len(logits)), len(logits) - 1)]
+def _move_lines(
+    fitted: dict[str, Any], logits: dict[str, Floats], gold: dict[str, Floats], false_alarms: float
+) -> dict[str, Any]:
+    """Puts each score's 0.5 where it decides well. A rare kind's probability seldom gets there."""
+    moved = {}
+    for label, calibrator in fitted.items():
+        if label == TOXIC:
+            clean = logits[label][gold[label] < POST_CUTOFF]
+            line = _find_line(clean, int(false_alarms * len(clean)))
+        else:
+            known = ~np.isnan(gold[label])
+            line = best_f1_line(logits[label][known], gold[label][known] >= POST_CUTOFF)
+        moved[label] = {**calibrator, "intercept": round(-calibrator["slope"] * line, 4)}
+    return moved
+
+
+def best_f1_line(logits: Floats, positive: Bools) -> float:
+    found = np.cumsum(positive[np.argsort(-logits, kind="stable")])
+    half_f1 = found / (np.arange(1, len(found) + 1) + found[-1])
+    return _find_line(logits, int(half_f1.argmax()) + 1)
+
+
+def _find_line(logits: Floats, n_above: int) -> float:
+    """At most so many of the logits are above the line, which lies halfway between two."""
+    highest_below = np.sort(logits)[-1 - min(n_above, len(logits) - 1)]
     lowest_above = logits[logits > highest_below].min(initial=highest_below + 1)
     return float(highest_below + lowest_above) / 2
 
 
-def _move_line(fitted: dict[str, Any], labels: Sequence[str], line: float) -> dict[str, Any]:
-    """Calibrators under which "toxic" is 0.5 at this logit. Its kinds move as far as it does."""
-    shift = -fitted[TOXIC]["slope"] * line - fitted[TOXIC]["intercept"]
-    unfitted = {"@misc": _PLATT, "slope": 1.0, "intercept": 0.0}
-    kinds = {k: fitted.get(k, unfitted) for k in labels if k in (TOXIC, *TYPES, SEVERE_TOXIC)}
-    return {k: {**own, "intercept": round(own["intercept"] + shift, 4)} for k, own in kinds.items()}
-
-
 def _fit_posts(
-    labels: Sequence[str], logits: Floats, examples: Sequence[Example], toxic_share: float | None
+    logits: dict[str, Floats], gold: dict[str, Floats], toxic_share: float | None
 ) -> dict[str, Any]:
     """A calibrator for each label of which the dev posts have both classes."""
-    gold = {
-        label: np.array([example.reference.cats.get(label, np.nan) for example in examples])
-        for label in (*labels, TOXIC)
-    }
-    is_toxic, weights = gold[TOXIC] >= POST_CUTOFF, np.ones(len(examples))
+    is_toxic, weights = gold[TOXIC] >= POST_CUTOFF, np.ones(len(gold[TOXIC]))
     if toxic_share is not None and is_toxic.any():
         n_clean = (gold[TOXIC] < POST_CUTOFF).sum()
         weights[is_toxic] = toxic_share / (1 - toxic_share) * n_clean / is_toxic.sum()
     fitted = {}
-    for label, column in zip(labels, logits.T, strict=True):
+    for label, column in logits.items():
         known = ~np.isnan(gold[label])
         if len(np.unique(positive := gold[label][known] >= POST_CUTOFF)) == 2:
             fitted[label] = fit_platt(column[known], positive, weights[known])

@@ -8,7 +8,7 @@ import srsly
 from detox_spacy.apps.workflow.spans import tune
 from detox_spacy.arrays import sigmoid
 from detox_spacy.corpora.docs import write_corpus
-from detox_spacy.training.tuning import fit_platt
+from detox_spacy.training.tuning import best_f1_line, fit_platt
 
 from ..samples import make_examples, make_span_pipeline, marked, toxic_posts, train
 from ..tiny_moderation import RUDE, write_posts
@@ -77,19 +77,20 @@ def test_the_line_is_put_where_a_share_of_clean_posts_is_flagged(tiny_path, tmp_
         elif i % 2:
             posts[i] = replace(post, cats={"toxic": post.cats["toxic"]} if i % 3 else {}, marks={})
     write_corpus(posts, dev := tmp_path / "dev.spacy")
-    fitted = []
-    for share in (None, 0.1):
-        tune(
-            [tiny_path], dev, tmp_path / "out", min_threshold=0, false_alarms=share, toxic_share=0.5
-        )
-        nlp = spacy.load(tmp_path / "out")
-        fitted.append(nlp.get_pipe_config("detox_tagger")["post_calibrators"])
+    tune([tiny_path], dev, tmp_path / "out", min_threshold=0, false_alarms=0.1, toxic_share=0.5)
+    nlp = spacy.load(tmp_path / "out")
     clean = [post.text for post in posts if post.cats.get("toxic") == 0]
     assert sum(doc.cats["toxic"] >= 0.5 for doc in nlp.pipe(clean)) == len(clean) // 10
     assert marked(nlp("you idiot")) == ["idiot"]
-    shifts = {k: fitted[1][k]["intercept"] - own["intercept"] for k, own in fitted[0].items()}
-    assert shifts["threat"] == pytest.approx(shifts["toxic"], abs=1e-3)
-    assert shifts["toxic"] > shifts["sexual"] == 0
+    calibrators = nlp.get_pipe_config("detox_tagger")["post_calibrators"]
+    assert "threat" in calibrators
+    for post in (post for post in posts if "threat" in post.cats):
+        assert (nlp(post.text).cats["threat"] >= 0.5) == (post.cats["threat"] >= 0.5)
+
+
+def test_a_rare_kind_has_its_line_where_f1_is_best():
+    positive = np.array([0, 0, 0, 0, 0, 1, 0, 1, 0, 1], bool)
+    assert best_f1_line(np.arange(10.0), positive) == 4.5
 
 
 def test_false_alarms_need_post_scores(trained, tmp_path):
