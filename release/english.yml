@@ -75,7 +75,7 @@ screen:
   joined: 0.2
 reader:
   encoder: sentence-transformers/all-MiniLM-L6-v2
-  steps: 3400
+  steps: 4200
   batches: 4
   batch_pieces: 384
   learn_rate: 0.00014
