@@ -7,7 +7,7 @@ import torch
 from detox_spacy.corpora.docs import write_corpus
 from detox_spacy.encoders.screening import ScreenSession
 from detox_spacy.training.export.cuts import fit_cuts
-from detox_spacy.training.export.pipeline import compare, export
+from detox_spacy.training.export.pipeline import export
 from detox_spacy.training.export.screens import build_screen_graph
 from detox_spacy.training.saving import replacing_pipeline
 from detox_spacy.training.screen import DILATIONS, Screen
@@ -21,18 +21,23 @@ def folder(trained, tmp_path_factory):
     folder = tmp_path_factory.mktemp("export")
     trained.to_disk(folder / "torch")
     write_corpus(toxic_posts(), folder / "dev.spacy")
-    export(folder / "torch", folder / "onnx", dev=folder / "dev.spacy", min_agreement=1)
     return folder
 
 
-def test_the_exported_pipeline_agrees(trained, folder):
+@pytest.fixture(scope="module")
+def agreement(folder):
+    return export(folder / "torch", folder / "onnx", dev=folder / "dev.spacy", min_agreement=1)
+
+
+def test_the_exported_pipeline_agrees(folder, agreement):
     exported = spacy.load(folder / "onnx")
     assert exported.get_pipe_config("detox_tagger")["model"]["window"] == 32
     assert "idiot" not in exported.vocab.strings
     assert [marked(doc) for doc in exported.pipe(TOXIC_POSTS)] == list(TOXIC_POSTS.values())
-    assert 0 < compare(trained, exported, list(TOXIC_POSTS)).mean_score_difference < 0.01
+    assert 0 < agreement.mean_score_difference < 0.01
 
 
+@pytest.mark.usefixtures("agreement")
 def test_disagreement_stops_the_export(folder, monkeypatch, tmp_path):
     blind = spacy.load(folder / "onnx", config={"components.detox_span_mapper.threshold": 1})
     monkeypatch.setattr("detox_spacy.training.export.pipeline.to_onnx", lambda *_: blind)

@@ -187,10 +187,6 @@ def to_onnx(
     return exported
 
 
-def compare(original: Language, exported: Language, texts: Sequence[str]) -> Agreement:
-    return _compare_docs(original, original.pipe(texts), exported.pipe(texts))
-
-
 def _compare_docs(original: Language, own: Iterable[Doc], exported: Iterable[Doc]) -> Agreement:
     keys = [pipe.spans_key for _, pipe in original.pipeline if isinstance(pipe, SpanMapper)]
     if not keys:
