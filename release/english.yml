@@ -77,7 +77,7 @@ reader:
   encoder: sentence-transformers/all-MiniLM-L6-v2
   steps: 4200
   batches: 4
-  batch_pieces: 384
+  batch_pieces: 768
   learn_rate: 0.00014
   joined: 0.1
 # The share of clean dev posts that are flagged at the default threshold.

@@ -39,7 +39,7 @@ def build_encoder(
 ) -> Model[Sequence[Window], Floats2d]:
     """The layer's output has one row for each owned position of each window."""
     on_gpu = get_torch_default_device().type == "cuda"
-    mixed_precision = mixed_precision and _has_bfloat16(on_gpu)
+    mixed_precision = mixed_precision and has_bfloat16(on_gpu)
     transformer = TransformerModel(
         name,
         get_doc_spans,
@@ -60,7 +60,7 @@ def build_encoder(
     )
 
 
-def _has_bfloat16(on_gpu: bool) -> bool:
+def has_bfloat16(on_gpu: bool) -> bool:
     """In hardware: emulating it is slower than float32."""
     if on_gpu:
         return torch.cuda.is_bf16_supported(including_emulation=False)

@@ -10,6 +10,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from wasabi import msg
 
 from detox_spacy.arrays import Floats
+from detox_spacy.encoders.pytorch import has_bfloat16
 from detox_spacy.labels import TOXIC
 
 from ..corpora.graded import PIECE_LABELS, POST_LABELS
@@ -28,8 +29,7 @@ _READING_PIECES = 8192
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:
-    has_bfloat16 = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16)
+    return torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device.type == "cuda"))
 
 
 def _loss(logits: torch.Tensor, targets: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:

@@ -29,6 +29,8 @@ class Reader(torch.nn.Module):
             dtype=torch.float32,
             hidden_dropout_prob=dropout,
             attention_probs_dropout_prob=0.0,
+            # In bfloat16 on a CPU, fused attention has a slower backward pass.
+            attn_implementation="eager",
         )
         self.head = torch.nn.Linear(self.encoder.config.hidden_size, N_COLUMNS)
         torch.nn.init.constant_(self.head.bias, _FIRST_LOGIT)
