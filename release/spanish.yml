@@ -73,9 +73,9 @@ screen:
   joined: 0.2
 reader:
   encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-  steps: 1350
+  steps: 1400
   batches: 4
-  batch_pieces: 384
+  batch_pieces: 768
   learn_rate: 0.0001
   joined: 0.1
   freeze_embeddings: true
