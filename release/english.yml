@@ -80,5 +80,7 @@ reader:
   batch_pieces: 768
   learn_rate: 0.00014
   joined: 0.1
+  # How far the tuned weights go back towards the pretrained ones, which helps in unseen communities.
+  pull_back: 0.25
 # The share of clean dev posts that are flagged at the default threshold.
 false_alarms: 0.04

@@ -1,12 +1,13 @@
 """The settings that make one shipped pipeline: release/english.yml or release/spanish.yml."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import srsly
 from pydantic import (
     BaseModel,
     ConfigDict,
+    Field,
     NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
@@ -32,11 +33,12 @@ class Schedule(_Settings):
 
 
 class Tuning(Schedule):
-    """With no `encoder`, nothing is tuned."""
+    """With no `encoder`, nothing is tuned. `pull_back` is for `Reader.pull_back`."""
 
     encoder: str = ""
     dropout: NonNegativeFloat = 0.0
     freeze_embeddings: bool = False
+    pull_back: Annotated[float, Field(ge=0, lt=1)] = 0.0
 
 
 class Filling(_Settings):

@@ -212,6 +212,7 @@ def train_teacher(
         pieces = Pieces(labelled, teacher.tokenizer, _device(gpu_id))
         draws = drawing.count_draws(recipe, labelled, pieces)
         fit(teacher, labelled, pieces, settings, draws=draws, seed=seed)
+        teacher.pull_back(Reader(settings.encoder), settings.pull_back)
         teacher.save(output)
 
 
@@ -254,6 +255,7 @@ def train_student(
     screener.screen.save(output / "screen.safetensors")
     draws *= drawing.favour_doubted(taught, predict(screener, pieces)[1], recipe.easy_share)
     fit(reader, taught, pieces, settings, draws=draws, seed=seed)
+    reader.pull_back(Reader(settings.encoder), settings.pull_back)
     reader.save(output / "reader")
 
 

@@ -41,6 +41,12 @@ class Reader(torch.nn.Module):
         with torch.autocast(rows.device.type, enabled=False):
             return self.head(rows.float())
 
+    @torch.no_grad()
+    def pull_back(self, start: "Reader", share: float) -> None:
+        """Moves the encoder this share of the way back to its weights before tuning."""
+        for tuned, first in zip(self.encoder.parameters(), start.encoder.parameters(), strict=True):
+            tuned.lerp_(first.to(tuned.device), share)
+
     def save(self, folder: Path) -> None:
         self.encoder.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)

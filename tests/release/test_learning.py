@@ -10,6 +10,7 @@ from release.corpora.public import JIGSAW_COLUMNS
 from release.corpora.table import Table
 from release.learning import drawing, vocabulary
 from release.learning.filling import choose_posts, fill_post
+from release.learning.networks import Reader
 from release.learning.pieces import Pieces
 from release.recipe import read_recipe
 
@@ -121,3 +122,14 @@ def test_a_trimmed_encoder_reads_its_languages_as_before(tmp_path):
     before = model.eval()(**tokenizer("hello día año", return_tensors="pt")).last_hidden_state
     after = transformers.AutoModel.from_pretrained(tmp_path / "cut")(**cut).last_hidden_state
     assert torch.allclose(before, after)
+
+
+def test_a_reader_is_pulled_back_but_keeps_its_head(encoder):
+    reader, start = Reader(encoder), Reader(encoder)
+    head = reader.head.weight.clone()
+    with torch.no_grad():
+        reader.encoder.get_input_embeddings().weight += 4
+    reader.pull_back(start, 0.25)
+    tuned, first = (one.encoder.get_input_embeddings().weight for one in (reader, start))
+    assert torch.allclose(tuned, first + 3, atol=1e-5)
+    assert torch.equal(reader.head.weight, head)
