@@ -19,6 +19,7 @@ from .samples import ROOT, any_text, make_examples, marked, result, toxic_posts
 POST = "Good article, but the author is an idiot."
 FILLER = "The bakery on the corner opens early and sells rye bread. "
 POSTS = [POST, "", "Thanks, that fixed it.", FILLER * 40 + "What a moron.", "🤣idiot🤣"]
+SCORES = ["toxic", "insult", "profanity", "identity_attack", "threat", "severe_toxic", "sexual"]
 IN_PROCESSES = """
 import json, multiprocessing, sys
 import spacy
@@ -69,7 +70,7 @@ def test_a_disguised_insult_is_marked_as_typed(shipped, typed):
 )
 def test_an_innocent_post_is_clean(shipped, text):
     doc = shipped(text)
-    assert list(doc.cats) == ["toxic", "insult", "profanity", "identity_attack", "threat"]
+    assert list(doc.cats) == SCORES
     assert (marked(doc), max(doc.cats.values()) < 0.5) == ([], True)
 
 
