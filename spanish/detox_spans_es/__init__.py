@@ -16,10 +16,4 @@ def load(**overrides: Any) -> Language:
             "In a clone of its repository, run: pip install . ./spanish",
             name="detox_spacy",
         )
-    folder = Path(__file__).parent
-    if not (folder / "meta.json").exists():
-        raise OSError(
-            "detox_spans_es holds no trained weights. To train them, run in a clone: "
-            "spacy project run release . --vars.language spanish --vars.gpu_id 0"
-        )
-    return load_model_from_path(folder, **overrides)
+    return load_model_from_path(Path(__file__).parent, **overrides)
