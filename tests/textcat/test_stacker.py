@@ -53,12 +53,40 @@ def test_probabilities_are_calibrated_on_new_posts(combiner):
         assert gold[band].mean() == pytest.approx(predicted[band].mean(), abs=0.05)
 
 
-def test_the_threshold_beats_a_half_for_a_rare_class():
-    def weak(size, seed):
-        random = np.random.default_rng(seed)
-        gold = random.random(size) < 0.1
-        return sigmoid(gold[:, None] + random.normal(size=(size, 2))), gold
+def weak(size, seed):
+    """Two weak members, and a rare class."""
+    random = np.random.default_rng(seed)
+    gold = random.random(size) < 0.1
+    return sigmoid(gold[:, None] + random.normal(size=(size, 2))), gold
 
+
+def test_the_svm_spreads_its_weight_over_members_that_are_alike():
+    random = np.random.default_rng(0)
+    gold = random.random(300) < 0.2
+    evidence = 2 * gold + random.normal(size=300) - 1
+    probabilities = sigmoid(2 * evidence[:, None] + random.normal(size=(300, 8)))
+    chosen, fixed = (make_svm_combiner(c=c)(probabilities, gold)[0] for c in (None, 1.0))
+    assert chosen.min() / chosen.max() > 0.3 > fixed.min() / fixed.max()
+
+
+def test_probabilities_do_not_depend_on_the_scale_of_each_fit():
+    def rescaled(probabilities, gold):
+        return make_vote_combiner()(probabilities, gold)[0] * len(gold), len(gold)
+
+    probabilities, gold = simulate(200, 0)
+    plain, scaled = (
+        fit_calibrated(combiner, probabilities, gold).probability(probabilities)
+        for combiner in (make_vote_combiner(), rescaled)
+    )
+    assert scaled == pytest.approx(plain, abs=1e-5)
+
+
+def test_the_threshold_barely_moves_with_the_sample():
+    fits = (fit_calibrated(make_vote_combiner(), *weak(1000, seed)) for seed in range(8))
+    assert np.std([fitted.threshold for fitted in fits]) < 0.02
+
+
+def test_the_threshold_beats_a_half_for_a_rare_class():
     fitted = fit_calibrated(make_svm_combiner(), *weak(2000, 0))
     probabilities, gold = weak(20_000, 1)
     predicted = fitted.probability(probabilities)

@@ -93,9 +93,13 @@ def test_a_rerun_trains_only_what_is_missing_or_changed(experiment):
 
 def test_the_assembled_ensemble_is_the_one_in_the_report(experiment, tmp_path):
     finish_models(experiment, workers=2)
-    systems = compare(experiment)["test"]["systems"]
-    assert list(systems) == ["TF-IDF", "no-seed_0", "chisquare-n_2-seed_0", "all, vote", "all, SVM"]
+    report = compare(experiment)["test"]
+    systems = report["systems"]
+    ensembles = ["all, vote", "all, SVM", "all, SVM with c = 1"]
+    assert list(systems) == ["TF-IDF", "no-seed_0", "chisquare-n_2-seed_0", *ensembles]
     assert systems["all, SVM"]["macro_f"] == 1
+    best = max(systems[name]["macro_f"] for name in experiment.plan.names)
+    assert report["differences"]["all, SVM - best member"]["macro_f"] == pytest.approx(1 - best)
 
     (config,) = write_assembly_configs(experiment)
     nlp = load_model_from_config(load_config(config), auto_fill=True)

@@ -16,7 +16,11 @@ from .plans import BUILDER
 from .runner import Experiment
 
 _BASELINE = "TF-IDF"
-_COMBINERS = {"vote": make_vote_combiner(), "SVM": make_svm_combiner()}
+_COMBINERS = {
+    "vote": make_vote_combiner(),
+    "SVM": make_svm_combiner(),
+    "SVM with c = 1": make_svm_combiner(c=1.0),
+}
 
 
 def _gold(docs: Sequence[Doc]) -> Bools:
@@ -67,10 +71,15 @@ def _predict(experiment: Experiment, dev: Sequence[Doc], docs: Sequence[Doc]) ->
 
 
 def _differences(experiment: Experiment, draws: dict[str, Floats]) -> dict[str, Floats]:
-    differences: dict[str, Floats] = {
-        f"{name}, SVM - {_BASELINE}": draws[f"{name}, SVM"] - draws[_BASELINE]
-        for name in experiment.plan.ensembles
-    }
+    differences: dict[str, Floats] = {}
+    for name, group in experiment.plan.ensembles.items():
+        rivals = {
+            _BASELINE: draws[_BASELINE],
+            "vote": draws[f"{name}, vote"],
+            "best member": max((draws[member] for member in group), key=lambda row: row[0]),
+        }
+        for rival, row in rivals.items():
+            differences[f"{name}, SVM - {rival}"] = draws[f"{name}, SVM"] - row
     by_builder: dict[str, list[Floats]] = {}
     for name, recipe in experiment.plan.members.items():
         by_builder.setdefault(recipe.overrides[BUILDER]["@misc"], []).append(draws[name])
