@@ -4,12 +4,15 @@
 taggers:
   bert-cross-entropy:
     components.detox_tagger.loss: {"@losses": detox.CrossEntropyLoss.v1}
-  bert-dice:
+  # The authors' rate falls over ten epochs. One that falls over two leaves a model half trained.
+  bert-dice: &slow-dice
     components.detox_tagger.model.zero_head: true
+    training.optimizer.learn_rate.@schedules: detox.SlowDecay.v1
+    training.optimizer.learn_rate.stretch: 5
   distilbert-dice:
+    <<: *slow-dice
     paths.encoder: distilbert/distilbert-base-uncased
     components.detox_tagger.model.cleaner.lower_case: true
-    components.detox_tagger.model.zero_head: true
   # In place of ELECTRA and XLNet, with their learning rate.
   roberta-dice:
     paths.encoder: FacebookAI/roberta-base

@@ -1,10 +1,11 @@
 """AdamW as transformers are usually tuned with it. Thinc's own decays every parameter."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from spacy.util import registry
-from thinc.api import Optimizer, get_array_module
+from thinc.api import Optimizer, get_array_module, warmup_linear
 from thinc.optimizers import FloatOrSeq
 from thinc.types import FloatsXd
 
@@ -63,3 +64,13 @@ def make_adamw(
         eps=eps,
         grad_clip=grad_clip,
     )
+
+
+@registry.schedules("detox.SlowDecay.v1")
+def make_slow_decay(
+    *, initial_rate: float, warmup_steps: int, total_steps: int, stretch: float
+) -> Iterable[float]:
+    """The start of a warmup_linear.v1 that is `stretch` times as long as the run."""
+    if stretch < 1:
+        raise ValueError(f"stretch must be 1 or more, not {stretch}.")
+    return warmup_linear(initial_rate, warmup_steps, round(total_steps * stretch))

@@ -1,8 +1,10 @@
+from itertools import islice
+
 import numpy as np
 import pytest
 import torch
 
-from detox_spacy.training.optimizer import make_adamw
+from detox_spacy.training.optimizer import make_adamw, make_slow_decay
 
 
 @pytest.mark.parametrize(
@@ -35,3 +37,13 @@ def test_steps_match_pytorch_with_clipping():
         theirs.step()
         weights, _ = ours((0, "W"), weights, gradient)
     np.testing.assert_allclose(weights, parameter.detach(), atol=1e-5)
+
+
+def test_a_slow_decay_warms_up_and_then_falls_as_a_longer_run_would():
+    rates = make_slow_decay(initial_rate=1.0, warmup_steps=2, total_steps=4, stretch=3)
+    assert list(islice(rates, 5)) == pytest.approx([0, 0.5, 1, 0.9, 0.8])
+
+
+def test_a_decay_that_would_end_before_the_run_is_refused():
+    with pytest.raises(ValueError, match="stretch must be 1 or more"):
+        make_slow_decay(initial_rate=1.0, warmup_steps=0, total_steps=4, stretch=0.5)
