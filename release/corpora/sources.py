@@ -40,7 +40,13 @@ _MAX_LENGTH = 1000
 # Written on purpose, and so perhaps after the functional tests.
 _WRITTEN = ("dynahate", "hatemoji", "identity templates", "model-written")
 # The sources that are not in English.
-SPANISH = ("spanish wikipedia", "model-written spanish", "spanish community", "spanish pool")
+SPANISH = (
+    "spanish wikipedia",
+    "model-written spanish",
+    "model-written spanish identities",
+    "spanish community",
+    "spanish pool",
+)
 FOREIGN = (*SPANISH, "other languages")
 
 

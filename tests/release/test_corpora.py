@@ -104,6 +104,13 @@ def test_the_model_written_posts_have_no_broken_mark(language):
     assert [post.text for post in posts if "[insult" in post.text or "|]" in post.text] == []
 
 
+def test_spanish_posts_are_known_as_spanish_and_have_a_weight():
+    posts = read_comments(ROOT / "release" / "model_written" / "spanish", "train")
+    copies = read_recipe(ROOT / "release" / "spanish.yml").copies
+    assert {post.source for post in posts} <= {*SPANISH} & copies.keys()
+    assert [post.text for post in posts if "_attack" in post.text or "[insult" in post.text] == []
+
+
 def test_a_table_gives_its_posts_back(tmp_path):
     marks = {"toxic": np.array([0.5, 0.5, np.nan, 0])}
     posts = [GradedPost("año!", "a", {"toxic": 0.75}, marks), GradedPost("😀", "b", {})]

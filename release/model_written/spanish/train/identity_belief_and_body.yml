@@ -1,3 +1,4 @@
+source: model-written spanish identities
 friendly:
 - "Soy musulmana y llevo velo porque quiero, y me combina con todo"
 - "feliz janucá a los amigos judíos 🕎"

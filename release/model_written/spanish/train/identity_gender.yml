@@ -1,3 +1,4 @@
+source: model-written spanish identities
 friendly:
 - "soy gay y mi abuela fue la primera en abrazarme"
 - "Mis dos mamás cumplen 25 años juntas hoy 🥹"

@@ -1,3 +1,4 @@
+source: model-written spanish identities
 friendly:
 - "Mi vecina es venezolana y hoy me trajo arepas, la amo 😭"
 - "soy negra y me encanta mi pelo tal cual es"
