@@ -98,17 +98,18 @@ def test_a_comments_tone_sets_its_score(tmp_path):
 
 
 @pytest.mark.parametrize("language", ["english", "spanish"])
-def test_the_model_written_posts_have_no_broken_mark(language):
-    posts = read_comments(ROOT / "release" / "model_written" / language, "dev")
+@pytest.mark.parametrize("part", ["train", "dev"])
+def test_the_model_written_posts_have_no_broken_mark(language, part):
+    posts = read_comments(ROOT / "release" / "model_written" / language, part)
     assert len(posts) > 500
-    assert [post.text for post in posts if "[insult" in post.text or "|]" in post.text] == []
+    remains = ("[insult", "_attack", "|]")
+    assert [post.text for post in posts if any(mark in post.text for mark in remains)] == []
 
 
 def test_spanish_posts_are_known_as_spanish_and_have_a_weight():
     posts = read_comments(ROOT / "release" / "model_written" / "spanish", "train")
     copies = read_recipe(ROOT / "release" / "spanish.yml").copies
     assert {post.source for post in posts} <= {*SPANISH} & copies.keys()
-    assert [post.text for post in posts if "_attack" in post.text or "[insult" in post.text] == []
 
 
 def test_a_table_gives_its_posts_back(tmp_path):
