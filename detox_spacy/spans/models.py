@@ -1,14 +1,15 @@
 """The tagger's architectures. Each gives a logit to character ranges of the original text."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc
 from spacy.util import SimpleFrozenDict, registry
-from thinc.api import Linear, Model, chain, list2array, zero_init
-from thinc.types import Floats2d
+from thinc.api import Linear, Model, Ops, chain, list2array, zero_init
+from thinc.types import Floats1d, Floats2d
 
 from ..arrays import Ints, Ranges
 from ..encoders import onnx
@@ -28,6 +29,10 @@ class RangeLogits(NamedTuple):
     logits: Floats2d
 
 
+def _fill(value: float, ops: Ops, shape: tuple[int]) -> Floats1d:
+    return ops.alloc1f(*shape) + value
+
+
 @registry.architectures("detox.TransformerTagger.v1")
 def build_transformer_tagger(
     *,
@@ -38,12 +43,14 @@ def build_transformer_tagger(
     freeze_embeddings: bool = False,
     mixed_precision: bool = False,
     zero_head: bool = False,
+    head_bias: float = 0.0,
     transformer_config: dict[str, Any] = SimpleFrozenDict(),  # noqa: B008
     effort: str = BALANCED,
 ) -> Model[list[Doc], RangeLogits]:
     """A linear layer over the wordpieces of a Hugging Face encoder.
 
-    With `zero_head` that layer starts at zero, so the model begins with no confident mistake.
+    With `zero_head` that layer's weights start at zero, so the model begins with no confident
+    mistake. Its bias starts at `head_bias`.
     `effort` has no effect until the model is exported with a screen.
     """
     onnx.check_effort(effort)
@@ -55,7 +62,7 @@ def build_transformer_tagger(
         mixed_precision=mixed_precision,
         transformer_config=transformer_config,
     )
-    head = Linear(nO=1, init_W=zero_init if zero_head else None)
+    head = Linear(nO=1, init_W=zero_init if zero_head else None, init_b=partial(_fill, head_bias))
     windowing = Windowing(window, overlap)
     return _wordpiece_tagger(
         _tag_wordpieces, encoder, cleaner, windowing, head, pytorch.init_encoder_and_head

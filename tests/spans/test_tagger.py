@@ -1,3 +1,4 @@
+import math
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
@@ -96,6 +97,13 @@ def test_embeddings_stay_frozen_after_reloading(encoder, tmp_path):
     same = {name for name, value in module.state_dict().items() if value.equal(before[name])}
     assert "embeddings.word_embeddings.weight" in same
     assert "embeddings.position_embeddings.weight" not in same
+
+
+@pytest.mark.parametrize(("settings", "score"), [({}, 0.5), ({"head_bias": -math.log(3)}, 0.25)])
+def test_a_zero_head_starts_every_piece_at_its_bias(encoder, settings, score):
+    nlp, examples = make_span_pipeline(encoder, zero_head=True, **settings)
+    record = ScoredRanges.from_doc(train(nlp, examples, steps=0)("You idiot."), "detox_tagger")
+    assert record.scores["toxic"].tolist() == pytest.approx([score] * 3)
 
 
 def test_unlabelled_examples_teach_nothing_and_warn(trained):
