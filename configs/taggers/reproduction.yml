@@ -2,9 +2,11 @@
 # configs/paper.cfg. Dice's gradient nearly vanishes on a confident mistake, and a random head
 # starts with many, so the dice taggers' heads start at zero.
 taggers:
+  # The authors' rate falls over ten epochs. One that falls over two leaves a model half trained.
   bert-cross-entropy:
     components.detox_tagger.loss: {"@losses": detox.CrossEntropyLoss.v1}
-  # The authors' rate falls over ten epochs. One that falls over two leaves a model half trained.
+    training.optimizer.learn_rate.@schedules: detox.SlowDecay.v1
+    training.optimizer.learn_rate.stretch: 5
   bert-dice: &slow-dice
     components.detox_tagger.model.zero_head: true
     training.optimizer.learn_rate.@schedules: detox.SlowDecay.v1
@@ -13,11 +15,14 @@ taggers:
     <<: *slow-dice
     paths.encoder: distilbert/distilbert-base-uncased
     components.detox_tagger.model.cleaner.lower_case: true
-  # In place of ELECTRA and XLNet, with their learning rate.
+  # In place of ELECTRA and XLNet, with their learning rate. The bias starts at dice's best constant
+  # logit for this corpus. From zero, RoBERTa gets there by giving every piece the same score.
   roberta-dice:
     paths.encoder: FacebookAI/roberta-base
     components.detox_tagger.model.zero_head: true
+    components.detox_tagger.model.head_bias: -0.3
     training.optimizer.learn_rate.initial_rate: 0.00003
+    training.optimizer.learn_rate.warmup_steps: 50
 
   # Beyond the paper: raters' soft labels, the text as typed, and whole words.
   roberta-soft: &soft
