@@ -1,4 +1,4 @@
-# The paper's tagger at full size, for two cores. Posts of like length share a batch, about 17 to
+# The paper's tagger at full size, for two cores. Posts of like length share a batch, about 15 to
 # a step, which saves a fifth of the time.
 config: configs/paper.cfg
 epochs: 2
