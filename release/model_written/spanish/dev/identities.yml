@@ -1,3 +1,4 @@
+source: model-written spanish identities
 friendly:
 - "Los salvadoreños del local de abajo me enseñaron a comer pupusas con la mano"
 - "mi nuera es marroquí y mis nietos hablan tres idiomas"
