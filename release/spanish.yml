@@ -22,7 +22,7 @@ filling:
   baseline_above: 0.2
 copies:
   model-written spanish: 1.6
-  model-written spanish identities: 3
+  model-written spanish identities: 1.6
   spanish wikipedia: 2.5
   spanish community: 5
   other languages: 0.15
@@ -30,7 +30,7 @@ copies:
   civil comments: 0.4
   model-written english: 0.15
   model-written rare kinds: 0.5
-  dynahate: 0.55
+  dynahate: 0.35
   hatemoji: 0.4
   convabuse: 0.3
   rude words: 0.3
