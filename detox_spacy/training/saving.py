@@ -6,12 +6,29 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from spacy.util import load_config
+
+
+def _pipeline_entries(folder: Path) -> set[str]:
+    """The names that spaCy wrote in this folder, if it holds a pipeline."""
+    try:
+        components = load_config(folder / "config.cfg")["nlp"]["pipeline"]
+    except (OSError, ValueError, KeyError):
+        return set()
+    return {"config.cfg", "meta.json", "tokenizer", "vocab", *components}
+
 
 def check_replaceable(output: Path, keeping: Iterable[Path] = ()) -> None:
+    if Path.cwd().is_relative_to(output.resolve()):
+        raise ValueError(f"Writing {output} would replace the current folder. Name a new one.")
     if (output / "__init__.py").exists():
         raise ValueError(f"{output} is a Python package. Only the ship step writes to one.")
-    if output.exists() and any(output.iterdir()) and not (output / "meta.json").exists():
-        raise ValueError(f"{output} holds files that are not a pipeline. Name another folder.")
+    present = {path.name for path in output.iterdir()} if output.exists() else set()
+    if others := sorted(present - _pipeline_entries(output)):
+        raise ValueError(
+            f"{output} holds files that are not a pipeline's, such as {others[0]}. "
+            "Name another folder."
+        )
     for path in keeping:
         if path.exists() and path.resolve().is_relative_to(output.resolve()):
             raise ValueError(f"Writing {output} would replace {path}. Name another folder.")

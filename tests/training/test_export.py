@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 import spacy
@@ -47,13 +49,31 @@ def test_disagreement_stops_the_export(folder, monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [("__init__.py", "ship step"), ("a.txt", "not a pipeline")]
+    ("name", "cause"),
+    [
+        ("__init__.py", "ship step"),
+        *((name, "not a pipeline") for name in ("a.txt", "meta.json", "config.cfg")),
+    ],
 )
 def test_only_a_pipeline_folder_is_replaced(tmp_path, name, cause):
     (tmp_path / name).touch()
     with pytest.raises(ValueError, match=cause), replacing_pipeline(tmp_path):
         pass
     assert (tmp_path / name).exists()
+
+
+def test_neither_the_current_folder_nor_a_file_beside_a_pipeline_is_lost(tmp_path, monkeypatch):
+    for _ in range(2):
+        with replacing_pipeline(output := tmp_path / "ours") as draft:
+            spacy.blank("en").to_disk(draft)
+    (output / "notes.txt").touch()
+    with pytest.raises(ValueError, match=r"such as notes\.txt"), replacing_pipeline(output):
+        pass
+    (output / "notes.txt").unlink()
+    monkeypatch.chdir(output)
+    with pytest.raises(ValueError, match="current folder"), replacing_pipeline(Path()):
+        pass
+    assert (output / "meta.json").exists()
 
 
 def test_drifting_post_scores_stop_the_export(tiny_path, monkeypatch, tmp_path):
