@@ -1,29 +1,27 @@
 """A pipeline and a policy: text in, result out."""
 
 import math
-import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
 from copy import copy, deepcopy
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from .arrays import as_ranges
+from .arrays import as_ranges, cover_ranges, find_stretches
 from .encoders.onnx import set_effort, set_threads
-from .labels import OFFENSIVE, POST_ONLY, TOXIC, TYPES, label_to_type
+from .labels import EFFORTS, OFFENSIVE, POST_ONLY, TOXIC, TYPES, label_to_type
 from .policy.files import read_policy
-from .policy.verdict import Policy
-from .results import Found, Judgement, Result
+from .policy.names import read_choice
+from .policy.verdict import BLOCK, Defaults, Policy
+from .results import Result, ToxicSpan, Verdict
 from .scores import ScoredRanges
+from .spans.annotations import read_spans
+from .spans.forgiving import Rescorer
 from .spans.mapper import find_mapper
-from .spans.masking import hide
-from .spans.offsets import SPANS_KEY, char_mask
+from .spans.offsets import SPANS_KEY, get_ranges
 from .text.markup import Reading, read_markup
 from .textcat.stacker import Stacker
 
@@ -75,35 +73,91 @@ def load_pipeline(name: str | Path) -> Language:
         raise ValueError(f"The pipeline {name} cannot be loaded: {error}") from error
 
 
-class _SharedPipeline:
-    """Lends a pipeline to one moderator at a time, and forgets the words that it has seen."""
+class _Pipeline:
+    """A loaded pipeline, which any number of threads may run at once, each by its own policy."""
 
-    def __init__(self, nlp: Language) -> None:
-        self.nlp, self.mapper = nlp, find_mapper(nlp)
-        self._lock, self._zone, self._max_strings = threading.Lock(), ExitStack(), 0
+    def __init__(self, source: str | Path | Language, effort: str | None, threads: int) -> None:
+        self.nlp = nlp = deepcopy(source) if isinstance(source, Language) else load_pipeline(source)
+        if threads:
+            set_threads(nlp, threads)
+        if effort is not None:
+            set_effort(nlp, read_choice("effort", effort, EFFORTS))
+        self.mapper, probe = (mapper := find_mapper(nlp)), nlp("Hello")
+        self.spans_key = mapper.spans_key if mapper else SPANS_KEY
+        if not probe.cats.keys() & {TOXIC, OFFENSIVE} and self.spans_key not in probe.spans:
+            raise ValueError(f"{source} gives neither toxic spans nor a toxic score.")
+        self.labels = list(probe.cats)
+        pieces = ScoredRanges.from_doc(probe, mapper.scores_from).scores if mapper else {}
+        types = [*(k for k in TYPES if k in probe.cats), *filter(None, map(label_to_type, pieces))]
+        self.types = list(dict.fromkeys(types))
+        self.defaults = Defaults(span=mapper.threshold) if mapper else Defaults()
+        for _, pipe in nlp.pipeline:
+            if isinstance(pipe, Stacker) and pipe.label == OFFENSIVE:
+                self.defaults = self.defaults._replace(offensive=pipe.threshold)
+        self._forget()
 
-    def __reduce__(self) -> tuple[type, tuple[Language]]:
-        return type(self), (self.nlp,)
+    def _forget(self) -> None:
+        """spaCy keeps every word that it sees, so posts go into a vocabulary that is thrown away.
 
-    @contextmanager
-    def following(self, policy: Policy) -> Iterator[Language]:
-        # A memory zone frees what every thread has made in it.
-        with self._lock:
-            if len(self.nlp.vocab.strings) > self._max_strings:
-                self._zone.close()
-                self._zone.enter_context(self.nlp.memory_zone())
-                self._max_strings = len(self.nlp.vocab.strings) + _MAX_NEW_STRINGS
-            if self.mapper:
-                self.mapper.policy = policy
-            yield self.nlp
+        A memory zone would free the words of other threads' Docs too.
+        """
+        fresh = copy(self.nlp)
+        fresh.vocab, fresh.tokenizer = deepcopy((self.nlp.vocab, self.nlp.tokenizer))
+        self._current = fresh
+
+    def judge(self, texts: list[str], policy: Policy) -> list[Verdict]:
+        if not policy.markup and not policy.skip:
+            return list(self._run(texts, policy))
+        readings = [read_markup(text, policy.markup, policy.skip) for text in texts]
+        verdicts = self._run([reading.view.text for reading in readings], policy)
+        return list(map(_to_original, verdicts, readings, texts))
+
+    def _run(self, texts: list[str], policy: Policy) -> Iterator[Verdict]:
+        if len(self._current.vocab.strings) > len(self.nlp.vocab.strings) + _MAX_NEW_STRINGS:
+            self._forget()
+        nlp, mapper = self._current, self.mapper
+        if mapper is None:
+            yield from (self._judge_doc(doc, policy) for doc in nlp.pipe(texts))
+            return
+        rest = nlp.pipe_names[[pipe for _, pipe in nlp.pipeline].index(mapper) :]
+        for doc in nlp.pipe(texts, batch_size=_BATCH_POSTS, disable=rest):
+            verdict = mapper.judge(doc, policy, Rescorer(nlp, mapper.scores_from))
+            # Other components may add scores or spans to the mapper's.
+            if doc.cats or rest[1:]:
+                mapper.set_annotations([doc], [verdict])
+                doc = nlp(doc, disable=nlp.pipe_names[: -len(rest)] + rest[:1])
+                verdict = self._judge_doc(doc, policy, is_blocked=BLOCK in verdict.reasons)
+            yield verdict
+
+    def _judge_doc(self, doc: Doc, policy: Policy, *, is_blocked: bool = False) -> Verdict:
+        spans = read_spans(doc, self.spans_key)
+        spans = [s for s in spans if is_blocked or policy.shows(s, doc.cats, self.defaults)]
+        reasons = policy.find_reasons(doc.cats, spans, self.defaults) + [BLOCK] * is_blocked
+        spans = spans if reasons else []
+        marks = get_ranges(doc, self.spans_key) if spans else as_ranges([])
+        return Verdict(doc.text, doc.cats, reasons, spans, marks)
+
+
+def _to_original(verdict: Verdict, reading: Reading, text: str) -> Verdict:
+    """From the text that a reader sees to the post with its markup."""
+    if not verdict.spans:
+        return verdict._replace(text=text)
+    ranges = reading.view.to_original(as_ranges([(s["start"], s["end"]) for s in verdict.spans]))
+    spans: list[ToxicSpan] = [
+        {**span, "start": start, "end": end, "text": text[start:end]}
+        for span, (start, end) in zip(verdict.spans, ranges.tolist(), strict=True)
+        if start < end
+    ]
+    marked = reading.to_original(cover_ranges(verdict.marks, len(verdict.text)))
+    return verdict._replace(text=text, spans=spans, marks=find_stretches(marked))
 
 
 class Moderator:
     """Judges posts by a policy, and returns plain data. It is safe across threads, and pickles.
 
-    `pipeline` is a name, a folder or a loaded pipeline. A loaded one is copied, so that the policy
-    does not change it and its Docs outlive the words that the moderator forgets. `threads` is for
-    ONNX Runtime; 0 leaves the pipeline's own setting, as no `effort` does.
+    `pipeline` is a name, a folder or a loaded pipeline. A loaded one is copied, so that `effort`
+    and `threads` do not change it. `threads` is for ONNX Runtime; 0 leaves the pipeline's own
+    setting, as no `effort` does.
     """
 
     def __init__(
@@ -119,44 +173,28 @@ class Moderator:
         effort: str | None = None,
         threads: int = 0,
     ) -> None:
-        self._nlp = (
-            deepcopy(pipeline) if isinstance(pipeline, Language) else load_pipeline(pipeline)
-        )
-        if threads:
-            set_threads(self._nlp, threads)
-        self._shared = _SharedPipeline(self._nlp)
-        mapper, probe = self._shared.mapper, self._nlp("Hello")
-        self._spans_key = mapper.spans_key if mapper else SPANS_KEY
-        if not probe.cats.keys() & {TOXIC, OFFENSIVE} and self._spans_key not in probe.spans:
-            raise ValueError(f"{pipeline} gives neither toxic spans nor a toxic score.")
-        self.labels = list(probe.cats)
-        pieces = ScoredRanges.from_doc(probe, mapper.scores_from).scores if mapper else {}
-        types = [*(k for k in TYPES if k in probe.cats), *filter(None, map(label_to_type, pieces))]
-        own = mapper.policy if mapper else Policy()
-        for _, pipe in self._nlp.pipeline:
-            if isinstance(pipe, Stacker) and pipe.label == OFFENSIVE:
-                own = replace(own, offensive_threshold=pipe.threshold)
-        self._all_types, self._policy = list(dict.fromkeys(types)), own
+        self._pipeline = loaded = _Pipeline(pipeline, effort, threads)
+        self._policy = loaded.mapper.policy if loaded.mapper else Policy()
+        self.labels = loaded.labels
         self._amend(
-            thresholds=thresholds,
-            ignore=ignore,
-            allow=allow,
-            block=block,
-            markup=markup,
-            skip=skip,
-            effort=effort,
+            thresholds=thresholds, ignore=ignore, allow=allow, block=block, markup=markup, skip=skip
         )
         policy = self._policy
-        if policy.effort:
-            set_effort(self._nlp, policy.effort)
-        if not mapper and (policy.allow.entries or policy.block.entries or policy.ignore):
+        if not loaded.mapper and (policy.allow.entries or policy.block.entries or policy.ignore):
             raise ValueError(f"{pipeline} has no detox_span_mapper to apply word lists or ignore.")
 
     def _amend(self, **settings: Any) -> None:
-        labels = [*self._all_types, *(label for label in POST_ONLY if label in self.labels)]
+        types = self._pipeline.types
+        labels = [*types, *(label for label in POST_ONLY if label in self.labels)]
         self._policy = self._policy.amended(labels, **settings)
-        self.types = [kind for kind in self._all_types if kind not in self._policy.ignore]
-        self.threshold = self._policy.main_threshold(dict.fromkeys(self.labels, 0.0))
+        self.types = [kind for kind in types if kind not in self._policy.ignore]
+        main = OFFENSIVE if OFFENSIVE in self.labels and TOXIC not in self.labels else TOXIC
+        self.threshold = self._threshold(main) or 0.0
+        # The threshold for each of a result's scores that can be a reason.
+        self.thresholds = {k: t for k in self.labels if (t := self._threshold(k)) is not None}
+
+    def _threshold(self, label: str) -> float | None:
+        return self._policy.threshold(label, self.labels, self._pipeline.defaults)
 
     @classmethod
     def from_file(cls, path: str | Path, **overrides: Any) -> "Moderator":
@@ -177,22 +215,17 @@ class Moderator:
     @property
     def language(self) -> str:
         """The pipeline's language code, such as "en"."""
-        return self._nlp.lang or "xx"
-
-    @property
-    def thresholds(self) -> dict[str, float]:
-        """The threshold for each of a result's scores that can be a reason."""
-        return self._policy.thresholds_for(dict.fromkeys(self.labels, 0.0))
+        return self._pipeline.nlp.lang or "xx"
 
     @property
     def max_length(self) -> int:
-        return self._nlp.max_length
+        return self._pipeline.nlp.max_length
 
     def __call__(self, text: str) -> Result:
         """A missing or over-long post raises ValueError."""
         if problem := self.find_problem(text):
             raise ValueError(problem[0].upper() + problem[1:])
-        return self._judge([text])[0].to_result()
+        return self._pipeline.judge([str(text)], self._policy)[0].to_result()
 
     def pipe(self, texts: Iterable[Any]) -> Iterator[dict[str, Any]]:
         """A result for each post, in order. One that cannot be read has an `error`."""
@@ -215,43 +248,12 @@ class Moderator:
     def find_problem(self, text: Any) -> str | None:
         return find_problem(text, self.max_length)
 
-    def judge(self, texts: Iterable[Any]) -> Iterator[Judgement | str]:
-        """For each post, its unrounded result or its problem."""
+    def judge(self, texts: Iterable[Any]) -> Iterator[Verdict | str]:
+        """For each post, its verdict or its problem."""
         for batch in in_batches(texts, lambda text: text):
             problems = list(map(self.find_problem, batch))
-            posts = [text for text, problem in zip(batch, problems, strict=True) if not problem]
-            judgements = iter(self._judge(posts))
-            yield from (problem or next(judgements) for problem in problems)
-
-    def _judge(self, texts: list[str]) -> list[Judgement]:
-        markup, skip = self._policy.markup, self._policy.skip
-        readings = [read_markup(text, markup, skip) if markup or skip else None for text in texts]
-        read = (r.view.text if r else str(text) for text, r in zip(texts, readings, strict=True))
-        with self._shared.following(self._policy) as nlp:
-            docs = nlp.pipe(read, batch_size=_BATCH_POSTS)
-            return list(map(self._describe, map(str, texts), readings, docs))
-
-    def _describe(self, text: str, reading: Reading | None, doc: Doc) -> Judgement:
-        reasons, spans = self._policy.judge(doc.cats, self._read_spans(text, reading, doc))
-        masked = text
-        if spans:
-            marked = char_mask(doc, self._spans_key)
-            masked = hide(text, reading.to_original(marked) if reading else marked)
-        # The group refers back to the Doc, which can now be freed at once.
-        doc.spans.clear()
-        return Judgement(reasons, doc.cats, spans, masked)
-
-    def _read_spans(self, text: str, reading: Reading | None, doc: Doc) -> list[Found]:
-        if not (group := doc.spans.get(self._spans_key)):
-            return []
-        ranges = as_ranges([(span.start_char, span.end_char) for span in group])
-        if reading:
-            ranges = reading.view.to_original(ranges)
-        scores = np.asarray(group.attrs.get("scores", [1.0] * len(group)), float).tolist()
-        blocked = group.attrs.get("blocked", [False] * len(group))
-        rows = zip(group, ranges.tolist(), scores, blocked, strict=True)
-        return sorted(
-            Found(start, end, text[start:end], span.label_, score, span._.severity, is_blocked)
-            for span, (start, end), score, is_blocked in rows
-            if start < end
-        )
+            posts = [
+                str(text) for text, problem in zip(batch, problems, strict=True) if not problem
+            ]
+            verdicts = iter(self._pipeline.judge(posts, self._policy))
+            yield from (problem or next(verdicts) for problem in problems)

@@ -1,12 +1,11 @@
-"""The result for one post, as the Moderator, the command line and the service all give it."""
+"""The verdict on one post, and the plain data that every command and route gives for it."""
 
-from collections.abc import Mapping
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from .policy import verdict
+from .arrays import Ranges
 
 _DIGITS = 4
 _OFFSET = "Counts Unicode code points from 0, as Python does; not bytes or UTF-16 code units."
@@ -31,47 +30,38 @@ class Result(TypedDict):
     masked: Annotated[str, Field(description="The text with * for each character of a span.")]
 
 
-class Found(NamedTuple):
-    """A span of the original text, with its scores as the pipeline gave them."""
+class Verdict(NamedTuple):
+    """A clean post has no reasons and no spans. Scores are unrounded.
 
-    start: int
-    end: int
+    `marks` are the exact characters to hide. A span may hold more: markup, or the rest of a word.
+    """
+
     text: str
-    label: str
-    score: float
-    severity: float | None
-    blocked: bool = False
-
-
-class Judgement(NamedTuple):
+    cats: dict[str, float]
     reasons: list[str]
-    cats: Mapping[str, float]
-    spans: list[Found]
-    masked: str
+    spans: list[ToxicSpan]
+    marks: Ranges
 
     def to_result(self) -> Result:
-        spans = [
-            ToxicSpan(
-                start=span.start,
-                end=span.end,
-                text=span.text,
-                label=span.label,
-                score=round(span.score, _DIGITS),
-                severity=None if span.severity is None else round(span.severity, _DIGITS),
-            )
-            for span in self.spans
-        ]
         return Result(
             toxic=bool(self.reasons),
             reasons=self.reasons,
             scores={label: round(float(score), _DIGITS) for label, score in self.cats.items()},
-            spans=spans,
-            masked=self.masked,
+            spans=list(map(_round, self.spans)),
+            masked=hide(self.text, self.marks),
         )
 
 
-def overall_score(result: Result) -> float:
-    return verdict.overall_score(result["scores"], [Found(**span) for span in result["spans"]])
+def _round(span: ToxicSpan) -> ToxicSpan:
+    severity = span["severity"] and round(span["severity"], _DIGITS)
+    return {**span, "score": round(span["score"], _DIGITS), "severity": severity}
+
+
+def hide(text: str, marks: Ranges, char: str = "*") -> str:
+    shown = list(text) if len(marks) else []
+    for start, end in marks.tolist():
+        shown[start:end] = char * (end - start)
+    return "".join(shown) or text
 
 
 def split_at_spans(text: str, result: Result) -> list[tuple[str, ToxicSpan | None]]:

@@ -1,6 +1,9 @@
 import gc
 import json
+import multiprocessing
 import pickle
+import threading
+import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
@@ -10,11 +13,14 @@ import pytest
 import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from spacy.language import Language
+from spacy.tokens import Span
 
 from detox_spacy import Moderator, mask
 from detox_spacy import moderator as module
+from detox_spacy.encoders.sessions import run_all
 
-from .samples import any_markup, marked
+from .samples import any_markup, blank, marked
 
 POSTS = ["You idiot", "Thanks!", "", "Shit, I will kill you"]
 
@@ -54,7 +60,7 @@ def test_an_amended_moderator_shares_the_pipeline_and_leaves_the_first_alone(tin
     alike = Moderator(
         tiny_path, thresholds={"threat": 1, "insult": 1}, ignore=["profanity"], block=["thanks"]
     )
-    assert second._nlp is first._nlp
+    assert second._pipeline is first._pipeline
     assert (after := list(alike.pipe(POSTS))) != before
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda one: list(one.pipe(POSTS)), [second, first] * 10))
@@ -93,7 +99,8 @@ def test_an_endless_stream_forgets_its_words_and_spares_the_callers(monkeypatch,
     next(results)
     doc = tiny("zorblax idiot")
     assert all(result["spans"][-1]["label"] == "insult" for result in islice(results, 200))
-    assert len(moderator._nlp.vocab.strings) < before + 100
+    assert len(moderator._pipeline._current.vocab.strings) < before + 100
+    assert len(moderator._pipeline.nlp.vocab.strings) < before + 10
     assert (doc.text, marked(doc)) == ("zorblax idiot", ["idiot"])
 
 
@@ -114,10 +121,77 @@ def test_a_span_outlives_the_expression_that_made_its_doc(tiny):
     assert (groups[0][0].text, groups[0][0]._.score) == ("idiot", groups[0].attrs["scores"][0])
 
 
-def test_docs_that_own_their_spans_do_not_pile_up(tiny, monkeypatch):
-    monkeypatch.setattr("detox_spacy.spans.annotations._MAX_UNCOLLECTED_TOKENS", 200)
-    docs = [weakref.ref(doc) for doc in tiny.pipe(["idiot " * 20] * 300, batch_size=50)]
-    assert sum(doc() is not None for doc in docs) <= 100
+def test_a_doc_with_spans_is_freed_without_the_cycle_collector(tiny):
+    gc.disable()
+    try:
+        doc = tiny("You idiot")
+        assert doc.spans["toxic"][0].doc is doc
+        alive = weakref.ref(doc)
+        del doc
+        assert alive() is None
+        copy = weakref.ref(tiny("You idiot").spans["toxic"][0].doc)
+        assert copy() is None
+    finally:
+        gc.enable()
+
+
+BEGUN, RELEASED = threading.Event(), threading.Event()
+
+
+@Language.component("waits_on_request")
+def wait_on_request(doc):
+    if doc.text == "wait":
+        BEGUN.set()
+        assert RELEASED.wait(60)
+    return doc
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_post_that_is_being_scored_holds_up_no_other_thread_or_forked_process(tiny_path):
+    nlp = spacy.load(tiny_path)
+    nlp.add_pipe("waits_on_request", first=True)
+    moderator = Moderator(nlp)
+    expected = list(moderator.pipe(POSTS))
+
+    def judge():
+        assert list(moderator.pipe(POSTS)) == expected
+
+    with ThreadPoolExecutor(2) as pool:
+        waiting = pool.submit(moderator, "wait")
+        try:
+            assert BEGUN.wait(20)
+            (child := multiprocessing.get_context("fork").Process(target=judge)).start()
+            child.join(20)
+            child.kill()
+            assert child.exitcode == 0
+            pool.submit(judge).result(20)
+        finally:
+            RELEASED.set()
+    assert waiting.result()["toxic"] is False
+
+
+def test_sourced_and_pickled_components_still_score_a_post_without_its_allowed_word(tiny_path):
+    source = spacy.load(tiny_path, config={"components.detox_span_mapper.allow": ["shit"]})
+    mine = blank()
+    for name in source.pipe_names:
+        mine.add_pipe(name, source=source)
+    alone = source("I will kill you").cats
+    for nlp in (mine, pickle.loads(pickle.dumps(mine))):
+        assert nlp("Shit, I will kill you").cats == alone
+        assert Moderator(nlp)("Shit, I will kill you")["scores"] == pytest.approx(alone, abs=1e-4)
+
+
+@Language.component("marks_the_first_word")
+def mark_the_first_word(doc):
+    doc.spans["toxic"].append(Span(doc, 0, 1, "other"))
+    return doc
+
+
+def test_a_span_that_a_later_component_adds_is_in_the_result(tiny_path):
+    nlp = spacy.load(tiny_path)
+    nlp.add_pipe("marks_the_first_word")
+    result = Moderator(nlp, block=["soup"])("You are an idiot, see soup")
+    assert (result["masked"], result["reasons"][-1]) == ("*** are an *****, see ****", "block")
 
 
 @pytest.mark.parametrize("setting", [{"allow": ["shit"]}, {"ignore": ["profanity"]}])
@@ -159,3 +233,24 @@ def test_raising_the_threshold_never_adds_a_flag_or_a_marked_character(ladder, t
     )
     assert fewer <= more
     assert set(high["reasons"]) <= set(low["reasons"])
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_fork_waits_until_no_thread_is_inside_the_runtime():
+    inside = threading.Event()
+
+    def call(_):
+        inside.set()
+        time.sleep(0.2)
+        inside.clear()
+
+    def run_in_child():
+        assert not inside.is_set()
+        assert run_all(abs, [-1, -2], 2) == [1, 2]
+
+    threading.Thread(target=run_all, args=(call, [0], 1)).start()
+    assert inside.wait(20)
+    (child := multiprocessing.get_context("fork").Process(target=run_in_child)).start()
+    child.join(20)
+    child.kill()
+    assert child.exitcode == 0

@@ -10,8 +10,7 @@ from spacy.tokens import Doc
 from ..arrays import Floats, logit, sigmoid
 from ..labels import IDENTITY_ATTACK, THREAT, TOXIC, TYPES
 from ..pipes import FittedPipe
-from ..policy.verdict import Policy
-from ..scores import ScoredRanges
+from ..scores import ScoredRanges, check_fraction
 from .offsets import token_bounds, token_ranges
 
 # A few hundred decisions hold too few of these to show that a community accepts them.
@@ -64,7 +63,7 @@ class Adapter(FittedPipe):
     ) -> None:
         self.name = name
         self.scores_from = scores_from
-        self._policy = Policy(sure_score=sure_score)
+        self.sure_score = sure_score and check_fraction("sure_score", sure_score)
         self.weights: list[float] = []
         self.bias = 0.0
         self.words: dict[str, float] = {}
@@ -75,7 +74,7 @@ class Adapter(FittedPipe):
             raise ValueError(f"'{self.scores_from}' gives no post scores, so it cannot be adapted.")
         pieces = record.scores[TOXIC]
         worst, mean = pieces.max(initial=0), pieces.sum() / max(len(pieces), 1)
-        toxic = self._policy.score_post(record.cats, worst)[TOXIC]
+        toxic = record.score_post(self.sure_score)[TOXIC]
         types = [record.cats.get(label, 0.0) for label in TYPES]
         scores = _clipped_logit(np.array([toxic, *types, worst, mean]), _SMALLEST)
         return Features(

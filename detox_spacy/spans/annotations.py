@@ -1,18 +1,15 @@
-"""What the span mapper leaves on a Doc."""
+"""A verdict's spans on a Doc: writing them, and reading them back."""
 
-import gc
-from collections.abc import Sequence
 from typing import Any, cast
 
+import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
 
-from ..arrays import as_ranges
 from ..labels import SEVERITY
-from .candidates import Candidate
+from ..results import ToxicSpan, Verdict
 from .offsets import get_toxic_offsets, set_exact_ranges
 
 _SCORE = "score"
-_MAX_UNCOLLECTED_TOKENS = 200_000
 
 Doc.set_extension("toxic_offsets", getter=get_toxic_offsets, force=True)
 Span.set_extension(SEVERITY, default=None, force=True)
@@ -20,35 +17,61 @@ if not Span.has_extension(_SCORE):
     Span.set_extension(_SCORE, default=None)
 
 
-class _OwningGroup(SpanGroup):
-    """Keeps its Doc alive, which spaCy's does not, so that `nlp(text).spans[key][0]` works."""
+class _LastingGroup(SpanGroup):
+    """Outlives its Doc, which spaCy's does not, so that `nlp(text).spans[key][0]` works.
 
-    _uncollected_tokens = 0
+    It falls back on a copy. To hold the Doc itself would be a cycle, and Docs would then pile up
+    for a collector that counts objects and not their size.
+    """
 
-    def own(self, doc: Doc) -> None:
-        self._owner = doc
-        # Such a Doc waits for the cycle collector, which counts objects and not their size.
-        _OwningGroup._uncollected_tokens += len(doc)
-        if _OwningGroup._uncollected_tokens > _MAX_UNCOLLECTED_TOKENS and gc.isenabled():
-            _OwningGroup._uncollected_tokens = 0
-            gc.collect()
+    def keep_copy(self) -> None:
+        doc = self.doc
+        # The extension attributes are shared, which is cheaper and keeps them up to date.
+        shared, doc.user_data = doc.user_data, {}
+        self._copy = doc.copy()
+        doc.user_data = self._copy.user_data = shared
+
+    @property
+    def doc(self) -> Doc:
+        try:
+            return super().doc
+        except RuntimeError:
+            return self._copy
 
 
-def write_spans(doc: Doc, spans_key: str, found: Sequence[Candidate], *, exact: bool) -> None:
-    spans = [Span(doc, span.start, span.end, span.label) for span in found]
-    for span, candidate in zip(spans, found, strict=True):
-        span._.set(_SCORE, candidate.score)
-        span._.set(SEVERITY, candidate.severity)
+def write_spans(doc: Doc, spans_key: str, verdict: Verdict, *, exact: bool) -> None:
+    spans = []
+    for found in verdict.spans:
+        spans.append(
+            span := cast(Span, doc.char_span(found["start"], found["end"], found["label"]))
+        )
+        span._.set(_SCORE, found["score"])
+        span._.set(SEVERITY, found["severity"])
     for name in (_SCORE, SEVERITY):
         # Doc.to_json refuses an attribute that nothing in the Doc has, as in a clean post.
         if not spans and not Doc.has_extension(name):
             cast(Any, doc.user_data)["._.", name, None, None] = None
-    scores = [span.score for span in found]
-    group = _OwningGroup(doc, name=spans_key, spans=spans, attrs={"scores": scores})
-    if spans:
-        group.own(doc)
-    if any(span.blocked for span in found):
-        group.attrs["blocked"] = [span.blocked for span in found]
+    attrs = {"scores": [found["score"] for found in verdict.spans]}
+    group = (_LastingGroup if spans else SpanGroup)(doc, name=spans_key, spans=spans, attrs=attrs)
+    if isinstance(group, _LastingGroup):
+        group.keep_copy()
     if exact:
-        set_exact_ranges(group, as_ranges([pair for span in found for pair in span.ranges]))
+        set_exact_ranges(group, verdict.marks)
     doc.spans[spans_key] = group
+
+
+def read_spans(doc: Doc, spans_key: str) -> list[ToxicSpan]:
+    """Any component may have written them. One that has no score is certain."""
+    group: Any = doc.spans.get(spans_key) or SpanGroup(doc)
+    scores = np.asarray(group.attrs.get("scores", []), float).tolist() + [1.0] * len(group)
+    return [
+        ToxicSpan(
+            start=span.start_char,
+            end=span.end_char,
+            text=span.text,
+            label=span.label_,
+            score=score,
+            severity=span._.severity,
+        )
+        for span, score in sorted(zip(group, scores, strict=False))
+    ]

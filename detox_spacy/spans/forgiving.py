@@ -1,10 +1,11 @@
 """Scores a post without the words that a policy allows or ignores, so that they excuse no other."""
 
 from collections.abc import Callable, Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import regex
+from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..arrays import Bools, Ranges, cover_ranges, find_stretches
@@ -14,8 +15,8 @@ from ..scores import ScoredRanges
 from ..text.view import View
 from .offsets import share_covered, widen_to_tokens
 
-# Scores another text with the same models, if they are at hand.
-Rescore = Callable[[str], ScoredRanges | None]
+# Takes a post and another version of its text. It gives None if the models are not at hand.
+Rescore = Callable[[Doc, str], ScoredRanges | None]
 
 # One rude word draws the score away from the next, which shows once the first is gone.
 _MAX_ROUNDS = 3
@@ -26,6 +27,26 @@ _FAINT = 0.1
 _STAND_INS = {"en": "awful", "es": "horrible"}
 _CLAUSE_START = regex.compile(r"(?<=(?:^|[.,!?¡¿;:\n])\s{0,8})")
 _CLAUSE_END = regex.compile(r"[.,!?;:]++\s*+|\s*+$")
+
+
+@dataclass
+class Rescorer:
+    """Runs a pipeline as far as the component named `scores_from`."""
+
+    nlp: Language
+    scores_from: str
+
+    def __call__(self, post: Doc, text: str) -> ScoredRanges | None:
+        names = [getattr(pipe, "name", name) for name, pipe in self.nlp.components]
+        if self.scores_from not in names:
+            return None
+        doc = self.nlp.tokenizer(text)
+        for name, pipe in self.nlp.components[: names.index(self.scores_from) + 1]:
+            # A caller may run one component at a time, with the others disabled.
+            if name not in self.nlp.disabled or ScoredRanges.is_on(post, name):
+                doc = pipe(doc)
+        is_scored = ScoredRanges.is_on(doc, self.scores_from)
+        return ScoredRanges.from_doc(doc, self.scores_from) if is_scored else None
 
 
 def forgive(
@@ -44,9 +65,9 @@ def forgive(
         if not (blamed & ~removed).any():
             break
         removed |= blamed
-        record = _read(text, removed, "", rescore) or _scale_down(record, removed)
+        record = _read(doc, text, removed, "", rescore) or _scale_down(record, removed)
     if removed.any() and IDENTITY_ATTACK in record.cats.keys() - policy.ignore:
-        softened = _read(text, removed, _STAND_INS.get(doc.lang_, _STAND_INS["en"]), rescore)
+        softened = _read(doc, text, removed, _STAND_INS.get(doc.lang_, _STAND_INS["en"]), rescore)
         if softened and _is_worse_attack(softened, record):
             record = softened
     if not (forgiven := removed | cover_ranges(allowed, len(text))).any():
@@ -69,7 +90,9 @@ def _find_blamed(
     return cover_ranges(words, length)
 
 
-def _read(text: str, removed: Bools, stand_in: str, rescore: Rescore) -> ScoredRanges | None:
+def _read(
+    doc: Doc, text: str, removed: Bools, stand_in: str, rescore: Rescore
+) -> ScoredRanges | None:
     """An exclamation that stands alone always goes whole, with its punctuation."""
     edits, position = [], 0
     for start, end in find_stretches(removed).tolist():
@@ -80,7 +103,7 @@ def _read(text: str, removed: Bools, stand_in: str, rescore: Rescore) -> ScoredR
     if stand_in and not any(replacement for *_, replacement in edits):
         return None
     view = View.of(text).edit(edits)
-    record = rescore(view.text)
+    record = rescore(doc, view.text)
     return record and replace(record, ranges=view.to_original(record.ranges))
 
 

@@ -1,9 +1,6 @@
 """`detox_span_mapper`: from a tagger's scores to spans and post scores."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
-from functools import partial
-from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -13,16 +10,16 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..arrays import Bools
-from ..labels import SPAN_TYPES, TOXIC
-from ..policy.verdict import Policy
+from ..labels import SPAN_TYPES, TOXIC, UNTYPED
+from ..policy.verdict import BLOCK, Defaults, Policy
 from ..policy.word_lists import WordList
-from ..scores import ScoredRanges
-from . import candidates
+from ..results import Verdict
+from ..scores import ScoredRanges, check_fraction
 from .annotations import write_spans
-from .candidates import Candidate
 from .decoders import Decoder
-from .forgiving import forgive
-from .offsets import SPANS_KEY, share_covered
+from .forgiving import Rescore, Rescorer, forgive
+from .marks import Mark, describe, find_runs, group_marks, join_marks, score_words, trim_runs
+from .offsets import SPANS_KEY, share_covered, widen_to_tokens
 
 
 @Language.factory(
@@ -68,89 +65,103 @@ class SpanMapper(Pipe):
         fill_gaps: bool,
         whole_words: bool,
         trim: bool,
+        keep_emoji: bool,
         allow: list[str],
         block: list[str],
+        sure_score: float | None,
         scorer: Callable | None,
-        sure_score: float | None = None,
-        keep_emoji: bool = False,
     ) -> None:
+        """
+        scores_from: The name of the tagger, ensemble or adapter whose scores are read.
+        spans_key: The span group that is written.
+        threshold: The lowest score that a span may have, unless a policy says otherwise.
+        decoder: Chooses the words or pieces to mark, from their scores.
+        fill_gaps: Whether chosen neighbours make one span, with the characters between them.
+        whole_words: Whether the decoder sees tokens, each with its best piece's score, or pieces.
+        trim: Whether to drop punctuation from the ends of spans, and join only across spaces.
+        keep_emoji: Whether trimming counts an emoji as a word, for a model that reads their names.
+        allow: Words and phrases never to mark. The post is scored again without them.
+        block: Words and phrases always to mark.
+        sure_score: A word that scores this much raises its post's "toxic" to at least 0.5.
+        scorer: Gives the figures of `nlp.evaluate`.
+        """
         # A label that is first added inside a memory zone would be freed with it.
         for label in SPAN_TYPES:
             nlp.vocab.strings.add(label)
-        self.nlp = nlp
         self.name = name
         self.scores_from = scores_from
         self.spans_key = spans_key
-        self.policy = Policy(
-            span_threshold=threshold,
-            sure_score=sure_score,
-            allow=WordList(allow, "allow", nlp.lang or "en"),
-            block=WordList(block, "block", nlp.lang or "en"),
-        )
+        self.threshold = check_fraction("threshold", threshold)
         self.decoder: Decoder = decoder
         self.fill_gaps = fill_gaps
         self.whole_words = whole_words
         self.trim = trim
         self.keep_emoji = keep_emoji
+        self.policy = Policy(
+            allow=WordList(allow, "allow", nlp.lang or "en"),
+            block=WordList(block, "block", nlp.lang or "en"),
+        )
+        self.sure_score = sure_score and check_fraction("sure_score", sure_score)
         self.scorer = scorer
-
-    @property
-    def threshold(self) -> float:
-        return self.policy.span_threshold
-
-    @threshold.setter
-    def threshold(self, value: float) -> None:
-        self.policy = replace(self.policy, span_threshold=value)
+        self.rescore: Rescore = Rescorer(nlp, scores_from)
 
     def __call__(self, doc: Doc) -> Doc:
-        cats, spans = self.predict(doc, self.policy)
-        write_spans(doc, self.spans_key, spans, exact=not self.whole_words)
-        doc.cats.update(cats)
+        self.set_annotations([doc], [self.judge(doc, self.policy, self.rescore)])
         return doc
 
-    def predict(self, doc: Doc, policy: Policy) -> tuple[dict[str, float], list[Candidate]]:
+    def predict(self, docs: Iterable[Doc], policy: Policy | None = None) -> list[Verdict]:
+        """The Docs are left as they are. The default policy has only `allow` and `block`."""
+        return [self.judge(doc, policy or self.policy, self.rescore) for doc in docs]
+
+    def set_annotations(self, docs: Iterable[Doc], verdicts: Iterable[Verdict]) -> None:
+        for doc, verdict in zip(docs, verdicts, strict=True):
+            doc.cats.update(verdict.cats)
+            write_spans(doc, self.spans_key, verdict, exact=not self.whole_words)
+
+    def judge(self, doc: Doc, policy: Policy, rescore: Rescore) -> Verdict:
         record = ScoredRanges.from_doc(doc, self.scores_from)
         if TOXIC not in record.scores:
             raise ValueError(f"'{self.scores_from}' gives no '{TOXIC}' scores to map to spans.")
-        record, forgiven = forgive(doc, record, policy, partial(self._rescore, doc))
-        worst_word = 0.0 if policy.sure_score is None else record.scores[TOXIC].max(initial=0)
-        cats = policy.score_post(record.cats, worst_word)
-        spans: list[Candidate] = []
+        record, forgiven = forgive(doc, record, policy, rescore)
+        cats, defaults = record.score_post(self.sure_score), Defaults(span=self.threshold)
+        text, spans, marks = doc.text, [], []
         if not policy.is_plainly_clean(cats):
-            spans = policy.judge(cats, self._decode(doc, record, forgiven))[1]
+            groups = group_marks(doc, self._decode(doc, text, record, forgiven))
+            for group, span in zip(groups, describe(doc, text, groups, record), strict=True):
+                if policy.shows(span, cats, defaults):
+                    spans.append(span)
+                    marks += group
+        if not (reasons := policy.find_reasons(cats, spans, defaults)):
+            spans, marks = [], []
         if policy.block.entries and len(blocked := policy.find_blocked(doc)):
             cats[TOXIC] = 1.0
-            spans = candidates.merge(spans + candidates.make_blocked(doc, blocked))
-            candidates.describe(spans, record, without=policy.ignore)
-        return cats, spans
+            marks += [
+                Mark(start, end, 1.0) for start, end in widen_to_tokens(doc, blocked).tolist()
+            ]
+            spans = describe(doc, text, group_marks(doc, marks), record)
+            for span in spans:
+                span["label"] = UNTYPED if span["label"] in policy.ignore else span["label"]
+            reasons = [*policy.find_reasons(cats, spans, defaults), BLOCK]
+        return Verdict(text, cats, reasons, spans, join_marks(marks))
 
-    def _rescore(self, original: Doc, text: str) -> ScoredRanges | None:
-        """Run the components before this one on another version of a post."""
-        doc = self.nlp.tokenizer(text)
-        for name, pipe in takewhile(lambda named: named[1] is not self, self.nlp.components):
-            if name not in self.nlp.disabled or ScoredRanges.is_on(original, name):
-                doc = pipe(doc)
-        is_scored = ScoredRanges.is_on(doc, self.scores_from)
-        return ScoredRanges.from_doc(doc, self.scores_from) if is_scored else None
-
-    def _decode(self, doc: Doc, record: ScoredRanges, forgiven: Bools | None) -> list[Candidate]:
+    def _decode(
+        self, doc: Doc, text: str, record: ScoredRanges, forgiven: Bools | None
+    ) -> list[Mark]:
         ranges, scores = record.ranges, record.scores[TOXIC]
         if self.whole_words:
-            ranges, scores = candidates.score_words(doc, ranges, scores)
+            ranges, scores = score_words(doc, ranges, scores)
         if not len(ranges):
             return []
         free = np.True_ if forgiven is None else share_covered(ranges, forgiven) == 0
         chosen = self.decoder(ranges, scores * free) & free
         # Gap filling must not bridge a forgiven word that the tagger did not read.
-        text = doc.text if self.trim or forgiven is not None else None
-        runs = candidates.find_runs(ranges, chosen, text)
-        if self.trim and text:
-            runs = candidates.trim_runs(
-                runs, ranges, record.ranges, text, keep_emoji=self.keep_emoji
-            )
-        spans = candidates.make_candidates(doc, runs, ranges, scores, fill_gaps=self.fill_gaps)
-        candidates.describe(spans, record)
-        return spans
+        runs = find_runs(ranges, chosen, text if self.trim or forgiven is not None else None)
+        if self.trim:
+            runs = trim_runs(runs, ranges, record.ranges, text, keep_emoji=self.keep_emoji)
+        return [
+            Mark(int(ranges[run[0], 0]), int(ranges[run, 1].max()), float(scores[run].max()))
+            for run in (runs if self.fill_gaps else ([i] for run in runs for i in run))
+        ]
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         if self.scorer is None:

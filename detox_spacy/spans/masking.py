@@ -4,13 +4,8 @@ from collections.abc import Callable
 
 from spacy.tokens import Doc, Span
 
-from ..arrays import Bools
-from .offsets import SPANS_KEY, char_mask
-
-
-def hide(text: str, hidden: Bools, char: str = "*") -> str:
-    pairs = zip(text, hidden.tolist(), strict=True)
-    return "".join(char if is_hidden else shown for shown, is_hidden in pairs)
+from ..results import hide
+from .offsets import SPANS_KEY, get_ranges
 
 
 def mask(
@@ -27,7 +22,7 @@ def mask(
         raise ValueError(f"char must be one character, not {char!r}. Pass it as the replacement.")
     text = doc.text
     if replacement is None:
-        return hide(text, char_mask(doc, spans_key), char)
+        return hide(text, get_ranges(doc, spans_key), char)
     parts, position = [], 0
     for span in sorted(doc.spans[spans_key], key=lambda span: (span.start, -span.end)):
         # Another component may have added a span that overlaps the last.

@@ -183,12 +183,9 @@ def fit_decoder(
     """
     thresholds = [min_threshold, *(step for step in THRESHOLDS if step > min_threshold)]
     # No decoder is asked about a plainly clean post, so it scores the same in every trial.
-    policy = mapper.policy
-    examples = [
-        eg
-        for eg in examples
-        if not policy.is_plainly_clean(mapper.predict(eg.predicted, policy)[0])
-    ] or examples
+    verdicts = mapper.predict(eg.predicted for eg in examples)
+    in_doubt = [not mapper.policy.is_plainly_clean(verdict.cats) for verdict in verdicts]
+    examples = list(compress(examples, in_doubt)) or examples
     trials = []
     for decoder in _DECODERS:
         mapper.decoder = resolve(decoder)

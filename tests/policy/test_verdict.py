@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detox_spacy.policy.verdict import Policy, overall_score
-from detox_spacy.results import Found
+from detox_spacy.policy.verdict import Defaults, Policy, overall_score
 
 LABELS = ["toxic", "insult", "threat"]
 fractions = st.sampled_from([0, 0.1, 0.25, 0.3, 0.5, 0.6, 0.9, 1])
@@ -16,11 +15,14 @@ any_cats = st.just({}) | st.lists(fractions, min_size=3, max_size=3).map(
 
 
 def found(spans):
-    return [Found(i, i + 1, "", label, score, None) for i, (label, score) in enumerate(spans)]
+    return [{"start": i, "label": label, "score": score} for i, (label, score) in enumerate(spans)]
 
 
 def judge(cats, spans, **thresholds):
-    return Policy(thresholds=thresholds, span_threshold=0.25).judge(cats, found(spans))
+    policy, defaults = Policy(thresholds=thresholds), Defaults(span=0.25)
+    shown = [span for span in found(spans) if policy.shows(span, cats, defaults)]
+    reasons = policy.find_reasons(cats, shown, defaults)
+    return reasons, [span["start"] for span in shown if reasons]
 
 
 @pytest.mark.parametrize(
@@ -51,12 +53,11 @@ def test_raising_a_threshold_never_adds_a_reason_or_a_span(cats, spans, low, dat
 
 @given(any_cats, any_spans, fractions.filter(bool))
 def test_the_overall_score_is_the_highest_threshold_that_flags(cats, spans, threshold):
-    reasons, shown = judge(cats, spans, toxic=threshold)
+    reasons, _ = judge(cats, spans, toxic=threshold)
     assert bool(reasons) == (overall_score(cats, found(spans)) >= threshold)
-    assert reasons or not shown
 
 
 def test_a_classifier_has_its_stackers_threshold_unless_one_is_given():
-    assert Policy(offensive_threshold=0.3).judge({"offensive": 0.4}, [])[0] == ["offensive"]
-    strict = Policy(offensive_threshold=0.3, thresholds={"toxic": 0.5})
-    assert strict.judge({"offensive": 0.4}, [])[0] == []
+    post = {"offensive": 0.4}, [], Defaults(offensive=0.3)
+    assert Policy().find_reasons(*post) == ["offensive"]
+    assert Policy(thresholds={"toxic": 0.5}).find_reasons(*post) == []

@@ -57,7 +57,7 @@ def test_a_forgiven_word_gets_a_stand_in_of_the_pipelines_language(lang, stand_i
     doc, read = spacy.blank(lang)("damn elves"), []
     cats = {"toxic": 0.9, "identity_attack": 0.9}
     record = ScoredRanges(ranges=as_ranges([(0, 4)]), scores={"toxic": np.ones(1)}, cats=cats)
-    forgive(doc, record, Policy(allow=WordList(["damn"])), read.append)
+    forgive(doc, record, Policy(allow=WordList(["damn"])), lambda _, text: read.append(text))
     assert read == [" elves", f"{stand_in} elves"]
 
 
@@ -177,6 +177,7 @@ def test_mask_offers_a_character_a_string_or_a_function():
 def test_a_lower_threshold_finds_the_spans_of_the_posts_that_it_flags():
     doc = judge("an idiot", toxic=0.35)
     mapper = NLP.create_pipe("detox_span_mapper")
-    assert mapper.predict(doc, mapper.policy)[1] == []
-    (span,) = mapper.predict(doc, replace(mapper.policy, thresholds={"toxic": 0.3}))[1]
-    assert span.ranges == [[3, 8]]
+    assert mapper.predict([doc])[0].spans == []
+    (verdict,) = mapper.predict([doc], replace(mapper.policy, thresholds={"toxic": 0.3}))
+    assert (verdict.reasons, verdict.marks.tolist()) == (["toxic", "insult"], [[3, 8]])
+    assert marked(doc) == []

@@ -94,7 +94,7 @@ def create_app(
     )
     lock, metrics = Lock(key), Metrics()
     intake = Intake(pipelines, metrics)
-    scheduler = Scheduler(pipelines.moderators, max_requests=max_requests, metrics=metrics)
+    scheduler = Scheduler(max_requests=max_requests, metrics=metrics)
     analysis.add_routes(app, intake, scheduler)
     perspective.add_routes(
         app, intake, scheduler, lock=lock, drop_unsupported=drop_unsupported, public_url=public_url

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..languages import Pipelines
 from .errors import ApiError
 from .metrics import Metrics
-from .scheduler import Post
+from .scheduler import Submission
 
 
 class Intake:
@@ -20,7 +20,7 @@ class Intake:
     def detect(self, text: str) -> str:
         return self._pipelines.detect(text) or self._pipelines.first.language
 
-    def admit(self, text: str, place: str, languages: Sequence[str] = ()) -> Post:
+    def admit(self, text: str, place: str, languages: Sequence[str] = ()) -> Submission:
         """`place` names the text in an error."""
         moderator = self._pipelines.choose(text, languages)
         # Clients take a refusal for a pass, and detection can be wrong: the post is still judged.
@@ -29,4 +29,4 @@ class Intake:
             moderator = self._pipelines.first
         if problem := moderator.find_problem(text):
             raise ApiError(f"{place}: {problem}", kind="COMMENT_TOO_LONG")
-        return Post(moderator, text)
+        return Submission(moderator, text)

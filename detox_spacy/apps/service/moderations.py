@@ -8,7 +8,8 @@ from pydantic import BaseModel, Field, model_validator
 
 from ...labels import IDENTITY_ATTACK, SEXUAL, THREAT, TOXIC
 from ...moderator import Moderator
-from ...results import Result, overall_score
+from ...policy.verdict import overall_score
+from ...results import Result
 from .bodies import MAX_TEXTS, describe_body, parse_body
 from .errors import ERROR_REPLIES, ApiError, json_response
 from .intake import Intake
@@ -64,7 +65,7 @@ def _read_texts(items: list[str | Part]) -> list[str]:
 
 
 def _describe(result: Result) -> dict[str, Any]:
-    scores = {**result["scores"], TOXIC: result["scores"].get(TOXIC, overall_score(result))}
+    scores = {TOXIC: overall_score(result["scores"], result["spans"]), **result["scores"]}
     reached = set(result["reasons"]) - {TOXIC}
     # Whatever else makes a post toxic has no category of its own.
     if set(result["reasons"]) - {SEXUAL}:

@@ -1,16 +1,15 @@
 """Decides whose posts run next, so that short requests do not wait behind long ones.
 
 A post cannot be interrupted, and the longest take seconds. So there are two lanes, each with its
-own thread and its own copy of the pipelines.
+own thread.
 """
 
 import asyncio
 import heapq
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple, cast
@@ -30,7 +29,9 @@ _POST_CHARACTERS = 30
 logger = logging.getLogger(__name__)
 
 
-class Post(NamedTuple):
+class Submission(NamedTuple):
+    """A post, and who is to judge it."""
+
     moderator: Moderator
     text: str
 
@@ -41,7 +42,7 @@ class Post(NamedTuple):
 
 @dataclass(eq=False)
 class _Job:
-    posts: Sequence[Post]
+    posts: Sequence[Submission]
     answer: asyncio.Future[list[Result]]
     results: dict[int, Result] = field(default_factory=dict)
 
@@ -53,11 +54,11 @@ class _Entry(NamedTuple):
     place: int
 
     @property
-    def post(self) -> Post:
+    def post(self) -> Submission:
         return self.job.posts[self.place]
 
 
-def _judge(posts: list[Post]) -> list[Result]:
+def _judge(posts: list[Submission]) -> list[Result]:
     texts = defaultdict(list)
     for moderator, text in posts:
         texts[moderator].append(text)
@@ -78,7 +79,7 @@ class _Lane:
         self._task: asyncio.Task[None] | None = None
         metrics.waiting.labels(name).set_function(lambda: sum(self._sizes.values()))
 
-    async def judge(self, posts: Sequence[Post]) -> list[Result]:
+    async def judge(self, posts: Sequence[Submission]) -> list[Result]:
         size = sum(len(post.text) for post in posts)
         is_full = len(self._sizes) >= self._max_jobs
         if is_full or size + sum(self._sizes.values()) > _MAX_WAITING_CHARACTERS:
@@ -134,24 +135,20 @@ class _Lane:
 
 
 class Scheduler:
-    def __init__(
-        self, moderators: Iterable[Moderator], *, max_requests: int, metrics: Metrics
-    ) -> None:
-        self._twins = {moderator: deepcopy(moderator) for moderator in moderators}
+    def __init__(self, *, max_requests: int, metrics: Metrics) -> None:
         self._short = _Lane("short", max_requests, metrics)
         # Long requests leave some of the turns to short ones.
         self._long = _Lane("long", max_requests - max_requests // 4, metrics)
 
     async def judge(
-        self, posts: Sequence[Post], amend: Callable[[Moderator], Moderator] = lambda same: same
+        self,
+        posts: Sequence[Submission],
+        amend: Callable[[Moderator], Moderator] = lambda same: same,
     ) -> list[Result]:
         """`amend` gives a moderator the request's own policy."""
         if not posts:
             return []
         is_short = sum(post.cost for post in posts) <= _SHORT_CHARACTERS
-        judges = {
-            named: amend(named if is_short else self._twins[named])
-            for named in {post.moderator for post in posts}
-        }
+        judges = {named: amend(named) for named in {post.moderator for post in posts}}
         lane = self._short if is_short else self._long
-        return await lane.judge([Post(judges[named], text) for named, text in posts])
+        return await lane.judge([Submission(judges[named], text) for named, text in posts])

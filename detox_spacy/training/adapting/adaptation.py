@@ -55,7 +55,7 @@ def _settings(nlp: Language) -> dict[str, object]:
             "That pipeline is already adapted. Adapt the original again, with the old files of "
             "decisions and the new."
         )
-    return {"scores_from": mapper.scores_from, "sure_score": mapper.policy.sure_score}
+    return {"scores_from": mapper.scores_from, "sure_score": mapper.sure_score}
 
 
 def load_at_effort(pipeline: str, effort: str | None) -> Language:

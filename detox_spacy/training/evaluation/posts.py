@@ -97,8 +97,9 @@ def post_tables(examples: Sequence[Example], mapper: SpanMapper) -> dict[str, Ta
     """The tables that both the pipeline and the corpus have the labels for."""
     examples = [eg for eg in examples if TOXIC in eg.reference.cats and TOXIC in eg.predicted.cats]
     everything = replace(mapper.policy, thresholds={TOXIC: 0})
+    found = mapper.predict((eg.predicted for eg in examples), everything)
     judged = [
-        Judged(eg.reference.cats, *mapper.predict(eg.predicted, everything)) for eg in examples
+        Judged(eg.reference.cats, v.cats, v.spans) for eg, v in zip(examples, found, strict=True)
     ]
     verdicts = Verdicts.of(judged)
     marked = np.array([len(eg.predicted.spans[mapper.spans_key]) > 0 for eg in examples])

@@ -1,14 +1,14 @@
 """The figures of a pipeline's spans against gold ones."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from copy import copy
 from statistics import fmean
 from typing import Any
 
 import numpy as np
 from spacy.training import Example
 
-from ...arrays import Floats
+from ...arrays import Floats, cover_ranges
 from ...spans.mapper import SpanMapper
 from ...spans.offsets import char_mask
 from ...spans.scorer import compare_masks, score_post
@@ -35,14 +35,16 @@ def f1_by_threshold(
     mapper: SpanMapper, examples: Sequence[Example], thresholds: Sequence[float]
 ) -> list[float]:
     f1s: list[list[float]] = [[] for _ in thresholds]
-    unfiltered = replace(mapper.policy, span_threshold=0)
-    for example in examples:
+    unfiltered = copy(mapper)
+    unfiltered.threshold = 0
+    verdicts = unfiltered.predict(example.predicted for example in examples)
+    for example, verdict in zip(examples, verdicts, strict=True):
         gold = char_mask(example.reference, mapper.spans_key)
-        n_gold = int(gold.sum())
+        n_gold, marked = int(gold.sum()), cover_ranges(verdict.marks, len(gold))
         ranges = [
-            (span.score, end - start, int(gold[start:end].sum()))
-            for span in mapper.predict(example.predicted, unfiltered)[1]
-            for start, end in span.ranges
+            (span["score"], int(marked[inside].sum()), int((marked[inside] & gold[inside]).sum()))
+            for span in verdict.spans
+            for inside in [slice(span["start"], span["end"])]
         ]
         for scores, threshold in zip(f1s, thresholds, strict=True):
             predicted = sum(length for score, length, _ in ranges if score >= threshold)

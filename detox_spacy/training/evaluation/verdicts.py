@@ -7,7 +7,8 @@ import numpy as np
 
 from ...arrays import Bools, Floats
 from ...labels import POST_CUTOFF, TOXIC
-from ...policy.verdict import Cats, Marked, overall_score, reach
+from ...policy.verdict import Cats, overall_score, reach
+from ...results import ToxicSpan
 
 # Thresholds are offered to this many decimals.
 _SCALE = 10_000
@@ -18,7 +19,7 @@ class Judged(NamedTuple):
 
     gold: Cats
     cats: Cats
-    spans: Sequence[Marked]
+    spans: Sequence[ToxicSpan]
 
 
 class Point(TypedDict):

@@ -7,7 +7,8 @@ from itertools import accumulate
 from typing import Any
 
 from ....labels import IDENTITY_ATTACK, SEVERE_TOXIC, SEXUAL, THREAT, TOXIC
-from ....results import Result, overall_score
+from ....policy.verdict import overall_score
+from ....results import Result
 from ..errors import ApiError
 from .messages import AnalyzeCommentRequest, AttributeParameters
 
@@ -81,7 +82,7 @@ def score_attributes(
     scores = {}
     for name, threshold in thresholds.items():
         label = _label_of(name)
-        summary = result["scores"].get(label, overall_score(result))
+        summary = result["scores"].get(label, overall_score(result["scores"], result["spans"]))
         if summary < threshold:
             continue
         spans = [(0, len(request.comment.text), summary)]

@@ -12,7 +12,7 @@ from ..bodies import describe_body
 from ..errors import ERROR_REPLIES, ApiError, json_response
 from ..intake import Intake
 from ..keys import Lock, find_keys, keys_of
-from ..scheduler import Post, Scheduler
+from ..scheduler import Scheduler, Submission
 from .comments import choose_attributes, score_attributes
 from .discovery import ANALYZE_PATH, BATCH_PATH, SUGGEST_PATH, VERSION, discovery_document
 from .fields import Paths, parse_fields, select
@@ -28,7 +28,7 @@ Item = TypeVar("Item")
 class _Plan(NamedTuple):
     """The post that a call needs judged, if any, and how to answer it."""
 
-    post: Post | None
+    post: Submission | None
     answer: Callable[[Result | None], Response]
 
 
