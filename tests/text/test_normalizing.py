@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from detox_spacy.arrays import as_ranges
-from detox_spacy.text.lexicon import Lexicon
-from detox_spacy.text.normalizing import Normalizer
+from detox_spacy.text.normalizing import make_normalizer, make_syntax_normalizer
 
 from ..samples import any_text, blank
 
@@ -23,13 +22,18 @@ COMMON = [
     "liberal",
     "cop",
 ]
-NORMALIZE = Normalizer(Lexicon(RUDE, COMMON))
+NORMALIZERS = {"v1": make_normalizer(), "v2": make_syntax_normalizer()}
+for normalizer in NORMALIZERS.values():
+    normalizer.load_words({"rude": RUDE, "common": COMMON})
+
+every_version = pytest.mark.parametrize("version", NORMALIZERS)
 
 
-def view_of(text):
-    return NORMALIZE(NLP.make_doc(text), is_train=False)
+def view_of(text, version):
+    return NORMALIZERS[version](NLP.make_doc(text), is_train=False)
 
 
+@every_version
 @pytest.mark.parametrize(
     ("typed", "word"),
     [
@@ -57,39 +61,53 @@ def view_of(text):
         ("m.o.r.o.n", "moron"),
         ("m - 0 - r - 0 - n", "moron"),
         ("stu pid", "stupid"),
-        ("stu🙂pid", "stupid"),
         ("stoopid", "stupid"),
         ("idoit", "idiot"),
         ("h4te", "hate"),
         ("gooooood", "good"),
     ],
 )
-def test_a_disguise_is_read_as_its_word_and_maps_back_whole(typed, word):
+def test_a_disguise_is_read_as_its_word_and_maps_back_whole(version, typed, word):
     text = f"What a {typed}, I say"
-    view = view_of(text)
+    view = view_of(text, version)
     assert view.text.lower() == f"what a {word or typed}, i say"
     ((start, end),) = view.to_original(as_ranges([(7, 7 + len(word or typed))]))
     assert text[start:end] == typed
 
 
+@every_version
 @pytest.mark.parametrize(
     ("typed", "read"),
     [
         ("youareanidiot", "you are an idiot"),
         ("YouMoron", "you moron"),
         ("liberalidiot", "liberal idiot"),
-        ("🤣idiot🤣", "idiot"),
         ("你是idiot", "idiot"),
         ("m0ron!!!", "moron!!!"),
-        ("see https://example.com/idiot or moron@example.org", "see or"),
         ("Привет сор", ""),
         ("it’s “fine”", 'it\'s "fine"'),
     ],
 )
-def test_joined_words_are_parted_and_what_a_model_cannot_judge_is_removed(typed, read):
-    assert view_of(typed).text.split() == read.split()
+def test_joined_words_are_parted_and_what_a_model_cannot_judge_is_removed(version, typed, read):
+    assert view_of(typed, version).text.split() == read.split()
 
 
+@pytest.mark.parametrize(
+    ("version", "typed", "read"),
+    [
+        ("v1", "stu🙂pid", "stupid"),
+        ("v1", "🤣idiot🤣", "idiot"),
+        ("v1", "see https://example.com/idiot or moron@example.org", "see or"),
+        ("v2", "stu🙂pid", "stu slight smile pid"),
+        ("v2", "🤣idiot🤣", "rofl idiot rofl"),
+        ("v2", "see https://example.com/idiot or moron@example.org", "see idiot or moron"),
+    ],
+)
+def test_versions_differ_in_what_they_read_of_emoji_and_links(version, typed, read):
+    assert view_of(typed, version).text.split() == read.split()
+
+
+@every_version
 @pytest.mark.parametrize(
     "text",
     [
@@ -99,15 +117,18 @@ def test_joined_words_are_parted_and_what_a_model_cannot_judge_is_removed(typed,
         "2*3 is *so* small!!! H1N1, mp3, III",
     ],
 )
-def test_numbers_initials_and_names_stay_as_typed(text):
-    assert view_of(text).text == text
+def test_numbers_initials_and_names_stay_as_typed(version, text):
+    assert view_of(text, version).text == text
 
 
+@every_version
 @given(
-    st.lists(any_text | st.sampled_from(["a s s", "1d10t", "f**l", "youidiot", "о"])).map("".join)
+    text=st.lists(any_text | st.sampled_from(["a s s", "1d10t", "f**l", "youidiot", "о"])).map(
+        "".join
+    )
 )
-def test_the_view_is_ascii_and_its_map_is_in_order(text):
-    view = view_of(text)
+def test_the_view_is_ascii_and_its_map_is_in_order(version, text):
+    view = view_of(text, version)
     assert view.text.isascii()
     assert len(view.starts) == len(view.ends) == len(view.text)
     assert list(view.starts) == sorted(view.starts)
