@@ -81,7 +81,7 @@ def test_it_saves_nothing_that_did_worse(cli, tmp_path, monkeypatch):
     [
         ({"size": 50}, "ours", "too few labels: 20 toxic posts and 30 fine"),
         ({"label": lambda word: "toxic"}, "ours", "too few labels: 250 toxic posts and 0 fine"),
-        ({}, ".", "not a pipeline"),
+        ({}, ".", "current folder"),
     ],
 )
 def test_what_cannot_work_is_refused(cli, tmp_path, settings, output, cause):

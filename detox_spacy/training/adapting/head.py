@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy import optimize, sparse
 
 from ...arrays import Bools, Floats, Ints, sigmoid, softplus
 from ...spans.adapter import Features
@@ -15,7 +16,6 @@ _BIAS_PENALTY = 0.1
 _SIGNAL_PENALTY = 25.0
 _WORD_PENALTIES = (100.0, 3.0, 1.0, 0.3, 0.1)
 _MIN_POSTS_A_WORD = 2
-_NEWTON_STEPS, _SOLVER_STEPS = 20, 60
 
 
 class Head(NamedTuple):
@@ -31,73 +31,38 @@ class Posts:
         self.gold, self.floors = gold, np.array([post.floor for post in features])
         signals = np.array([post.signals for post in features])
         self._own_logits, self._means = signals[:, 0], signals.mean(axis=0)
-        self._dense = np.column_stack([np.ones(len(gold)), signals - self._means])
         counts = Counter(word for post in features for word in post.words)
         self._words = [word for word, count in counts.items() if count >= _MIN_POSTS_A_WORD]
         columns = {word: i for i, word in enumerate(self._words)}
-        cells = [
-            (i, columns[w]) for i, post in enumerate(features) for w in post.words if w in columns
-        ]
-        self._rows, self._columns = np.array(cells, int).reshape(-1, 2).T
-        self._values = np.array([post.word_value for post in features])[self._rows]
-
-    def _times(self, weights: Floats) -> Floats:
-        dense, words = np.split(weights, [self._dense.shape[1]])
-        sparse = np.bincount(self._rows, self._values * words[self._columns], len(self.gold))
-        return self._dense @ dense + sparse
-
-    def _transposed_times(self, by_post: Floats) -> Floats:
-        sparse = np.bincount(self._columns, self._values * by_post[self._rows], len(self._words))
-        return np.concatenate([by_post @ self._dense, sparse])
+        words = sparse.lil_array((len(gold), len(columns)))
+        for row, post in enumerate(features):
+            words[row, [columns[w] for w in post.words if w in columns]] = post.word_value
+        dense = np.column_stack([np.ones(len(gold)), signals - self._means])
+        self._matrix = sparse.hstack([sparse.csr_array(dense), words], format="csr")
 
     def logits(self, weights: Floats) -> Floats:
-        return self._own_logits + self._times(weights)
+        return self._own_logits + self._matrix @ weights
 
     def loss(self, logits: Floats, used: Bools) -> float:
         return float((softplus(logits) - self.gold * logits)[used].sum())
 
     def fit(self, used: Bools, word_penalty: float) -> Floats:
-        """By Newton's method."""
         sizes = [1, len(self._means), len(self._words)]
         penalties = np.repeat([_BIAS_PENALTY, _SIGNAL_PENALTY, word_penalty], sizes)
+        transposed = self._matrix.T
 
-        def cost(weights: Floats) -> float:
-            return self.loss(self.logits(weights), used) + float(penalties @ weights**2) / 2
+        def cost(weights: Floats) -> tuple[float, Floats]:
+            logits, pull = self.logits(weights), penalties * weights
+            gradient = transposed @ (used * (sigmoid(logits) - self.gold)) + pull
+            return self.loss(logits, used) + float(pull @ weights) / 2, gradient
 
-        weights = np.zeros(len(penalties))
-        for _ in range(_NEWTON_STEPS):
-            scores = sigmoid(self.logits(weights))
-            gradient = self._transposed_times(used * (scores - self.gold)) + penalties * weights
-            if np.abs(gradient).max() < 0.01:
-                break
-            bend = used * scores * (1 - scores)
-
-            def curve(v: Floats, bend: Floats = bend) -> Floats:
-                return self._transposed_times(bend * self._times(v)) + penalties * v
-
-            step, before = _solve(curve, gradient), cost(weights)
-            while cost(weights - step) > before:
-                step /= 2
-            weights = weights - step
-        return weights
+        start = np.zeros(len(penalties))
+        return optimize.minimize(cost, start, jac=True, method="L-BFGS-B", options={"gtol": 0.01}).x
 
     def to_head(self, weights: Floats) -> Head:
-        (bias,), signals, words = np.split(weights, [1, self._dense.shape[1]])
+        (bias,), signals, words = np.split(weights, [1, 1 + len(self._means)])
         by_word = dict(zip(self._words, words.round(4).tolist(), strict=True))
         return Head(signals.tolist(), float(bias - signals @ self._means), by_word)
-
-
-def _solve(times: Callable[[Floats], Floats], target: Floats) -> Floats:
-    """By conjugate gradients, to a hundredth of the target's length."""
-    solution, residual, direction = np.zeros_like(target), target, target
-    for _ in range(_SOLVER_STEPS):
-        if (error := residual @ residual) < 1e-4 * (target @ target):
-            break
-        product = times(direction)
-        length = error / (direction @ product)
-        solution, residual = solution + length * direction, residual - length * product
-        direction = residual + (residual @ residual) / error * direction
-    return solution
 
 
 def _deal(gold: Bools, used: Bools) -> Ints:
