@@ -19,7 +19,7 @@ from comparison_report import COMMUNITIES, SURGE, Accuracy, Result, draw_plot, f
 from systems import SYSTEMS, load, timed
 from traffic import as_traffic
 
-from detox_spacy.encoders.cores import usable_cores
+from detox_spacy.encoders.sessions import usable_cores
 from detox_spacy.labels import POST_CUTOFF
 from detox_spacy.metrics import auc
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 
-from detox_spacy.encoders.cores import usable_cores
+from detox_spacy.encoders.sessions import usable_cores
 
 Score = Callable[[list[str]], list[float]]
 

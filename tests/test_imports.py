@@ -5,7 +5,7 @@ from importlib.util import resolve_name
 
 from .samples import ROOT
 
-SHARED = ["arrays", "extras", "formats", "labels", "metrics", "pipes", "scores"]
+SHARED = ["arrays", "extras", "formats", "labels", "metrics", "pipes", "results", "scores"]
 LAYERS = [
     SHARED,
     ["text"],
@@ -13,7 +13,6 @@ LAYERS = [
     ["policy"],
     ["spans"],
     ["textcat"],
-    ["results"],
     ["moderator"],
     ["tables"],
     ["corpora"],
