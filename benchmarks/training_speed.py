@@ -1,49 +1,35 @@
-"""Wordpieces a second through `spacy train`, with and without the command's start-up.
+"""Wordpieces a second through `spacy train`, over a run's steps from the 10th to the 40th.
 
-Run it in the project folder after `spacy project run convert`, on an idle machine.
+Give it a config and any overrides, once that config's corpora exist, on an idle machine.
 """
 
-import argparse
-import subprocess
 import sys
 import time
+from typing import Any
 
-import spacy
-from spacy.training import Corpus
+from spacy.cli._util import parse_config_overrides
+from spacy.training.initialize import init_nlp
+from spacy.training.loop import train
 from spacy.util import load_config
-from transformers import AutoTokenizer
 
-CONFIG = "configs/minilm.cfg"
-CORPUS = "corpus/train.spacy"
+_FIRST, _LAST = 10, 40
 
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--posts", type=int, default=4000, help="train one epoch on this many")
-    posts = parser.parse_args().posts
-    tokenizer = AutoTokenizer.from_pretrained(load_config(CONFIG)["paths"]["encoder"])
-    texts = [example.text for example in Corpus(CORPUS, limit=posts)(spacy.blank("en"))]
-    pieces = sum(map(len, tokenizer(texts, add_special_tokens=False)["input_ids"]))
-    settings = {
-        "paths.train": CORPUS,
-        "paths.dev": CORPUS,
-        "corpora.train.limit": posts,
-        "corpora.dev.limit": 1,
-        "training.max_epochs": 1,
-    }
-    options = [f"--{name}={value}" for name, value in settings.items()]
-    command = [sys.executable, "-u", "-m", "spacy", "train", CONFIG, *options]
-    starts = {"whole command": time.perf_counter()}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        for line in process.stdout or []:
-            if "Training pipeline" in line:
-                starts["training loop"] = time.perf_counter()
-    end = time.perf_counter()
-    if process.returncode:
-        sys.exit(process.returncode)
-    for name, start in starts.items():
-        print(f"{name}: {pieces:,} wordpieces, {pieces / (end - start):,.0f} a second")
+overrides = {
+    "training.optimizer.learn_rate.total_steps": _LAST,
+    "training.eval_frequency": 2 * _LAST,
+    "corpora.dev.limit": 1,
+}
+nlp = init_nlp(load_config(sys.argv[1], overrides | parse_config_overrides(sys.argv[2:])))
+tagger: Any = nlp.get_pipe("detox_tagger")
+get_loss, steps = tagger.get_loss, []
 
 
-if __name__ == "__main__":
-    main()
+def counting(examples: Any, scores: Any) -> Any:
+    steps.append((time.perf_counter(), len(scores.logits)))
+    return get_loss(examples, scores)
+
+
+tagger.get_loss = counting
+train(nlp)
+times, pieces = zip(*steps[_FIRST:], strict=True)
+print(f"{sum(pieces[1:]) / (times[-1] - times[0]):,.0f} wordpieces a second")

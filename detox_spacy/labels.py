@@ -11,6 +11,7 @@ SEVERE_TOXIC = "severe_toxic"
 SEXUAL = "sexual"
 # Scores of the whole post, which no span has as its type.
 POST_ONLY = (SEVERE_TOXIC, SEXUAL)
+POST_LABELS = (TOXIC, *TYPES, *POST_ONLY)
 SEVERITY = "severity"
 # A post whose "toxic" reaches this is toxic, in gold labels and predictions alike.
 POST_CUTOFF = 0.5

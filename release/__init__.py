@@ -1,1 +1,1 @@
-"""How the shipped pipeline is built. It uses the library, and is in no wheel."""
+"""The corpora of the shipped pipelines. It uses the library, and is in no wheel."""

@@ -10,17 +10,20 @@ from spacy.util import load_config, load_meta
 
 from detox_spacy.labels import TOXIC
 
-from .recipe import Package
+from .settings import Package
 
 _PACKAGE_FILES = ("__init__.py", "py.typed")
 _META = {"author": "The detox-spans maintainers", "license": "MIT"}
 
 
-def ship(pipeline: Path, settings: Package) -> None:
+def ship(pipeline: Path, settings: Package, language: str) -> None:
     package, limit = settings.folder, settings.max_bytes
     if not all((package / name).is_file() for name in _PACKAGE_FILES):
         raise ValueError(f"{package} is not a pipeline's package. Ship from the checkout.")
-    for name, component in load_config(pipeline / "config.cfg")["components"].items():
+    config = load_config(pipeline / "config.cfg")
+    if config["nlp"]["lang"] != language:
+        raise ValueError(f"{pipeline} reads '{config['nlp']['lang']}', and {package} '{language}'.")
+    for name, component in config["components"].items():
         if "model" in component and component["model"]["@architectures"] != "detox.OnnxTagger.v1":
             raise ValueError(f"'{name}' does not run on ONNX Runtime. Export the pipeline first.")
     if TOXIC not in spacy.load(pipeline)("Hello").cats:

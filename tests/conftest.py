@@ -4,7 +4,7 @@ import pytest
 import spacy
 from hypothesis import settings
 
-from scripts.tiny_encoder import save_tiny_encoder
+from examples.demo.tiny_encoder import save_tiny_encoder
 
 from .samples import OFFENSIVE_POSTS, TOXIC_POSTS, make_span_pipeline, train
 from .tiny_moderation import save_tiny_cascade, save_tiny_moderation

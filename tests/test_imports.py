@@ -5,7 +5,17 @@ from importlib.util import resolve_name
 
 from .samples import ROOT
 
-SHARED = ["arrays", "extras", "formats", "labels", "metrics", "pipes", "results", "scores"]
+SHARED = [
+    "arrays",
+    "configs",
+    "extras",
+    "formats",
+    "labels",
+    "metrics",
+    "pipes",
+    "results",
+    "scores",
+]
 LAYERS = [
     SHARED,
     ["text"],
@@ -39,7 +49,7 @@ def test_each_part_imports_only_those_before_it():
         for path in (ROOT / "detox_spacy").rglob("*.py")
         for name in imports_of(path)
     }
-    assert not {edge for edge in edges if edge[1] in ("release", "scripts", "detox_spans")}
+    assert not {edge for edge in edges if edge[1] in ("release", "examples", "detox_spans")}
     inner = {(part, imported[1]) for part, *imported in edges if imported[0] == "detox_spacy"}
     assert ("apps", "tables") in inner
     assert not {(part, used) for part, used in inner if RANKS[used] > RANKS[part]}

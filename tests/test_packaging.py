@@ -86,10 +86,11 @@ def copy_spanish(target, tiny_path):
 def test_the_wheels_are_apart_and_work_without_the_train_extra(tmp_path, tiny_path):
     source, site = tmp_path / "source", tmp_path / "site"
     copy_spanish(source / "spanish", tiny_path)
-    for package in ("detox_spacy", "detox_spans", "release", "scripts"):
+    for package in ("detox_spacy", "detox_spans", "release", "tests"):
         shutil.copytree(ROOT / package, source / package)
     for name in (
         "setup.cfg",
+        "MANIFEST.in",
         "pyproject.toml",
         "README.md",
         "LICENSE",
@@ -99,7 +100,7 @@ def test_the_wheels_are_apart_and_work_without_the_train_extra(tmp_path, tiny_pa
         shutil.copy(ROOT / name, source)
     assert unpack_wheel(source, site) == ["detox_spacy", "detox_spans"]
     in_sdist = (source / "detox_spans.egg-info" / "SOURCES.txt").read_text().split()
-    assert not [path for path in in_sdist if path.startswith("spanish/")]
+    assert not [path for path in in_sdist if path.startswith(("spanish/", "tests/"))]
     assert unpack_wheel(source / "spanish", site) == ["detox_spans_es"]
     # A bare name would be looked up on a package index.
     assert "Requires-Dist: detox" not in next(site.glob("detox_spans_es-*/METADATA")).read_text()

@@ -8,21 +8,25 @@ from shutil import copy, copytree
 import pytest
 import spacy
 import srsly
+from spacy.cli._util import parse_config_overrides
+from spacy.cli.debug_config import debug_config
 from spacy.tokens import DocBin
 from weasel.util import load_project_config
 
 from detox_spacy.apps.workflow.options import run_steps
-from scripts.demo import make_project
-from scripts.shelving import Kind, claim
+from examples.demo.project import make_project
 
 from .samples import ROOT, marked
+
+# It names trained pipelines, so the demo checks it.
+ASSEMBLED = "configs/span_ensemble.cfg"
 
 
 @pytest.fixture
 def run(tmp_path):
     """Runs a step or a workflow in a copy of the project in tmp_path."""
     copy(ROOT / "project.yml", tmp_path)
-    for folder in ("configs", "examples", "scripts"):
+    for folder in ("configs", "examples"):
         copytree(ROOT / folder, tmp_path / folder)
 
     def run(name, /, **variables):
@@ -42,9 +46,7 @@ def test_a_missing_gpu_stops_the_run_before_any_work(run, tmp_path):
 
 
 def test_every_step_that_runs_pytorch_takes_the_gpu():
-    uses_pytorch = re.compile(
-        r"release (fill|train-|distil|tune)|workflow (tune|export|self-|train|compare-)"
-    )
+    uses_pytorch = re.compile(r"spacy train|--scores|workflow (tune|export|self-|train|compare-)")
     commands = srsly.read_yaml(ROOT / "project.yml")["commands"]
     lines = [
         line for command in commands for line in command["script"] if uses_pytorch.search(line)
@@ -60,55 +62,37 @@ def test_quoted_variables_arrive_alike_under_windows_rules(monkeypatch):
     assert len(lines) > 10
     for line in lines:
         _, _, module, *args = shlex.split(line, posix=False)
-        assert module in ("detox_spacy.apps.workflow", "release")
+        expected = shlex.split(line)[3:]
+        if module == "spacy":
+            assert args[:2] == expected[:2]
+            assert parse_config_overrides(args[2:]) == parse_config_overrides(expected[2:])
+            continue
         monkeypatch.setattr(sys, "argv", [module, *args])
         received = []
         run_steps(lambda args, received=received, **options: received.extend(args))
-        assert received == shlex.split(line)[3:]
+        assert received == expected
 
 
-def test_a_workflow_sets_anothers_files_aside_and_gets_its_own_back(run, tmp_path):
-    def lock():
-        return srsly.read_yaml(tmp_path / "project.lock")
-
-    files = ["corpus/train.spacy", "training/exported/meta.json", "packages/en_a-1/setup.py"]
-    claim(tmp_path, "all", Kind.TAGGER, "en_a-1")
-    for name in files:
-        (tmp_path / name).parent.mkdir(parents=True)
-        (tmp_path / name).write_text("of all")
-    entry = {"outs": [{"path": "training/exported", "md5": "of all"}]}
-    srsly.write_yaml(tmp_path / "project.lock", {"export": entry})
-
-    assert run("convert-table", name="a", version="1").returncode == 0
-    assert not (tmp_path / "training" / "exported").exists()
-    own = (tmp_path / files[0]).read_bytes()
-    srsly.write_yaml(tmp_path / "project.lock", {**lock(), "export": {"outs": []}})
-    shelf = claim(tmp_path, "all", Kind.TAGGER, "en_a-1")
-    assert [(tmp_path / name).read_text() for name in files] == ["of all"] * 3
-    assert (lock()["export"], (shelf / files[0]).read_bytes()) == (entry, own)
+@pytest.mark.parametrize(
+    "config", sorted({*ROOT.glob("configs/*.cfg")} - {ROOT / ASSEMBLED}), ids=lambda path: path.name
+)
+def test_spacy_accepts_each_config_as_it_stands(config, capsys):
+    debug_config(config)
+    assert "Config is valid" in capsys.readouterr().out
 
 
-def test_every_path_that_two_workflows_write_is_claimed(tmp_path):
-    project = load_project_config(ROOT)
-    commands = {command["name"]: command for command in project["commands"]}
-    writers = {}
-    for workflow, steps in project["workflows"].items():
-        for path in (path for step in steps for path in commands[step].get("outputs", [])):
-            writers.setdefault(path, set()).add(workflow)
-    # These are inputs, the same whoever writes them. `convert` is a part of `all`.
-    inputs = ("assets", "corpus/div_", "corpus/release", "training/release")
-    shared = [
-        p for p, by in writers.items() if len(by - {"convert"}) > 1 and not p.startswith(inputs)
+def test_a_step_that_can_be_skipped_names_what_it_reads():
+    """Otherwise it could keep what it made from another workflow's files."""
+    commands = [
+        command for command in load_project_config(ROOT)["commands"] if "outputs" in command
     ]
-    for path in shared:
-        (tmp_path / path).mkdir(parents=True, exist_ok=True)
-    for kind in Kind:
-        claim(tmp_path, "new", kind, "en_toxic_spans-0.1.0")
-    assert len(shared) > 10
-    assert [path for path in shared if (tmp_path / path).exists()] == []
-    for workflow in set().union(*(writers[path] for path in shared)) - {"convert"}:
-        lines = [line for s in project["workflows"][workflow] for line in commands[s]["script"]]
-        assert any(f"scripts claim {workflow} " in line for line in lines)
+    assert len(commands) > 10
+    for command in commands:
+        named = re.findall(r"\b(?:corpus|training)/[^\s\"]+", " ".join(command["script"]))
+        known = [*command["deps"], *command["outputs"]]
+        # A folder that the step writes may hold its outputs, or what leads to them.
+        written = re.findall(r"(?:--output|\.cfg) (\S+)", " ".join(command["script"]))
+        assert [p for p in named if not p.startswith((*known, *written))] == [], command["name"]
 
 
 def test_a_damaged_asset_stops_the_step(run, tmp_path):
@@ -116,7 +100,7 @@ def test_a_damaged_asset_stops_the_step(run, tmp_path):
     (tmp_path / "my data" / "toxic_spans" / "annotations.csv").write_text("damaged")
     done = run("fetch", data_dir="my data")
     assert done.returncode == 1
-    assert "has the checksum" in done.stderr
+    assert "lacks the checksum" in done.stderr
     assert "Traceback" not in done.stderr
     assert not (tmp_path / "assets" / "toxic_spans" / "annotations.csv").exists()
 
@@ -141,7 +125,7 @@ def test_a_users_table_is_converted(run, tmp_path, step, corpus, size):
     assert len(DocBin().from_disk(tmp_path / corpus / "train.spacy")) == size
 
 
-def test_the_demo_runs_every_step_of_all(run, tmp_path):
+def test_the_demo_runs_every_step_of_all(run, tmp_path, monkeypatch):
     done = run("demo")
     assert done.returncode == 0, done.stderr
 
@@ -163,6 +147,9 @@ def test_the_demo_runs_every_step_of_all(run, tmp_path):
     taggers = spacy.load(demo / "training" / "span-ensemble" / "tuned")
     assert taggers.get_pipe_config("first")["calibrator"]["slope"] > 1
     assert marked(taggers("The driver is an idiot.")) == ["idiot"]
+
+    monkeypatch.chdir(demo)
+    debug_config(demo / ASSEMBLED)
 
     ensemble = spacy.load(demo / "training" / "ensemble")
     assert len(ensemble.pipe_names) == 4

@@ -6,18 +6,15 @@ from dataclasses import replace
 from random import Random
 
 import spacy
-import torch
 from spacy.util import fix_random_seed, minibatch
 
 from detox_spacy.apps.workflow.spans import export_pipeline
 from detox_spacy.corpora.docs import write_corpus
+from detox_spacy.corpora.graded import clean_post, marked_post
 from detox_spacy.labels import POST_ONLY, SEVERE_TOXIC, SEXUAL, SPAN_TYPES, TYPES
-from detox_spacy.spans.pieces import read_pieces
 from detox_spacy.training.export.pipeline import to_onnx
 from detox_spacy.training.optimizer import make_adamw
-from detox_spacy.training.screen import Screen
-from release.corpora.graded import clean_post, marked_post
-from scripts.tiny_encoder import save_tiny_encoder
+from examples.demo.tiny_encoder import save_tiny_encoder
 
 from .samples import blank, make_examples
 
@@ -91,24 +88,24 @@ def write_posts(number, seed):
     return [_write_post(random) for _ in range(number)]
 
 
+def make_screen(encoder, tagger, width=16):
+    """A pipeline with an untrained screen for this tagger."""
+    nlp = blank()
+    model = {"@architectures": "detox.ScreenTagger.v1", "name": str(encoder), "width": width}
+    labels = {"piece_labels": tagger.piece_labels[1:], "post_labels": tagger.post_labels}
+    screen = nlp.add_pipe("detox_tagger", config={"model": model, "type_weight": 1.0, **labels})
+    fix_random_seed(0)
+    nlp.initialize()
+    return nlp, screen
+
+
 def save_tiny_cascade(folder):
-    """Distils folder/onnx into folder/screen, and exports the two as folder/cascade."""
-    nlp = spacy.load(folder / "onnx")
-    tagger, docs = nlp.get_pipe("detox_tagger"), [nlp.make_doc(p.text) for p in write_posts(300, 1)]
-    ids = torch.tensor([i for p in read_pieces(tagger.model, docs, is_train=False) for i in p.ids])
-    targets = torch.tensor(tagger.model.predict(docs).logits).sigmoid()
-    torch.manual_seed(0)
-    screen = Screen(
-        tagger.model.get_ref("encoder").shims[0].wordpieces.vocab_size, tagger.n_columns, 16
-    )
-    optimizer = torch.optim.Adam(screen.parameters(), 0.02)
-    for start in torch.randint(len(ids), [300]).tolist():
-        part = slice(start, start + 200)
-        logits = screen(ids[None, part], torch.ones_like(ids[None, part]))[0]
-        optimizer.zero_grad()
-        torch.nn.functional.binary_cross_entropy_with_logits(logits, targets[part]).backward()
-        optimizer.step()
-    screen.save(folder / "screen")
+    """Trains folder/screen, and exports it with folder/torch as folder/cascade."""
+    nlp, _ = make_screen(folder / "encoder", spacy.load(folder / "onnx").get_pipe("detox_tagger"))
+    optimizer = make_adamw(learn_rate=0.02)
+    for batch in minibatch(make_examples(nlp, write_posts(2400, 1)), 16):
+        nlp.update(batch, sgd=optimizer)
+    nlp.to_disk(folder / "screen")
     write_corpus(write_posts(150, 2), dev := folder / "dev.spacy")
     paths = {"screen": folder / "screen", "metrics": folder / "export.json"}
     export_pipeline(folder / "torch", dev, folder / "cascade", **paths)

@@ -1,15 +1,20 @@
 """From a table's rows to a spaCy corpus, whatever the posts are labelled with."""
 
 from collections.abc import Iterable
+from io import BytesIO
+from itertools import compress
 from pathlib import Path
 from typing import Protocol
 
+from spacy.language import Language
 from spacy.tokens import Doc, DocBin
+from spacy.training import Example
 from spacy.vocab import Vocab
+from srsly.msgpack import Packer, Unpacker
 
 from ..tables.rows import Row
 from ..text.length import MAX_POST_LENGTH
-from ..text.tokenizers import OffsetTokenizer, find_linear_tokens
+from ..text.tokenizers import LinearTokenizer
 
 
 class GoldPost(Protocol):
@@ -33,13 +38,21 @@ def read_post_text(row: Row, text_column: str) -> str:
     return text
 
 
+def to_example(nlp: Language, post: GoldPost) -> Example:
+    post.annotate(reference := nlp.make_doc(post.text))
+    return Example(nlp.make_doc(post.text), reference)
+
+
 def write_corpus(posts: Iterable[GoldPost], path: Path) -> None:
-    tokenize = OffsetTokenizer(Vocab(), find_linear_tokens)
-    corpus = DocBin(attrs=[], store_user_data=True)
+    tokenize = LinearTokenizer(Vocab())
+    # DocBin would make a new packer for each Doc, which takes longer than all the rest.
+    corpus, packer = DocBin(attrs=[]), Packer(use_bin_type=True)
     for post in posts:
         doc = tokenize(post.text)
         post.annotate(doc)
         corpus.add(doc)
+        corpus.user_data.append(packer.pack(doc.user_data))
+    corpus.store_user_data = True
     path.parent.mkdir(parents=True, exist_ok=True)
     corpus.to_disk(path)
 
@@ -47,4 +60,11 @@ def write_corpus(posts: Iterable[GoldPost], path: Path) -> None:
 def read_docs(path: Path) -> list[Doc]:
     if not path.is_file():
         raise ValueError(f"{path} does not exist. Run the convert step first.")
-    return list(DocBin().from_disk(path).get_docs(Vocab()))
+    corpus = DocBin().from_disk(path)
+    # As in writing, one unpacker serves every Doc.
+    packed, corpus.user_data = corpus.user_data, []
+    unpacker = Unpacker(BytesIO(b"".join(filter(None, packed))), use_list=False, raw=False)
+    docs = list(corpus.get_docs(Vocab()))
+    for doc in compress(docs, packed):
+        doc.user_data.update(unpacker.unpack())
+    return docs

@@ -71,6 +71,10 @@ class OnnxShim(Shim):
             )
         return self._wordpieces
 
+    @property
+    def graph(self) -> bytes:
+        return self._stored["graph"]
+
     def run(self, windows: Sequence[Window]) -> list[Floats]:
         return run_all(self._run_window, windows, self.threads)
 
@@ -150,5 +154,5 @@ def _forward(encoder: Model, windows: Sequence[Window], is_train: bool) -> tuple
 def refuse_backprop(d_rows: Floats2d) -> NoReturn:
     raise ValueError(
         "An ONNX model only predicts. List its component under [training] frozen_components, "
-        "or train a detox.TransformerTagger.v1 and export it."
+        "or train a detox.TransformerTagger.v1 with this pipeline as its start_from."
     )

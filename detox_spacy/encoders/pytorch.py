@@ -3,30 +3,26 @@
 This module imports torch, so nothing that an entry point loads may import it.
 """
 
-import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from typing import Any, cast
 
 import numpy as np
 import torch
-from spacy_transformers.data_classes import WordpieceBatch
 from spacy_transformers.layers import TransformerModel
 from spacy_transformers.span_getters import get_doc_spans
 from thinc.api import Model, get_torch_default_device, torch2xp, xp2torch
 from thinc.types import Floats2d
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
+from .packing import Call, deal, plan_calls
 from .windows import Window
 from .wordpieces import Wordpieces
 
-# Padded pieces in one call to the encoder, and what one more call costs, counted in pieces.
-_MAX_BATCH_PIECES = 4096
-_CPU_CALL_COST = 48
-_GPU_CALL_COST = _MAX_BATCH_PIECES
-# Thinc puts a module back in training mode after predicting, which would turn dropout on under
-# another thread.
-_PREDICT_LOCK = threading.Lock()
+# cuDNN's attention builds a plan for each new shape, and nearly every batch of posts has one.
+_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 def build_encoder(
@@ -38,18 +34,8 @@ def build_encoder(
     mixed_precision: bool = False,
 ) -> Model[Sequence[Window], Floats2d]:
     """The layer's output has one row for each owned position of each window."""
-    on_gpu = get_torch_default_device().type == "cuda"
-    mixed_precision = mixed_precision and has_bfloat16(on_gpu)
-    transformer = TransformerModel(
-        name,
-        get_doc_spans,
-        transformer_config=dict(transformer_config),
-        mixed_precision=mixed_precision and on_gpu,
-        # bfloat16 needs no scaling. Thinc's scaler divides the accumulated gradient after each
-        # call, so it would wipe out all but the last call of a step.
-        grad_scaler_config={"enabled": False},
-    )
-    settings = _Settings(window, freeze_embeddings, mixed_precision)
+    transformer = TransformerModel(name, get_doc_spans, transformer_config=dict(transformer_config))
+    settings = _Settings(window, freeze_embeddings, mixed_precision and has_bfloat16())
     return Model(
         "detox_pytorch_encoder",
         _forward,
@@ -60,9 +46,9 @@ def build_encoder(
     )
 
 
-def has_bfloat16(on_gpu: bool) -> bool:
+def has_bfloat16() -> bool:
     """In hardware: emulating it is slower than float32."""
-    if on_gpu:
+    if get_torch_default_device().type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.cpu.get_capabilities().get("avx512_bf16", False)
 
@@ -120,95 +106,87 @@ def init_encoder_and_head(model: Model, X: Any = None, Y: Any = None) -> None:
     head.initialize()
 
 
-def _batch_by_length(windows: Sequence[Window], device: torch.device) -> Iterator[list[int]]:
-    """Group the windows' indices, starting a new group where padding costs more than a call."""
-    call_cost = _CPU_CALL_COST if device.type == "cpu" else _GPU_CALL_COST
-    lengths = [len(window.input_ids) for window in windows]
-    batch: list[int] = []
-    padding = 0
-    for i in sorted(range(len(windows)), key=lengths.__getitem__, reverse=True):
-        if batch:
-            width = lengths[batch[0]]
-            padding += width - lengths[i]
-            if padding > call_cost or width * (len(batch) + 1) > _MAX_BATCH_PIECES:
-                yield batch
-                batch, padding = [], 0
-        batch.append(i)
-    if batch:
-        yield batch
-
-
-def _pad(windows: Sequence[Window], tokenizer: Any) -> WordpieceBatch:
-    lengths = [len(window.input_ids) for window in windows]
-    mask = np.arange(max(lengths)) < np.array(lengths)[:, None]
-    input_ids = np.full(mask.shape, tokenizer.pad_token_id or 0, dtype=np.int64)
-    input_ids[mask] = [i for window in windows for i in window.input_ids]
-    type_ids = np.zeros_like(input_ids)
-    type_ids[mask] = [i for window in windows for i in window.token_type_ids]
-    return WordpieceBatch(
-        strings=[[] for _ in windows],
-        input_ids=cast(Any, input_ids),
-        attention_mask=cast(Any, mask.astype(np.float32)),
-        lengths=lengths,
-        token_type_ids=cast(Any, type_ids) if uses_segments(tokenizer) else None,
-    )
-
-
 def uses_segments(tokenizer: Any) -> bool:
     return "token_type_ids" in tokenizer.model_input_names
 
 
-def read_layers(encoder: Model, windows: Sequence[Window]) -> Iterator[torch.Tensor]:
-    """For each window, in no set order, its owned vectors before the first layer and after each."""
-    transformer = get_transformer(encoder)
-    module = transformer.transformer.eval()
-    for batch in _batch_by_length(windows, module.device):
-        padded = _pad([windows[i] for i in batch], transformer.tokenizer)
-        ids, mask = (
-            xp2torch(a, device=module.device) for a in (padded.input_ids, padded.attention_mask)
-        )
-        with torch.no_grad():
-            states = module(input_ids=ids, attention_mask=mask, output_hidden_states=True)
-        layers = torch.stack(states.hidden_states).cpu()
-        yield from (layers[:, row, windows[i].owned] for row, i in enumerate(batch))
+@contextmanager
+def _side_by_side(workers: int) -> Iterator[Callable]:
+    """A `map`. On a CPU, a share for each core is faster than sharing each product between them."""
+    cores = torch.get_num_threads()
+    if workers == 1:
+        yield map
+        return
+    try:
+        with ThreadPoolExecutor(workers, "", torch.set_num_threads, (cores // workers,)) as pool:
+            yield pool.map
+    finally:
+        torch.set_num_threads(cores)
+
+
+def _read(
+    transformer: TransformerModel, call: Call, *, is_train: bool, is_mixed: bool
+) -> torch.Tensor:
+    module, tokenizer = transformer.transformer, transformer.tokenizer
+    ids, type_ids, positions, owners = torch.from_numpy(call.grids).to(module.device)
+    inputs = {
+        "input_ids": ids.masked_fill(owners < 0, tokenizer.pad_token_id or 0),
+        "attention_mask": (owners >= 0).float(),
+    }
+    if uses_segments(tokenizer):
+        inputs["token_type_ids"] = type_ids
+    if call.is_packed:
+        apart = owners[:, None, :, None] != owners[:, None, None, :]
+        inputs |= {"position_ids": positions, "attention_mask": apart * -1e9}
+    precision = torch.autocast(module.device.type, torch.bfloat16, enabled=is_mixed)
+    with torch.set_grad_enabled(is_train), precision:
+        return module(**inputs).last_hidden_state.flatten(0, 1)[call.owned].float()
 
 
 def _forward(
     encoder: Model, windows: Sequence[Window], is_train: bool
 ) -> tuple[Floats2d, Callable[[Floats2d], list[Window]]]:
+    # Thinc's own wrapper would put the module back in training mode under another thread.
     transformer, settings = get_transformer(encoder), encoder.attrs["settings"]
-    device = transformer.transformer.device
+    module = transformer.transformer.train(is_train)
+    device, on_cpu = module.device, module.device.type == "cpu"
     if is_train:
         # Frozen parameters thaw when a pipeline is reloaded, so this is set at each step.
-        embeddings = transformer.transformer.get_input_embeddings()
-        embeddings.requires_grad_(not settings.freeze_embeddings)
-    bounds = np.cumsum([0, *(window.owned.stop - window.owned.start for window in windows)])
-    rows = encoder.ops.alloc2f(int(bounds[-1]), encoder.get_dim("nO"))
+        embeddings = module.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
+        # A call then adds only its own pieces' rows to the gradient.
+        embeddings.sparse = on_cpu
+    cores = torch.get_num_threads() if on_cpu and is_train else int(on_cpu)
+    calls = plan_calls(windows, cores=cores, may_pack=module.config.model_type == "bert")
+    shares = deal(calls, max(cores, 1))
     # A CPU predicts in float32, so that a saved pipeline scores alike on every CPU.
-    is_mixed = settings.mixed_precision and (is_train or device.type == "cuda")
+    is_mixed = settings.mixed_precision and (is_train or not on_cpu)
+    # Threads would take dropout's random numbers in no fixed order.
+    is_random = any(isinstance(part, torch.nn.Dropout) and part.p for part in module.modules())
     # In bfloat16 on a CPU, fused attention has a slower backward pass than plain attention.
-    is_plain = is_mixed and device.type == "cpu"
-    calls = []
-    for batch in _batch_by_length(windows, device):
-        padded = _pad([windows[i] for i in batch], transformer.tokenizer)
-        # Thinc's own autocast takes its type from this one.
-        precision = torch.autocast(device.type, torch.bfloat16, enabled=is_mixed)
-        attention = sdpa_kernel(SDPBackend.MATH) if is_plain else nullcontext()
-        with precision, attention, nullcontext() if is_train else _PREDICT_LOCK:
-            output, backprop_call = transformer.layers[0](padded, is_train)
-        hidden: Any = torch2xp(output.last_hidden_state.float(), ops=encoder.ops)
-        for row, i in enumerate(batch):
-            rows[bounds[i] : bounds[i + 1]] = hidden[row, windows[i].owned]
-        if is_train:
-            calls.append((batch, hidden.shape, backprop_call))
+    with (
+        sdpa_kernel(SDPBackend.MATH if is_mixed and on_cpu else _ATTENTION),
+        _side_by_side(1 if is_random else len(shares)) as run,
+    ):
+        read = partial(_read, transformer, is_train=is_train, is_mixed=is_mixed)
+        outputs = list(run(lambda share: torch.cat(list(map(read, share))), shares))
+    rows = [np.concatenate([call.rows for call in share]) for share in shares]
+    places = np.argsort(np.concatenate(rows))
 
     def backprop(d_rows: Floats2d) -> list[Window]:
-        for batch, shape, backprop_call in calls:
-            d_hidden: Any = encoder.ops.alloc3f(*shape)
-            for row, i in enumerate(batch):
-                d_hidden[row, windows[i].owned] = d_rows[bounds[i] : bounds[i + 1]]
-            gradient = xp2torch(d_hidden, device=device)
-            backprop_call({"last_hidden_state": gradient})
+        gradient = xp2torch(d_rows, device=device)
+        learning = [weights for weights in module.parameters() if weights.requires_grad]
+
+        def differentiate(output: torch.Tensor, own: Any) -> Sequence[torch.Tensor | None]:
+            return torch.autograd.grad(output, learning, gradient[own], allow_unused=True)
+
+        # Summed in the shares' order, so that a seed gives the same weights every time.
+        with _side_by_side(len(shares)) as run:
+            for gradients in run(differentiate, outputs, rows):
+                for weights, own in zip(learning, gradients, strict=True):
+                    if own is not None:
+                        if weights.grad is None:
+                            weights.grad = torch.zeros_like(weights)
+                        weights.grad += own
         return []
 
-    return rows, backprop
+    return cast(Floats2d, torch2xp(torch.cat(outputs).detach()[places], ops=encoder.ops)), backprop

@@ -1,6 +1,7 @@
 """A Hugging Face tokenizer as the encoders need it, without importing transformers."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tokenizers import Tokenizer
 
@@ -27,6 +28,11 @@ class Wordpieces:
         self._plain = PlainSplitter(self._tokenizer) if is_bert(self._tokenizer) else None
         self.vocab_size = self._tokenizer.get_vocab_size()
         self.n_leading = single.sequence_ids.index(0)
+
+    @staticmethod
+    @lru_cache(maxsize=4)
+    def of(tokenizer_json: str) -> "Wordpieces":
+        return Wordpieces(tokenizer_json)
 
     def __reduce__(self) -> tuple[type, tuple[str]]:
         return type(self), (self.tokenizer_json,)

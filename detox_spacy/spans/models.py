@@ -1,5 +1,6 @@
 """The tagger's architectures. Each gives a logit to character ranges of the original text."""
 
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import accumulate, pairwise
@@ -13,13 +14,16 @@ from thinc.types import Floats1d, Floats2d
 
 from ..arrays import Ints, Ranges
 from ..encoders import onnx
-from ..encoders.windows import Window, Windowing
+from ..encoders.windows import Windowing
 from ..extras import import_train_extra
 from ..labels import BALANCED
 from ..text.cleaning import Cleaner, SwitchedCleaner
 from .cascade import score_pieces
 from .offsets import token_ranges
-from .pieces import read_pieces
+from .pieces import get_wordpieces, read_pieces
+
+# Where an output's bias starts if most pieces are clean, and a post's logit is the highest of many.
+CLEAN_LOGIT = -3.0
 
 
 class RangeLogits(NamedTuple):
@@ -62,10 +66,29 @@ def build_transformer_tagger(
         mixed_precision=mixed_precision,
         transformer_config=transformer_config,
     )
-    head = Linear(nO=1, init_W=zero_init if zero_head else None, init_b=partial(_fill, head_bias))
+    head = Linear(init_W=zero_init if zero_head else None, init_b=partial(_fill, head_bias))
     windowing = Windowing(window, overlap)
     return _wordpiece_tagger(
         _tag_wordpieces, encoder, cleaner, windowing, head, pytorch.init_encoder_and_head
+    )
+
+
+@registry.architectures("detox.ScreenTagger.v1")
+def build_screen_tagger(
+    *, name: str, cleaner: Callable | None = None, width: int = 96
+) -> Model[list[Doc], RangeLogits]:
+    """A linear layer over four convolutions, which read the wordpieces of the encoder `name`.
+
+    Exported beside a detox.TransformerTagger.v1, it says which passages that one must read.
+    """
+    pytorch, convolutions = (
+        import_train_extra(f"detox_spacy.encoders.{module}", purpose="A PyTorch tagger")
+        for module in ("pytorch", "convolutions")
+    )
+    encoder = convolutions.build_encoder(name, width=width)
+    head, whole_posts = Linear(init_b=partial(_fill, CLEAN_LOGIT)), Windowing(sys.maxsize, 0)
+    return _wordpiece_tagger(
+        _tag_wordpieces, encoder, cleaner, whole_posts, head, pytorch.init_encoder_and_head
     )
 
 
@@ -92,7 +115,7 @@ def build_tok2vec_tagger(
 ) -> Model[list[Doc], RangeLogits]:
     """A linear layer over the tokens of any tok2vec layer or listener. It ignores `effort`."""
     onnx.check_effort(effort)
-    head = Linear(nO=1)
+    head = Linear()
     return Model(
         "detox_tok2vec_tagger",
         _tag_tokens,
@@ -128,17 +151,6 @@ def _init_token_tagger(model: Model, X: Any = None, Y: Any = None) -> None:
     head.initialize()
 
 
-def cover(
-    model: Model, docs: Sequence[Doc], *, is_train: bool
-) -> tuple[list[Window], list[Ranges]]:
-    """The windows that a wordpiece tagger reads, and each Doc's pieces in its original text."""
-    encoder = model.get_ref("encoder")
-    wordpieces = encoder.attrs["get_wordpieces"](encoder)
-    posts, windowing = read_pieces(model, docs, is_train=is_train), model.attrs["windowing"]
-    windows = [window for post in posts for window in windowing.cover(post.ids, wordpieces)]
-    return windows, [post.in_post for post in posts]
-
-
 def _drop_added(ranges: Sequence[Ranges]) -> tuple[list[Ranges], Ints]:
     """Each post's pieces that have characters to mark, and their places among all the pieces."""
     joined = np.concatenate(ranges)
@@ -163,7 +175,9 @@ def _tag_exported(
 def _tag_wordpieces(
     model: Model, docs: Sequence[Doc], is_train: bool
 ) -> tuple[RangeLogits, Callable]:
-    windows, ranges = cover(model, docs, is_train=is_train)
+    posts, windowing = read_pieces(model, docs, is_train=is_train), model.attrs["windowing"]
+    wordpieces, ranges = get_wordpieces(model), [post.in_post for post in posts]
+    windows = [window for post in posts for window in windowing.cover(post.ids, wordpieces)]
     if not windows:
         return RangeLogits(ranges, model.ops.alloc2f(0, 1)), lambda d_logits: []
     logits, backprop_layers = model.layers[0](windows, is_train)

@@ -7,6 +7,7 @@ from spacy.tokens import Doc
 from thinc.api import Model
 
 from ..arrays import Ranges
+from ..encoders.wordpieces import Wordpieces
 
 
 class Pieces(NamedTuple):
@@ -22,9 +23,13 @@ class Pieces(NamedTuple):
     in_post: Ranges
 
 
+def get_wordpieces(model: Model) -> Wordpieces:
+    encoder = model.get_ref("encoder")
+    return encoder.attrs["get_wordpieces"](encoder)
+
+
 def read_pieces(model: Model, docs: Iterable[Doc], *, is_train: bool) -> list[Pieces]:
-    encoder, cleaner = model.get_ref("encoder"), model.attrs["cleaner"]
-    wordpieces = encoder.attrs["get_wordpieces"](encoder)
+    wordpieces, cleaner = get_wordpieces(model), model.attrs["cleaner"]
     posts = []
     for doc in docs:
         view = cleaner(doc, is_train=is_train)

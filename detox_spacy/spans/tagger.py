@@ -2,32 +2,30 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from importlib.util import find_spec
 from itertools import islice, pairwise
-from pathlib import Path
 from typing import Any
 
 import numpy as np
+import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_get_examples
-from spacy.util import get_package_path, load_config
-from thinc.api import Model
+from thinc.api import Model, Optimizer
 
 from ..arrays import Floats, Ranges, sigmoid
-from ..labels import SEVERITY, TOXIC
+from ..labels import POST_LABELS, SEVERITY, TOXIC
 from ..pipes import VersionedPipe
 from ..scores import ScoredRanges
 from .calibration import Calibrator
-from .gold import graded_targets
+from .gold import graded_labels, graded_targets, post_targets
 from .losses import Loss, make_cross_entropy
 from .models import RangeLogits
 from .offsets import SPANS_KEY, marked_pieces
+from .pieces import get_wordpieces
+from .starting import Start
 
-# What one target counts for in the loss, against a piece's "toxic".
+# What a piece's severity counts for in the loss, against its "toxic".
 _SEVERITY_WEIGHT = 0.3
-_TYPE_WEIGHT = 0.3
-_POST_WEIGHT = 2.0
 # The logit of a post in which the model has nothing to read.
 EMPTY_LOGIT = -20.0
 
@@ -45,7 +43,9 @@ EMPTY_LOGIT = -20.0
         "piece_labels": [],
         "post_labels": [],
         "post_calibrators": {},
-        "type_weight": _TYPE_WEIGHT,
+        "type_weight": 0.3,
+        "post_weights": {},
+        "learn_rate_scale": 1.0,
     },
 )
 class Tagger(VersionedPipe):
@@ -53,9 +53,19 @@ class Tagger(VersionedPipe):
 
     The model gives each piece a column for "toxic", for each of `piece_labels`, and for each of
     `post_labels`. A post's logit is that of its highest piece, so length does not dilute it.
+
+    model: gives logits to character ranges of each Doc.
+    loss: for a piece's "toxic". Every other column learns by cross-entropy.
+    calibrator: turns a piece's "toxic" logit into its score.
+    spans_key: the references' group of gold spans.
+    piece_labels, post_labels: where one is empty, `initialize` finds them.
+    post_calibrators: a calibrator for any of the post labels.
+    type_weight: what a type counts for in the loss, against a piece's "toxic".
+    post_weights: the same for any of the post labels. "toxic" has 2, and the rest `type_weight`.
+    learn_rate_scale: multiplies the optimizer's learning rate, for this component alone.
     """
 
-    format_version = 2
+    format_version = 3
 
     def __init__(
         self,
@@ -70,6 +80,8 @@ class Tagger(VersionedPipe):
         post_labels: list[str],
         post_calibrators: dict[str, Any],
         type_weight: float,
+        post_weights: dict[str, float],
+        learn_rate_scale: float,
     ) -> None:
         super().__init__(nlp.vocab, model, name)
         self.loss: Loss = loss
@@ -79,16 +91,15 @@ class Tagger(VersionedPipe):
         self.post_labels = list(post_labels)
         self.post_calibrators = dict(post_calibrators)
         self.type_weight = type_weight
-        if type_weight < 0:
-            raise ValueError(f"type_weight must be 0 or more, not {type_weight}.")
+        self.post_weights = {TOXIC: 2.0, **post_weights}
+        self.learn_rate_scale = learn_rate_scale
+        if min(type_weight, learn_rate_scale, *self.post_weights.values()) < 0:
+            raise ValueError("type_weight, post_weights and learn_rate_scale must be 0 or more.")
         for labels in (self.piece_labels, self.post_labels):
             if len(set(labels)) < len(labels):
                 raise ValueError(f"'{name}' has a label twice in {labels}.")
-        if unknown := set(post_calibrators) - set(post_labels):
+        if post_labels and (unknown := set(post_calibrators) - set(post_labels)):
             raise ValueError(f"post_calibrators has {sorted(unknown)}, but post_labels does not.")
-        # An exported model has no head of its own to size.
-        if self.n_columns > 1 and model.has_ref("head"):
-            model.get_ref("head").set_dim("nO", self.n_columns, force=True)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -104,28 +115,46 @@ class Tagger(VersionedPipe):
         get_examples: Callable[[], Iterable[Example]],
         *,
         nlp: Language | None = None,
-        words: dict[str, list[str]] | None = None,
+        words: dict[str, list[str]] | str | None = None,
         start_from: str | None = None,
     ) -> None:
-        """`words` has the "rude" and "common" words for a detox.Normalizer.v1.
+        """`words` has the "rude" and "common" words for a normalizer, or is a JSON file of them.
 
-        `start_from` is a saved tagger's folder, or its pipeline. Unlike a sourced component, this
-        one takes only its weights and words, and keeps the settings of the new config.
+        `start_from` is a pipeline, PyTorch or exported, or its tagger's folder, to go on training.
         """
         validate_get_examples(get_examples, "Tagger.initialize")
-        if start_from is None:
-            self.model.initialize(X=[example.predicted for example in islice(get_examples(), 10)])
+        piece_labels, post_labels = self.piece_labels[1:], self.post_labels
+        found_pieces, found_posts = _find_labels(get_examples())
+        if start_from:
+            start = Start(start_from, self.name)
+            start.check_fits(nlp, piece_labels, post_labels)
+            self.cfg |= {"words": start.cfg["words"]} if "words" in start.cfg else {}
+            if nlp and start.settings and not piece_labels and not post_labels:
+                start.lend_settings(nlp, self.name)
+            known = start.piece_labels if start.settings else piece_labels
+            added = [] if piece_labels else [k for k in found_pieces if k not in known]
+            start.load_weights(self.model, new_columns=[1 + len(known)] * len(added))
+            self._set_labels([*known, *added], post_labels or start.post_labels)
         else:
-            self.from_disk(_find_trainable(start_from, self.name), exclude=["vocab"])
+            self._set_labels(piece_labels or found_pieces, post_labels or found_posts)
+            if self.model.has_ref("head"):
+                self.model.get_ref("head").set_dim("nO", self.n_columns, force=True)
+            self.model.initialize(X=[example.predicted for example in islice(get_examples(), 10)])
         if words is not None:
+            lists: Any = srsly.read_json(words) if isinstance(words, str) else words
             # A word that the encoder knows must not be taken for a disguise.
-            encoder = self.model.get_ref("encoder")
-            known = encoder.attrs["get_wordpieces"](encoder).whole_words()
-            common = dict.fromkeys([*words["common"], *known])
-            self.cfg["words"] = {"rude": " ".join(words["rude"]), "common": " ".join(common)}
+            common = dict.fromkeys([*lists["common"], *get_wordpieces(self.model).whole_words()])
+            self.cfg["words"] = {"rude": " ".join(lists["rude"]), "common": " ".join(common)}
+        self.restore()
+
+    def _set_labels(self, piece_labels: list[str], post_labels: list[str]) -> None:
+        if [self.piece_labels[1:], self.post_labels] != [piece_labels, post_labels]:
+            self.cfg["labels"] = {"piece": piece_labels, "post": post_labels}
             self.restore()
 
     def restore(self) -> None:
+        if labels := self.cfg.get("labels"):
+            self.piece_labels, self.post_labels = [TOXIC, *labels["piece"]], list(labels["post"])
         cleaner: Any = self.model.attrs.get("cleaner")
         if "words" in self.cfg and hasattr(cleaner, "load_words"):
             cleaner.load_words({kind: words.split() for kind, words in self.cfg["words"].items()})
@@ -174,45 +203,47 @@ class Tagger(VersionedPipe):
         for doc, record in zip(docs, scores, strict=True):
             record.to_doc(doc, self.name)
 
-    def get_targets(
-        self, examples: Iterable[Example], ranges: Sequence[Ranges], label: str = TOXIC
-    ) -> Floats:
-        """A target from 0 to 1 for each piece, or NaN where it is unlabelled."""
-        targets = [
-            self._piece_targets(example.reference, pieces, label)
-            for example, pieces in zip(examples, ranges, strict=True)
-        ]
-        return np.concatenate(targets).astype(np.float32)
+    def finish_update(self, sgd: Optimizer) -> None:
+        rate = sgd.learn_rate
+        sgd.learn_rate = rate * self.learn_rate_scale
+        try:
+            super().finish_update(sgd)
+        finally:
+            sgd.learn_rate = rate
 
-    def _piece_targets(self, reference: Doc, pieces: Ranges, label: str) -> Floats:
-        if label == TOXIC and self.spans_key in reference.spans:
-            return marked_pieces(reference, self.spans_key, pieces) * 1.0
-        if (graded := graded_targets(reference, label, pieces)) is not None:
-            return graded
-        if label == TOXIC and not reference.cats.keys() & self.post_labels:
-            warnings.warn(
-                f"'{self.name}' skips examples without doc.spans['{self.spans_key}']. Give "
-                "a clean post an empty group, or set spans_key to your corpus's key.",
-                stacklevel=2,
-            )
-        return np.full(len(pieces), np.nan)
+    def get_targets(self, examples: Iterable[Example], ranges: Sequence[Ranges]) -> Floats:
+        """A row for each piece, with a target from 0 to 1 for each of its labels, or NaN."""
+        rows = []
+        for example, pieces in zip(examples, ranges, strict=True):
+            reference = example.reference
+            rows.append(graded_targets(reference, self.piece_labels, pieces))
+            if self.spans_key in reference.spans:
+                rows[-1][:, 0] = marked_pieces(reference, self.spans_key, pieces)
+            elif not (reference.cats.keys() & self.post_labels or graded_labels(reference)):
+                warnings.warn(
+                    f"'{self.name}' skips examples without doc.spans['{self.spans_key}']. Give "
+                    "a clean post an empty group, or set spans_key to your corpus's key.",
+                    stacklevel=2,
+                )
+        return np.concatenate(rows).astype(np.float32)
 
     def get_loss(self, examples: Iterable[Example], scores: RangeLogits) -> tuple[float, Any]:
-        examples, logits = list(examples), self._as_columns(scores)
+        examples, logits, n_own = list(examples), self._as_columns(scores), len(self.piece_labels)
         targets = np.full(logits.shape, np.nan, np.float32)
-        for column, label in enumerate(self.piece_labels):
-            targets[:, column] = self.get_targets(examples, scores.ranges, label)
-        for example, rows in zip(examples, _rows_of(scores.ranges), strict=True):
-            for column, label in enumerate(self.post_labels, len(self.piece_labels)):
-                if label in example.reference.cats and rows.stop > rows.start:
-                    top = rows.start + logits[rows, column].argmax()
-                    targets[top, column] = example.reference.cats[label]
+        targets[:, :n_own] = self.get_targets(examples, scores.ranges)
+        # A post's target goes to the piece that gives its logit.
+        columns, first = np.arange(n_own, self.n_columns), 0
+        for example, pieces in zip(examples, scores.ranges, strict=True) if len(columns) else ():
+            starts, posts = post_targets(example.reference, self.post_labels, self.spans_key)
+            bounds = first + np.append(pieces[:, 0].searchsorted(starts), len(pieces))
+            for (start, stop), post in zip(pairwise(bounds.tolist()), posts, strict=True):
+                if start < stop:
+                    targets[start + logits[start:stop, n_own:].argmax(axis=0), columns] = post
+            first += len(pieces)
 
         fixed = {TOXIC: 1.0, SEVERITY: _SEVERITY_WEIGHT}
         weights = [fixed.get(label, self.type_weight) for label in self.piece_labels]
-        weights += [
-            _POST_WEIGHT if label == TOXIC else self.type_weight for label in self.post_labels
-        ]
+        weights += [self.post_weights.get(label, self.type_weight) for label in self.post_labels]
         known = ~np.isnan(targets)
         n_pieces = known[:, 0].sum() if self.n_columns == 1 else len(logits)
         total = 0.0
@@ -227,23 +258,14 @@ class Tagger(VersionedPipe):
         return total, self.model.ops.asarray(d_logits)
 
 
-def _find_trainable(source: str, name: str) -> Path:
-    folder = Path(source)
-    if not folder.exists() and source.isidentifier() and find_spec(source):
-        folder = get_package_path(source)
-    folder = folder / name if (folder / name).is_dir() else folder
-    if not (folder / "model").is_file():
-        raise ValueError(f"start_from must be a saved tagger or its pipeline; {source} is neither.")
-    if (config := folder.parent / "config.cfg").exists():
-        model = load_config(config)["components"].get(folder.name, {}).get("model", {})
-        if model.get("@architectures") == "detox.OnnxTagger.v1":
-            raise ValueError(
-                f"start_from is {source}, an exported tagger, whose int8 weights cannot be "
-                "trained. Name the PyTorch pipeline that it was exported from. To teach the "
-                "shipped model your posts, run: "
-                "spacy project run release . --vars.community_labels FILE"
-            )
-    return folder
+def _find_labels(examples: Iterable[Example]) -> tuple[list[str], list[str]]:
+    """Those that the references have for their characters, and for their posts."""
+    graded: set[str] = set()
+    cats: set[str] = set()
+    for example in examples:
+        graded.update(graded_labels(example.reference))
+        cats.update(example.reference.cats)
+    return sorted(graded - {TOXIC}), [label for label in POST_LABELS if label in cats]
 
 
 def _rows_of(ranges: Sequence[Ranges]) -> list[slice]:

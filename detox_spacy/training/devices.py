@@ -34,8 +34,6 @@ def use_gpu(gpu_id: int) -> None:
     require_gpu(gpu_id)
     # Two memory pools would each hold on to what the other needs.
     set_gpu_allocator("pytorch")
-    # cuDNN's attention builds a plan for each new shape, and nearly every batch of posts has one.
-    torch.backends.cuda.enable_cudnn_sdp(False)
 
 
 def check_gpu(gpu_id: int) -> None:
@@ -55,7 +53,7 @@ def run_kernels(ops: Ops, device: str) -> None:
     except Exception as error:
         raise ValueError(
             f"A small kernel failed on {device}: {error}\nPyTorch and CuPy need the same major "
-            'version of CUDA: pip install ".[cuda]" for 13, or ".[cuda12]".'
+            'version of CUDA: see "On a GPU" in docs/training.md.'
         ) from error
 
 

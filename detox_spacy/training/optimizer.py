@@ -3,23 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 from spacy.util import registry
-from thinc.api import Optimizer, get_array_module, warmup_linear
+from thinc.api import Optimizer, get_array_module, warmup_linear, xp2torch
+from thinc.compat import has_torch, torch
 from thinc.optimizers import FloatOrSeq
 from thinc.types import FloatsXd
 
-
-def _clip(gradient: Any, max_norm: float) -> None:
-    if not isinstance(gradient, np.ndarray):
-        # To read the norm would make every parameter wait for the GPU.
-        squares = (gradient * gradient).sum()
-        gradient *= max_norm / get_array_module(gradient).maximum(squares, max_norm**2) ** 0.5
-        return
-    # Thinc clips through BLAS, whose idle threads then spin on the cores that PyTorch needs.
-    flat = gradient.reshape((-1,))
-    if (norm := float(np.einsum("i,i", flat, flat)) ** 0.5) > max_norm:
-        gradient *= max_norm / norm
+# The means of a rare piece decay into denormal numbers, on which many CPUs are far slower. So
+# after this many steps, those that are nearly there become zero.
+_FLUSH_STEPS, _NEGLIGIBLE = 50, 1e-30
 
 
 class AdamW(Optimizer):
@@ -28,20 +20,48 @@ class AdamW(Optimizer):
     def __init__(
         self, learn_rate: FloatOrSeq, *, weight_decay: float, grad_clip: float, **adam: Any
     ) -> None:
-        super().__init__(learn_rate, L2=0.0, grad_clip=0.0, use_averages=False, **adam)
+        super().__init__(learn_rate, L2=0.0, grad_clip=grad_clip, use_averages=False, **adam)
         self.weight_decay = weight_decay
-        self.max_norm = grad_clip
 
     def __call__(
         self, key: tuple[int, str], weights: FloatsXd, gradient: FloatsXd, *, lr_scale: float = 1.0
     ) -> tuple[FloatsXd, FloatsXd]:
-        if self.max_norm > 0:
-            _clip(gradient, self.max_norm)
         # LayerNorm and most biases are vectors. Maxout's "b" and XLNet's biases are matrices.
         name = key[1]
-        if weights.ndim > 1 and name != "b" and not name.endswith("bias"):
-            weights *= 1 - lr_scale * self.learn_rate * self.weight_decay
-        return super().__call__(key, weights, gradient, lr_scale=lr_scale)
+        decays = weights.ndim > 1 and name != "b" and not name.endswith("bias")
+        decay, rate = self.weight_decay * decays, lr_scale * self.learn_rate
+        if not has_torch:
+            weights *= 1 - rate * decay
+            return super().__call__(key, weights, gradient, lr_scale=lr_scale)
+
+        from torch.optim.adamw import adamw
+
+        self.nr_update[key] += 1
+        if key not in self.mom1:
+            zeros_like = get_array_module(weights).zeros_like
+            self.mom1[key], self.mom2[key] = zeros_like(weights), zeros_like(weights)
+        # PyTorch's fused kernel changes these in place, in one pass where Thinc takes several.
+        own, change, *means = map(xp2torch, (weights, gradient, self.mom1[key], self.mom2[key]))
+        steps_before = torch.tensor(self.nr_update[key] - 1.0, device=own.device)
+        excess = (change.norm() / self.grad_clip).clamp(min=1) if self.grad_clip else None
+        adamw(
+            *([tensor] for tensor in (own, change, *means)),
+            max_exp_avg_sqs=[],
+            state_steps=[steps_before],
+            fused=True,
+            grad_scale=excess,
+            amsgrad=False,
+            maximize=False,
+            lr=rate,
+            beta1=self.b1,
+            beta2=self.b2,
+            eps=self.eps,
+            weight_decay=decay,
+        )
+        change.zero_()
+        for mean in means if self.nr_update[key] % _FLUSH_STEPS == 0 else ():
+            mean.masked_fill_(mean.abs() < _NEGLIGIBLE, 0)
+        return weights, gradient
 
 
 @registry.optimizers("detox.AdamW.v1")

@@ -14,6 +14,13 @@ from ..spans.models import RangeLogits
 from ..spans.tagger import Tagger
 from .evaluation.spans import with_gold_spans
 
+PYTORCH_TAGGER, SCREEN_TAGGER = "detox.TransformerTagger.v1", "detox.ScreenTagger.v1"
+
+
+def find_taggers(nlp: Language, architecture: str = PYTORCH_TAGGER) -> list[str]:
+    models = {name: nlp.get_pipe_config(name).get("model", {}) for name in nlp.component_names}
+    return [name for name, model in models.items() if model.get("@architectures") == architecture]
+
 
 def read_examples(nlp: Language, path: Path) -> list[Example]:
     if not path.exists():

@@ -7,18 +7,21 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 import spacy
+from spacy.language import Language
 from spacy.training import Example
-from spacy.util import registry
 
 from ..arrays import Bools, Floats
+from ..configs import resolve
 from ..extras import import_sklearn
 from ..labels import POST_CUTOFF, TOXIC
 from ..spans.mapper import SpanMapper
 from ..spans.tagger import Tagger
 from .evaluation.spans import THRESHOLDS, f1_by_post, f1_by_threshold, with_gold_spans
-from .replay import Replay, read_examples, require_mapper
+from .replay import SCREEN_TAGGER, Replay, find_taggers, read_examples, require_mapper
 
 _PLATT = "detox.PlattCalibrator.v1"
+# A fine-tuned pipeline comes with settings that were fitted on thousands.
+_MIN_POSTS_TO_REFIT = 200
 _DECODERS: list[dict[str, Any]] = [
     *({"@misc": "detox.CutoffDecoder.v1", "cutoff": step} for step in THRESHOLDS),
     *({"@misc": "detox.RelativeDecoder.v1", "ratio": step} for step in THRESHOLDS),
@@ -38,10 +41,6 @@ class Tuned(NamedTuple):
     untuned_dev_f1: float
 
 
-def resolve(block: dict[str, Any]) -> Any:
-    return registry.resolve({"it": block})["it"]
-
-
 def tune(
     pipeline: Path,
     dev: Path,
@@ -57,6 +56,9 @@ def tune(
     other score has its best F1 at 0.5.
     """
     nlp = spacy.load(pipeline)
+    # Once exported, a screen has its reader's calibration.
+    if find_taggers(nlp):
+        nlp.select_pipes(disable=find_taggers(nlp, SCREEN_TAGGER))
     mapper, replay = require_mapper(nlp), Replay(nlp, read_examples(nlp, dev))
     if not (examples := with_gold_spans(replay.examples, mapper.spans_key)):
         raise ValueError(f"No post in {dev} has doc.spans['{mapper.spans_key}'].")
@@ -66,13 +68,19 @@ def tune(
         return float(f1_by_post(examples, mapper.spans_key).mean())
 
     untuned = score()
-    posts = _calibrate_posts(replay, toxic_share, false_alarms)
     is_asked = toxic_share is not None or false_alarms is not None
+    if len(examples) < _MIN_POSTS_TO_REFIT and not is_asked and _is_calibrated(nlp):
+        return Tuned({}, untuned, untuned)
+    posts = _calibrate_posts(replay, toxic_share, false_alarms)
     kept = Tuned(posts, score(), untuned) if is_asked else Tuned({}, untuned, untuned)
     settings = posts | _calibrate_pieces(replay)
     replay.run()
     settings |= fit_decoder(mapper, examples, min_threshold=min_threshold)
     return max(Tuned(settings, score(), untuned), kept, key=lambda tuned: tuned.dev_f1)
+
+
+def _is_calibrated(nlp: Language) -> bool:
+    return any(isinstance(pipe, Tagger) and pipe.post_calibrators for _, pipe in nlp.pipeline)
 
 
 def _calibrate_pieces(replay: Replay) -> dict[str, Any]:
@@ -83,7 +91,7 @@ def _calibrate_pieces(replay: Replay) -> dict[str, Any]:
         has_spans = [tagger.spans_key in example.reference.spans for example in replay.examples]
         targets = tagger.get_targets(
             compress(replay.examples, has_spans), list(compress(output.ranges, has_spans))
-        )
+        )[:, 0]
         rows = np.repeat(has_spans, list(map(len, output.ranges)))
         fitted = fit_platt(tagger.split_logits(output)[0][rows, 0], targets)
         tagger.calibrator = resolve(fitted)

@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
+from detox_spacy.corpora.graded import GradedPost, clean_post, marked_post
 from detox_spacy.corpora.offensive import LabelledPost
 from detox_spacy.corpora.posts import Post
 from detox_spacy.labels import TOXIC
-
-from .graded import GradedPost, clean_post, marked_post
 
 _SOURCE = "community"
 

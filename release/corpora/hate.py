@@ -11,10 +11,10 @@ from statistics import fmean
 
 import regex
 
+from detox_spacy.corpora.graded import GradedPost
 from detox_spacy.labels import IDENTITY_ATTACK, POST_CUTOFF, SEXUAL, THREAT, TOXIC
 
 from .files import read_folder
-from .graded import GradedPost
 
 _PLACEHOLDER = regex.compile(r"\[(?:USER|URL|linebreak|user|subreddit)\]|\bURL\b|^RT @\w+:")
 _ABUSE_LEVELS = ("is_abuse.-1", "is_abuse.-2", "is_abuse.-3")
@@ -50,7 +50,7 @@ def read_measuring_hate(folder: Path) -> Iterator[GradedPost]:
     for row in read_folder(folder):
         # Most of the others are hostile to a group too, only less so.
         kinds = {IDENTITY_ATTACK: 1.0} if float(row["label"]) else {}
-        yield _post(row["text"], "measuring hate", kinds)
+        yield _post(row["text"], "measuring_hate", kinds)
 
 
 def read_cad(folder: Path) -> Iterator[GradedPost]:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import regex
 
+from detox_spacy.corpora.graded import GradedPost
+from detox_spacy.corpora.variants.identities import Identities
 from detox_spacy.labels import TOXIC
 
 from .files import read_rows
-from .graded import GradedPost
-from .written import Identities
 
 _COUNTER_SPEECH = ("counter_", "negate_neg")
 # Files by their column of text. A .txt file has a post on each line.

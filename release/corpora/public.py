@@ -7,10 +7,11 @@ from pathlib import Path
 
 import regex
 
+from detox_spacy.corpora.graded import GradedPost, clean_post, marked_post
 from detox_spacy.labels import IDENTITY_ATTACK, SEVERE_TOXIC, SEXUAL, THREAT, TOXIC
 
 from .files import read_folder, read_rows
-from .graded import GradedPost, chance_of_majority, clean_post, marked_post
+from .rated import chance_of_majority
 
 _SHARED_COLUMNS = {"insult": "insult", "profanity": "obscene", THREAT: "threat"}
 _CIVIL_COLUMNS = {**_SHARED_COLUMNS, IDENTITY_ATTACK: "identity_attack", SEXUAL: "sexual_explicit"}
@@ -34,12 +35,12 @@ def read_civil_comments(folder: Path) -> Iterator[GradedPost]:
     columns = {TOXIC: "toxicity", **_CIVIL_COLUMNS}
     for row in read_rows(folder / "civilcomments.csv"):
         cats = {label: chance_of_majority(float(row[key])) for label, key in columns.items()}
-        yield _post(row["text"], "civil comments", cats)
+        yield _post(row["text"], "civil_comments", cats)
 
 
 def read_news_pool(folder: Path) -> Iterator[GradedPost]:
     for row in read_rows(folder / "test_toxic.csv"):
-        yield GradedPost(row["comment_text"], "news pool", {TOXIC: 1.0})
+        yield GradedPost(row["comment_text"], "news_pool", {TOXIC: 1.0})
 
 
 def read_wikipedia(folder: Path) -> Iterator[GradedPost]:
@@ -64,9 +65,9 @@ def read_multilingual(folder: Path, language: str) -> tuple[list[GradedPost], li
     for row in read_rows(folder / "validation.csv"):
         text, toxic = row["comment_text"], float(row["toxic"])
         if row["lang"] == language:
-            own.append(_post(text, "spanish wikipedia", {TOXIC: toxic}))
+            own.append(_post(text, "spanish_wikipedia", {TOXIC: toxic}))
         elif not toxic:
-            others.append(clean_post(text, "other languages"))
+            others.append(clean_post(text, "other_languages"))
     return own, others
 
 
@@ -81,7 +82,7 @@ def read_rude_words(folder: Path) -> Iterator[GradedPost]:
     """Each word as a post of its own. The mild ones are too often innocent."""
     for row in read_rows(folder / "profanity_en.csv"):
         if row["severity_description"] != "Mild":
-            yield marked_post(word := row["text"], "rude words", [(0, len(word), None)])
+            yield marked_post(word := row["text"], "rude_words", [(0, len(word), None)])
 
 
 def read_tweets(folder: Path) -> Iterator[GradedPost]:
@@ -120,4 +121,4 @@ def read_rewrites(folder: Path) -> Iterator[GradedPost]:
 def read_identity_templates(folder: Path) -> Iterator[GradedPost]:
     for row in read_rows(folder / "en_sentence_templates.csv"):
         toxic = float(row["toxicity"] == "toxic")
-        yield _post(row["phrase"], "identity templates", {TOXIC: toxic})
+        yield _post(row["phrase"], "identity_templates", {TOXIC: toxic})

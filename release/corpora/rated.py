@@ -5,12 +5,34 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+import numpy as np
+
 from detox_spacy.corpora import raters
+from detox_spacy.corpora.graded import GradedPost
 from detox_spacy.corpora.posts import Post, read_posts
 from detox_spacy.corpora.toxic_spans import strict_dev
-from detox_spacy.labels import TOXIC
+from detox_spacy.labels import SEVERITY, SPAN_TYPES, TOXIC, TYPES
 
-from .graded import RATED, GradedPost, grade
+RATED = "toxic_spans"
+
+
+def chance_of_majority(share: float) -> float:
+    """A soft label for "at least half of the raters say so", from the share of a few who did."""
+    return float(np.clip((share - 0.2) / 0.5, 0, 1))
+
+
+def grade(post: raters.RatedPost) -> GradedPost:
+    """Every post of the raters' data set was rated toxic before its spans were marked."""
+    votes, cats = post.votes(), {TOXIC: 1.0}
+    marks = {SEVERITY: votes / post.n_raters}
+    with np.errstate(invalid="ignore"):
+        marks |= {kind: post.votes(kind) / votes for kind in SPAN_TYPES}
+    if len(post.markers) > 1:
+        marks[TOXIC] = votes / len(post.markers)
+        for kind in TYPES:
+            users = sum(any(span[2] == kind for span in spans) for spans in post.markers)
+            cats[kind] = chance_of_majority(users / len(post.markers))
+    return GradedPost(post.text, RATED, cats, marks)
 
 
 def read_rated(folder: Path) -> dict[str, list[GradedPost]]:

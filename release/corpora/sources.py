@@ -7,9 +7,10 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from ..recipe import Recipe
+from detox_spacy.corpora.graded import GradedPost
+
+from ..settings import Settings
 from . import hate, held_out, public
-from .graded import GradedPost
 from .held_out import key
 from .rated import read_rated
 from .written import read_comments, read_identities
@@ -38,16 +39,16 @@ _COMMUNITY_DEV = 1000
 # About what one window of the reader holds.
 _MAX_LENGTH = 1000
 # Written on purpose, and so perhaps after the functional tests.
-_WRITTEN = ("dynahate", "hatemoji", "identity templates", "model-written")
+_WRITTEN = ("dynahate", "hatemoji", "identity_templates", "model_written")
 # The sources that are not in English.
 SPANISH = (
-    "spanish wikipedia",
-    "model-written spanish",
-    "model-written spanish identities",
-    "spanish community",
-    "spanish pool",
+    "spanish_wikipedia",
+    "model_written_spanish",
+    "model_written_spanish_identities",
+    "spanish_community",
+    "spanish_pool",
 )
-FOREIGN = (*SPANISH, "other languages")
+FOREIGN = (*SPANISH, "other_languages")
 
 
 class Sources(NamedTuple):
@@ -79,7 +80,7 @@ def _with_spans(post: GradedPost) -> GradedPost:
 
 
 def read_sources(
-    recipe: Recipe,
+    settings: Settings,
     assets: Path,
     *,
     community: Sequence[GradedPost],
@@ -88,13 +89,13 @@ def read_sources(
 ) -> Sources:
     """Where sources share a post, the first keeps it, so those with the fullest labels lead."""
     # The user's posts are in the pipeline's language, which the baseline may not read.
-    prefix = "" if recipe.language == "en" else "spanish "
+    prefix = "" if settings.language == "en" else "spanish_"
     community = [replace(post, source=prefix + post.source) for post in community]
     rated = read_rated(assets / "toxic_spans")
-    own, others = public.read_multilingual(assets / "jigsaw_multilingual", recipe.language)
+    own, others = public.read_multilingual(assets / "jigsaw_multilingual", settings.language)
     templates = public.read_identity_templates(assets / "identity_templates")
     train = [*community, *rated["all"], *own]
-    train += (post for folder in recipe.written for post in read_comments(folder, "train"))
+    train += (post for folder in settings.written for post in read_comments(folder, "train"))
     dev = list(rated["dev"])
     for folder, (read, dev_size) in _PUBLIC.items():
         train += (posts := list(read(assets / folder)))
@@ -107,17 +108,17 @@ def read_sources(
     tested = {key(post.text) for post in rated["test"] + rated["trial"]} | held_out.read_keys(
         assets
     )
-    written = read_comments(recipe.written[-1], "dev")
-    if recipe.language != "en":
+    written = read_comments(settings.written[-1], "dev")
+    if settings.language != "en":
         tested |= {key(post.text) for post in dev}
         dev, written = _draw(own, _OWN_DEV, random), list(map(_with_spans, written))
         tests = held_out.read_hatecheck(assets / "hatecheck" / "hatecheck_cases_final_spanish.csv")
-        tests["test"] = list(map(_with_spans, read_comments(recipe.written[-1], "test")))
+        tests["test"] = list(map(_with_spans, read_comments(settings.written[-1], "test")))
         tested |= {key(post.text) for post in tests["test"]}
     dev = _distinct(chain(dev, written, _draw(community, _COMMUNITY_DEV, random)), tested)
     unseen = tested | {key(post.text) for post in dev}
 
-    wording = held_out.Templates(assets, map(read_identities, recipe.written))
+    wording = held_out.Templates(assets, map(read_identities, settings.written))
     original = (
         post
         for post in train

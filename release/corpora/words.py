@@ -1,4 +1,4 @@
-"""The normalizer's two word lists, counted from training posts."""
+"""The lists that the normalizer and the variants need, counted from training posts."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import regex
 
+from detox_spacy.corpora.graded import GradedPost
 from detox_spacy.labels import TOXIC
-
-from .graded import GradedPost
 
 _WORDS = {
     language: regex.compile(rf"(?<![\w*@$])[{letters}]{{2,20}}(?![\w*@$])")
@@ -20,6 +19,8 @@ _COMMON_RATE = 1_500_000
 _MIN_RUDE_SHARE = 0.35
 # Every word of a long span is marked, so only a span about as long as a word vouches for it.
 _SPAN_SLACK = 8
+_JARGON, _MAX_JARGON_COUNT = regex.compile(r"\b\p{L}{3,14}\b"), 2
+_EMOJI = regex.compile(r"\p{Emoji_Presentation}")
 
 
 def _rudeness(post: GradedPost, language: str) -> Iterator[tuple[str, float]]:
@@ -60,3 +61,11 @@ def count_words(by_language: Sequence[Sequence[GradedPost]], language: str) -> d
         kind: [word for word in dict.fromkeys(words) if not _STRETCHED.search(word)]
         for kind, words in (("rude", rude), ("common", common))
     }
+
+
+def find_harmless(posts: Sequence[GradedPost]) -> dict[str, list[str]]:
+    """The emoji of clean posts, and the words that are rare in those and in no toxic one."""
+    clean, toxic = (" ".join(p.text for p in posts if p.is_toxic == kind) for kind in (False, True))
+    counts, suspect = Counter(_JARGON.findall(clean.lower())), set(_JARGON.findall(toxic.lower()))
+    jargon = [word for word, n in counts.items() if n <= _MAX_JARGON_COUNT and word not in suspect]
+    return {"jargon": jargon, "emoji": _EMOJI.findall(clean)}

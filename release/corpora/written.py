@@ -7,12 +7,9 @@ from typing import Any
 import regex
 import srsly
 
+from detox_spacy.corpora.graded import GradedPost, clean_post, marked_post
+from detox_spacy.corpora.variants.identities import Identities
 from detox_spacy.labels import POST_CUTOFF, SEXUAL, SPAN_TYPES, TOXIC
-
-from .graded import GradedPost, clean_post, marked_post
-
-# For each group, its words in each of the forms "people", "person" and "adj".
-Identities = dict[str, dict[str, list[str]]]
 
 _SPAN = regex.compile(rf"\[({'|'.join(SPAN_TYPES)})\|([^\]]+)\]")
 # The target of a comment's score. Swearing that is aimed at nobody ranks below abuse.
@@ -36,7 +33,7 @@ def read_comments(folder: Path, part: str) -> list[GradedPost]:
     posts = []
     for path in sorted((folder / part).glob("*.yml")):
         by_tone: Any = srsly.read_yaml(path)
-        source = by_tone.pop("source", f"model-written {folder.name}")
+        source = by_tone.pop("source", f"model_written_{folder.name}")
         if unknown := by_tone.keys() - _TONES.keys():
             raise ValueError(f"{path}: the tones are {list(_TONES)}, not {sorted(unknown)}.")
         for tone, comments in by_tone.items():

@@ -11,8 +11,8 @@ from detox_spacy import Moderator
 from detox_spacy.apps.workflow.conversion import convert_labelled
 from detox_spacy.apps.workflow.evaluation import evaluate
 from detox_spacy.corpora.docs import read_docs, write_corpus
+from detox_spacy.corpora.graded import GradedPost
 from detox_spacy.training.evaluation.verdicts import Verdicts
-from release.corpora.graded import GradedPost
 
 LABELLED = f"""Comment;Label
 You are a stupid idiot.;Toxic

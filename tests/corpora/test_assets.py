@@ -5,7 +5,7 @@ from threading import Thread
 
 import pytest
 
-from detox_spacy.corpora.assets import Asset, AssetError, fetch
+from detox_spacy.corpora.assets import Asset, fetch
 
 CONTENT = b"text,spans\n"
 
@@ -32,19 +32,22 @@ def fetch_here(request, tmp_path):
 
 def test_fetches_once_and_repairs_damage(asset, fetch_here, tmp_path):
     target = tmp_path / "assets" / "set" / "a.csv"
-    assert [fetch_here(asset), fetch_here(asset)] == [True, False]
+    fetch_here(asset)
+    fetched_at = target.stat().st_mtime_ns
+    fetch_here(asset)
+    assert target.stat().st_mtime_ns == fetched_at
     target.write_bytes(b"damaged")
-    assert fetch_here(asset)
+    fetch_here(asset)
     assert target.read_bytes() == CONTENT
 
 
 def test_a_wrong_checksum_stops_and_leaves_nothing(asset, fetch_here, tmp_path):
-    with pytest.raises(AssetError, match=r"has the checksum .* intact copy"):
+    with pytest.raises(ValueError, match=r"lacks the checksum .* an intact"):
         fetch_here(asset._replace(md5="0" * 32))
     assert not list((tmp_path / "assets" / "set").iterdir())
 
 
 def test_a_missing_source_says_what_to_do(asset, fetch_here, tmp_path):
     (tmp_path / "origin" / "set" / "a.csv").unlink()
-    with pytest.raises(AssetError, match=r"--vars\.data_dir"):
+    with pytest.raises(ValueError, match=r"--vars\.data_dir"):
         fetch_here(asset)

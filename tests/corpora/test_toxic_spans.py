@@ -58,7 +58,7 @@ def test_soft_labels_are_shares_of_raters_on_posts_that_are_not_held_out(folder)
     (post,) = build_corpora(folder, 0)["div_b/soft_train"]
     post.markers[0].append((4, 10, "other"))
     post.annotate(doc := blank().make_doc(post.text))
-    assert graded_targets(doc, "toxic", as_ranges([(0, 3), (4, 10)])).tolist() == [1, 0.5]
+    assert graded_targets(doc, ["toxic"], as_ranges([(0, 3), (4, 10)])).tolist() == [[1], [0.5]]
     assert (post.text, "toxic" in doc.spans) == ("two raters", False)
 
 

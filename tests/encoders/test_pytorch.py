@@ -8,13 +8,22 @@ from detox_spacy.encoders.windows import Windowing
 NO_DROPOUT = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
 
 
+@pytest.fixture(params=[1, 2], ids=["in turn", "side by side"])
+def _threads(request):
+    before = torch.get_num_threads()
+    torch.set_num_threads(request.param)
+    yield
+    torch.set_num_threads(before)
+
+
+@pytest.mark.usefixtures("_threads")
 def test_outputs_and_gradients_match_unpadded_pytorch(encoder):
     layer = build_encoder(
         encoder, window=64, freeze_embeddings=False, transformer_config=NO_DROPOUT
     ).initialize()
     windows = [
         window
-        for length in (2, 150, 5, 60)
+        for length in (2, 150, 5, 60, *[30, 7, 100] * 9)
         for window in Windowing(64, 8).cover(range(10, 10 + length // 2), get_wordpieces(layer))
     ]
     module = get_transformer(layer).transformer

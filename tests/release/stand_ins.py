@@ -3,8 +3,8 @@
 import srsly
 
 from detox_spacy.corpora.posts import read_posts
+from examples.demo.project import write_table, write_toxic_spans
 from release.corpora.public import JIGSAW_COLUMNS
-from scripts.demo import write_table, write_toxic_spans
 
 from ..samples import ROOT
 

@@ -2,18 +2,19 @@ from random import Random
 
 import numpy as np
 import pytest
+from spacy.util import load_config
 
 from detox_spacy.arrays import as_ranges
+from detox_spacy.corpora.graded import GradedPost, clean_post, marked_post
 from detox_spacy.corpora.raters import RatedPost
 from detox_spacy.spans.gold import graded_targets
 from release.corpora import hate
-from release.corpora.graded import GradedPost, clean_post, grade, marked_post
 from release.corpora.held_out import key
+from release.corpora.rated import grade
 from release.corpora.sources import SPANISH, read_sources
-from release.corpora.table import Table
-from release.corpora.words import count_words
+from release.corpora.words import count_words, find_harmless
 from release.corpora.written import read_comments
-from release.recipe import read_recipe
+from release.settings import read_settings
 
 from ..samples import ROOT, blank
 from .stand_ins import HELD_OUT, write_assets, write_comments
@@ -33,7 +34,7 @@ def test_no_dev_or_test_text_is_trained_on(tmp_path, language):
         dev={"abusive": ["You [insult|worm]."]},
         test={"friendly": ["Gracias."]},
     )
-    recipe = read_recipe(ROOT / "release" / f"{language}.yml").model_copy(
+    recipe = read_settings(ROOT / "release" / f"{language}.yml").model_copy(
         update={"written": [written]}
     )
     sources = read_sources(
@@ -80,7 +81,7 @@ def test_raters_become_shares_types_and_severity():
         "severity": [3 / 4, 1 / 4, 0],
         "insult": [2 / 3, 0, np.nan],
     }.items():
-        assert graded_targets(doc, label, words) == pytest.approx(expected, nan_ok=True)
+        assert graded_targets(doc, [label], words)[:, 0] == pytest.approx(expected, nan_ok=True)
     assert doc.cats["insult"] > 0.5 > doc.cats["threat"] > doc.cats["identity_attack"]
     assert "toxic" not in grade(RatedPost("pig", 3, markers[:1])).marks
 
@@ -108,18 +109,14 @@ def test_the_model_written_posts_have_no_broken_mark(language, part):
 
 def test_spanish_posts_are_known_as_spanish_and_have_a_weight():
     posts = read_comments(ROOT / "release" / "model_written" / "spanish", "train")
-    copies = read_recipe(ROOT / "release" / "spanish.yml").copies
+    copies = load_config(ROOT / "configs" / "spanish.cfg")["corpora"]["train"]["copies"]
     assert {post.source for post in posts} <= {*SPANISH} & copies.keys()
 
 
-def test_a_table_gives_its_posts_back(tmp_path):
-    marks = {"toxic": np.array([0.5, 0.5, np.nan, 0])}
-    posts = [GradedPost("año!", "a", {"toxic": 0.75}, marks), GradedPost("😀", "b", {})]
-    Table.join([Table.of(posts), Table.of([]), Table.of(posts)]).save(tmp_path / "posts.npz")
-    marked, bare = Table.load(tmp_path / "posts.npz").posts([2, 3])
-    assert {**vars(marked), "marks": None} == {**vars(posts[0]), "marks": None}
-    np.testing.assert_equal(marked.marks, marks)
-    assert vars(bare) == vars(posts[1])
+def test_jargon_is_rare_in_clean_posts_and_in_no_toxic_one():
+    posts = [clean_post("the gasket and the flange", ""), clean_post("the grommet 🎉", "")]
+    posts.append(GradedPost("you flange and a half 🐀", "", {"toxic": 1}))
+    assert find_harmless(posts) == {"jargon": ["gasket", "grommet"], "emoji": ["🎉"]}
 
 
 def test_only_words_in_short_spans_are_rude():

@@ -1,30 +1,27 @@
 """The steps of the `release` workflow, on stand-in data and a tiny encoder."""
 
 import lzma
-import shutil
+import re
+import shlex
 from functools import partial
+from string import ascii_letters, digits, punctuation
 
 import numpy as np
 import pytest
 import spacy
 import srsly
-import torch
+import transformers
 from transformers import AutoTokenizer, BertForSequenceClassification
 
-from detox_spacy import ScoredRanges
-from detox_spacy.apps.workflow.evaluation import evaluate
-from detox_spacy.apps.workflow.spans import export_pipeline
-from detox_spacy.corpora.docs import read_docs, write_corpus
+from detox_spacy.corpora.docs import read_docs
 from detox_spacy.metrics import auc
-from detox_spacy.spans.tagger import EMPTY_LOGIT
-from release import steps
+from examples.demo.tiny_encoder import save_tiny_encoder
 from release.corpora.public import JIGSAW_COLUMNS
-from release.corpora.table import Table
-from release.learning.teachers import ask_baseline
-from scripts.tiny_encoder import save_tiny_encoder
+from release.labelling.teachers import ask_baseline
 
+from ..project import copy_project, run_workflow
 from ..samples import ROOT, marked
-from .stand_ins import write_assets, write_comments
+from .stand_ins import SAMPLES, write_assets, write_comments
 
 POOL = ["The editor is an idiot today", "The bird people met today"]
 
@@ -47,49 +44,67 @@ def save_calm_baseline(encoder, folder):
     AutoTokenizer.from_pretrained(encoder).save_pretrained(folder)
 
 
+def save_multilingual(words, folder):
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", "▁", "▁привет", *(f"▁{word}" for word in words)]
+    pieces += [*ascii_letters, *digits, *punctuation, "<mask>"]
+    vocab = [(piece, -1.0) for piece in dict.fromkeys(pieces)]
+    transformers.XLMRobertaTokenizer(vocab=vocab).save_pretrained(folder)
+    sizes = {"hidden_size": 48, "num_hidden_layers": 1, "num_attention_heads": 2}
+    transformers.set_seed(0)
+    config = transformers.BertConfig(vocab_size=len(vocab), intermediate_size=96, **sizes)
+    transformers.BertModel(config).save_pretrained(folder)
+
+
+def build(folder, language, tiny_path, written, overrides, **variables):
+    """Runs `release` with the real settings and config, but for their sizes and paths."""
+    write_assets(copy_project(folder) / "assets")
+    texts = [*(post.text for post in SAMPLES), *POOL, str(written), "Player noob friend day"]
+    save_tiny_encoder(texts, folder / "encoder", layers=2)
+    save_calm_baseline(folder / "encoder", folder / "baseline")
+    settings = srsly.read_yaml(ROOT / "release" / f"{language}.yml")
+    settings["written"] = [str(write_comments(folder / language, **written))]
+    settings["filling"] |= {"pipeline": str(tiny_path), "baseline": str(folder / "baseline")}
+    settings["cuts"] = dict.fromkeys(settings.get("cuts", ()), 3)
+    if "encoder" in settings:
+        save_multilingual(re.findall(r"\w+", " ".join(texts)), folder / "whole")
+        settings |= {"encoder": str(folder / "whole"), "vocabulary": 400}
+    (package := folder / settings["package"]["folder"]).mkdir(parents=True)
+    for name in ("__init__.py", "py.typed"):
+        (package / name).touch()
+    (folder / "release").mkdir()
+    srsly.write_yaml(folder / "release" / f"{language}.yml", settings)
+    overrides = {
+        "training.optimizer.learn_rate.total_steps": 150,
+        "training.optimizer.learn_rate.initial_rate": 0.005,
+        "training.batcher.size": 300,
+        "components.screen.learn_rate_scale": 2.0,
+        "components.screen.model.width": 16,
+        f"corpora.train.copies.model_written_{language}": 20,
+        "corpora.train.copies.toxic_spans": 0.2,
+        **overrides,
+    }
+    options = shlex.join(f"--{key}={value}" for key, value in overrides.items())
+    run_workflow(
+        folder, "release", skip=["fetch-release"], language=language, overrides=options, **variables
+    )
+    # The word lists must travel with the pipeline.
+    (folder / "corpus" / "release" / "words.json").unlink()
+    return package
+
+
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory, tiny_path):
     folder = tmp_path_factory.mktemp("release")
-    written = write_comments(
-        folder / "english", train=tones("cook", "driver", "editor"), dev=tones("author", "bird")
-    )
     rows = [f"Player {i} is a {'noob,yes' if i % 2 else 'friend,no'}\n" for i in range(30)]
     (folder / "ours.csv").write_text("text,label\n" + "".join(rows))
     (folder / "pool.csv").write_text("text\n" + "\n".join(POOL))
-
-    recipe, corpus, encoder = folder / "recipe.yml", folder / "corpus", folder / "encoder"
-    settings = srsly.read_yaml(ROOT / "release" / "english.yml")
-    settings["written"] = [str(written)]
-    settings["filling"] |= {"pipeline": str(tiny_path), "baseline": str(folder / "baseline")}
-    settings |= {"copies": {"model-written english": 20, "community": 3, "toxic spans": 0.2}}
-    settings["variants"] = dict.fromkeys(settings["variants"], 3)
-    for role in ("teacher", "reader", "screen"):
-        settings[role] |= {"steps": 150, "batches": 2, "batch_pieces": 200, "learn_rate": 0.005}
-    settings["teacher"]["encoder"] = settings["reader"]["encoder"] = str(encoder)
-    srsly.write_yaml(recipe, settings)
-
-    tables = {"community_labels": str(folder / "ours.csv"), "pool": str(folder / "pool.csv")}
-    steps.convert_release(recipe, write_assets(folder / "assets"), corpus, **tables)
-    save_tiny_encoder(Table.load(corpus / "posts.npz").texts, encoder, layers=2)
-    save_calm_baseline(encoder, folder / "baseline")
-    filled, varied, taught = (folder / f"{name}.npz" for name in ("filled", "varied", "taught"))
-    steps.trim(recipe, corpus, trimmed := folder / "trimmed")
-    steps.fill(recipe, corpus, scores := folder / "scores", filled)
-    steps.vary(recipe, corpus, trimmed, filled, varied)
-    steps.train_teacher(recipe, trimmed, varied, folder / "teacher")
-    steps.distil(recipe, folder / "teacher", varied, scores, taught)
-    steps.train_student(recipe, trimmed, taught, student := folder / "student")
-    steps.tune(recipe, corpus, student, folder / "tuned")
-    dev = corpus / "dev.spacy"
-    export_pipeline(
-        folder / "tuned", dev, folder / "exported", screen=student / "screen.safetensors"
-    )
-    # The word lists must travel with the pipeline.
-    (corpus / "words.json").unlink()
+    written = {"train": tones("cook", "driver", "editor"), "dev": tones("author", "bird")}
+    tables = {"community_labels": "ours.csv", "pool": "pool.csv", "pool_text_column": "text"}
+    build(folder, "english", tiny_path, written, {"paths.encoder": "encoder"}, **tables)
     return folder
 
 
-@pytest.mark.parametrize("name", ["tuned", "exported"])
+@pytest.mark.parametrize("name", ["training/release/tuned", "detox_spans"])
 def test_it_learns_spans_types_and_post_scores(folder, name):
     nlp = spacy.load(folder / name)
     posts = ["The cook is an 1d10t.", "I will hurt the cook.", "The cook is elvish.", "Привет"]
@@ -102,30 +117,33 @@ def test_it_learns_spans_types_and_post_scores(folder, name):
     assert marked(clean) == marked(foreign) == []
 
 
-def test_the_teacher_labels_the_pool(folder):
-    table = Table.load(folder / "taught.npz")
-    toxic, clean = table.posts(map(table.texts.index, POOL))
-    assert clean.cats["toxic"] < 0.5 < toxic.cats["toxic"]
-    assert [toxic.text[slice(*pair)].strip() for pair in toxic.marked_ranges()] == ["idiot"]
+def test_the_screen_learns_too_and_the_shipped_config_is_the_one_that_trained_it(folder):
+    nlp = spacy.load(
+        folder / "detox_spans", config={"components.detox_tagger.model.effort": "fast"}
+    )
+    rude, kind = (doc.cats["toxic"] for doc in nlp.pipe(POOL))
+    assert rude > 0.5 > kind
+    assert nlp.pipe_names == ["detox_tagger", "detox_span_mapper"]
+    assert nlp.config["training"]["optimizer"]["learn_rate"]["total_steps"] == 150
 
 
-def test_without_a_large_encoder_the_ready_made_teachers_label_the_variants(folder):
-    settings = srsly.read_yaml(folder / "recipe.yml")
-    del settings["teacher"]["encoder"]
-    srsly.write_yaml(recipe := folder / "small.yml", settings)
-    varied, taught = folder / "varied.npz", folder / "small.npz"
-    shutil.copytree(folder / "teacher", stale := folder / "stale")
-    steps.train_teacher(recipe, folder / "trimmed", varied, stale)
-    steps.distil(recipe, stale, varied, folder / "scores", taught)
-    before, after = (Table.load(path).cats[:, 0] for path in (varied, taught))
-    is_open = np.isnan(before)
-    assert is_open.any()
-    assert not np.isnan(after).any()
-    assert (before == after)[~is_open].all()
+def test_the_spanish_recipe_learns_from_a_teacher_on_a_trimmed_encoder(folder, tiny_path, tmp_path):
+    def spanish(*jobs):
+        abusive = [f"El {job} es un [insult|idiota]." for job in jobs]
+        return {"friendly": [f"El {job} es un amigo." for job in jobs], "abusive": abusive}
+
+    (tmp_path / "pool.csv").write_text("comment_text\n" + "\n".join(POOL))
+    written = {"train": spanish("cura", "juez"), "dev": spanish("rey"), "test": spanish("autor")}
+    variables = {"pool": "pool.csv", "teacher": str(folder / "detox_spans")}
+    nlp = spacy.load(build(tmp_path, "spanish", tiny_path, written, {}, **variables))
+    docs = nlp.pipe(["El juez es un idiota.", "El juez es un amigo."])
+    assert (nlp.lang, list(map(marked, docs))) == ("es", [["idiota"], []])
+    taught = {doc.text: doc for doc in read_docs(tmp_path / "corpus/release/train/000.spacy")}
+    assert taught[POOL[0]].cats["toxic"] > 0.5 > taught[POOL[1]].cats["toxic"]
 
 
 def test_a_teacher_reads_each_post_once(folder, tmp_path):
-    ask = partial(ask_baseline, str(folder / "baseline"), device=torch.device("cpu"))
+    ask = partial(ask_baseline, str(folder / "baseline"), gpu_id=-1)
     (first,) = ask(POOL[:1], path := tmp_path / "scores.xz")
     saved = path.stat().st_mtime_ns
     assert ask(POOL[:1], path)[0].cats == first.cats == dict.fromkeys(JIGSAW_COLUMNS, 0)
@@ -134,61 +152,33 @@ def test_a_teacher_reads_each_post_once(folder, tmp_path):
 
 
 def test_a_communitys_labels_are_learned(folder):
-    ours = spacy.load(folder / "exported").pipe(["Player 3 is a noob", "Player 3 is a friend"])
+    ours = spacy.load(folder / "detox_spans").pipe(["Player 3 is a noob", "Player 3 is a friend"])
     assert [doc.cats["toxic"] > 0.5 for doc in ours] == [True, False]
 
 
-def test_only_long_clean_posts_exit_early(folder):
-    dev = folder / "corpus" / "dev.spacy"
-    write_corpus(
-        Table.load(folder / "varied.npz").posts(range(300)), train := folder / "train.spacy"
-    )
-    exits = {"exit_after": [1], "exit_corpus": train, "exit_min_pieces": 5}
-    export_pipeline(folder / "tuned", dev, folder / "exits", **exits)
-    nlp = spacy.load(folder / "exits")
-
-    def exited(text):
-        severity = ScoredRanges.from_doc(nlp(text), "detox_tagger").scores["severity"]
-        return np.allclose(np.log(severity), EMPTY_LOGIT, atol=1e-3)
-
-    assert exited("The 4 people met on day 3.")
-    assert not exited("The cook is an idiot.")
-    assert not exited("The 4 people met")
-
-
-def test_an_exit_must_come_before_the_last_layer(folder):
-    dev = folder / "corpus" / "dev.spacy"
-    with pytest.raises(ValueError, match="after layers 1 to 1"):
-        export_pipeline(folder / "tuned", dev, folder / "out", exit_after=[2], exit_corpus=dev)
-
-
 def test_the_labels_cannot_change_after_training(folder):
-    nlp = spacy.load(folder / "exported", config={"components.detox_tagger.piece_labels": []})
+    nlp = spacy.load(folder / "detox_spans", config={"components.detox_tagger.piece_labels": []})
     with pytest.raises(ValueError, match="has 14 outputs"):
         nlp("Hello")
 
 
 def test_evaluation_gives_the_model_cards_tables(folder):
-    dev = folder / "corpus" / "dev.spacy"
-    evaluate(str(folder / "exported"), dev, folder / "report", folder / "dev.json")
-    tables = srsly.read_json(folder / "dev.json")["tables"]
+    dev, metrics = folder / "corpus" / "release" / "dev.spacy", folder / "metrics" / "release"
+    tables = srsly.read_json(metrics / "dev.json")["tables"]
     docs = [doc for doc in read_docs(dev) if "toxic" in doc.cats]
     gold = np.array([doc.cats["toxic"] >= 0.5 for doc in docs])
-    predicted = spacy.load(folder / "exported").pipe(doc.text for doc in docs)
+    predicted = spacy.load(folder / "detox_spans").pipe(doc.text for doc in docs)
     flagged = np.array([doc.cats["toxic"] >= 0.5 for doc in predicted])
     assert tables["Posts"]["all"]["clean flagged"]["value"] == pytest.approx(flagged[~gold].mean())
     at_half = tables["By cutoff of the toxic score"]["0.5"]
     assert at_half["recall"]["value"] == pytest.approx(flagged[gold].mean())
     assert sum(row["posts"] for row in tables["Calibration"].values()) == len(docs)
     assert tables["Span types"]["insult"]["type right"]["value"] == 1
-    assert "By source" in (folder / "report" / "report.html").read_text("utf-8")
+    assert "By source" in (metrics / "dev" / "report.html").read_text("utf-8")
 
 
 def test_every_held_out_corpus_gets_a_report(folder):
-    (folder / "held_out").mkdir()
-    shutil.copy(folder / "corpus" / "hatecheck.spacy", folder / "held_out")
-    steps.evaluate(str(folder / "exported"), folder / "held_out", folder / "reports")
-    tables = srsly.read_json(folder / "reports" / "hatecheck.json")["tables"]
+    tables = srsly.read_json(folder / "metrics" / "release" / "hatecheck.json")["tables"]
     assert tables["By source"]["ident_neutral_nh"]["clean"] == 1
 
 

@@ -13,11 +13,10 @@ from detox_spacy.apps.cli.__main__ import app
 from detox_spacy.encoders.onnx import OnnxShim, get_shim, set_effort
 from detox_spacy.training.export.pipeline import to_onnx
 from detox_spacy.training.export.screens import store_screen
-from detox_spacy.training.screen import Screen
 
 from ..families import SIZES
 from ..samples import marked
-from ..tiny_moderation import write_posts
+from ..tiny_moderation import make_screen, write_posts
 
 EFFORT = "components.detox_tagger.model.effort"
 CALM = "thanks for the lovely photo on tuesday. "
@@ -101,8 +100,8 @@ def test_a_bert_with_a_unigram_vocabulary_is_screened(tmp_path):
     nlp = spacy.blank("es")
     settings = {"model": {"name": str(tmp_path)}, "post_labels": ["toxic"]}
     tagger = nlp.add_pipe("detox_tagger", config=settings)
-    tagger.model.initialize()
-    screen = store_screen(Screen(len(pieces), tagger.n_columns), tagger, cut=-100)
+    nlp.initialize()
+    screen = store_screen(make_screen(tmp_path, tagger)[1], tagger, cut=-100)
     exported, results = to_onnx(nlp, screens={"detox_tagger": screen}), {}
     for effort in ("fast", "balanced", "full"):
         set_effort(exported, effort)

@@ -1,9 +1,9 @@
 import pytest
 from spacy.training import Example
 
+from detox_spacy.corpora.graded import GradedPost
 from detox_spacy.spans.offsets import set_gold
 from detox_spacy.spans.scorer import score_spans
-from release.corpora.graded import GradedPost
 
 from ..samples import blank, make_examples
 

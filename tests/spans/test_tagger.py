@@ -184,7 +184,13 @@ def test_a_pipeline_in_format_1_still_loads(trained, tmp_path):
     (tmp_path / "detox_tagger" / "cfg").write_text('{"version": 1}')
     config = spacy.util.load_config(tmp_path / "config.cfg")
     for name, settings in {
-        "detox_tagger": ["piece_labels", "post_labels", "post_calibrators", "type_weight"],
+        "detox_tagger": [
+            "piece_labels",
+            "post_labels",
+            "post_calibrators",
+            "type_weight",
+            "post_weights",
+        ],
         "detox_span_mapper": ["trim", "allow", "block"],
     }.items():
         for setting in settings:
@@ -208,18 +214,3 @@ def test_labels_are_those_of_pieces_and_of_posts(tiny, trained):
         "severe_toxic",
         "sexual",
     ]
-
-
-def test_start_from_takes_a_pipeline_and_explains_an_exported_one(
-    encoder, trained, tiny_path, tmp_path
-):
-    nlp, examples = make_span_pipeline(encoder)
-    tagger = nlp.get_pipe("detox_tagger")
-    for source in ("detox_spans", tiny_path, tiny_path / "detox_tagger"):
-        with pytest.raises(ValueError, match=r"exported tagger.*spacy project run release"):
-            tagger.initialize(lambda: examples, start_from=str(source))
-    with pytest.raises(ValueError, match="is neither"):
-        tagger.initialize(lambda: examples, start_from=str(tmp_path))
-    trained.to_disk(tmp_path)
-    tagger.initialize(lambda: examples, start_from=str(tmp_path))
-    assert marked(nlp("You are an idiot.")) == ["idiot"]

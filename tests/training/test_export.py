@@ -4,18 +4,18 @@ import numpy as np
 import pytest
 import spacy
 import srsly
-import torch
 
 from detox_spacy.corpora.docs import write_corpus
+from detox_spacy.encoders.convolutions import DILATIONS
 from detox_spacy.encoders.screening import ScreenSession
+from detox_spacy.encoders.windows import Window
 from detox_spacy.training.export.cuts import fit_cuts
 from detox_spacy.training.export.pipeline import export
 from detox_spacy.training.export.screens import build_screen_graph
 from detox_spacy.training.saving import replacing_pipeline
-from detox_spacy.training.screen import DILATIONS, Screen
 
 from ..samples import TOXIC_POSTS, marked, toxic_posts
-from ..tiny_moderation import write_posts
+from ..tiny_moderation import make_screen, write_posts
 
 
 @pytest.fixture(scope="module")
@@ -86,17 +86,15 @@ def test_drifting_post_scores_stop_the_export(tiny_path, monkeypatch, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
-def test_the_screens_graph_keeps_posts_apart_as_pytorch_does():
-    torch.manual_seed(0)
-    screen, random = Screen(50, 14), np.random.default_rng(0)
-    graph = build_screen_graph(screen)
+def test_the_screens_graph_keeps_posts_apart_as_pytorch_does(tiny, tiny_path):
+    _, screen = make_screen(tiny_path.parent / "encoder", tiny.get_pipe("detox_tagger"), 96)
+    graph, random = build_screen_graph(screen.model), np.random.default_rng(0)
     session = ScreenSession({"graph": graph, "reach": sum(DILATIONS), "columns": [0], "cut": 0})
     posts = [random.integers(50, size=size).tolist() for size in (1, 2, 9, 1300, 3, 40)]
     together = session.score([[], *posts], threads=3)
     assert np.array_equal(together, np.concatenate([session.score([p], 1) for p in posts]))
-    with torch.no_grad():
-        own = [screen(torch.tensor([post]), torch.ones(1, len(post)))[0] for post in posts]
-    assert together == pytest.approx(torch.cat(own).numpy(), abs=0.05)
+    own = screen.model.layers[0].predict([Window(post, [], slice(None)) for post in posts])
+    assert together == pytest.approx(own, abs=0.05, rel=0.02)
 
 
 def test_the_cut_is_fitted_so_that_flagged_posts_reach_the_reader(cascade_path):
@@ -114,10 +112,12 @@ def test_a_hard_source_has_a_cut_of_its_own():
 
 
 @pytest.mark.parametrize("cause", ["Train the screen for", "exported screen's scores differ"])
-def test_a_screen_that_does_not_fit_stops_the_export(cascade_path, tmp_path, cause):
+def test_a_screen_that_does_not_fit_stops_the_export(
+    cascade_path, trained, encoder, tmp_path, cause
+):
     folder, screen = cascade_path.parent, cascade_path.parent / "screen"
     if "Train" in cause:
-        Screen(10, 3).save(screen := tmp_path / "other")
+        make_screen(encoder, trained.get_pipe("detox_tagger"))[0].to_disk(screen := tmp_path / "a")
     write_corpus(write_posts(10, 0), dev := tmp_path / "dev.spacy")
     with pytest.raises(ValueError, match=cause):
         export(

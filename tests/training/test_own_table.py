@@ -5,13 +5,14 @@ import json
 import pytest
 import spacy
 import srsly
-from typer.testing import CliRunner
 
-from detox_spacy.apps.workflow.__main__ import app
-from detox_spacy.corpora.posts import read_posts
+from detox_spacy.configs import resolve
+from detox_spacy.corpora.docs import write_corpus
+from detox_spacy.corpora.posts import Post, read_posts
 from detox_spacy.training.export.pipeline import to_onnx
+from detox_spacy.training.steps import count_part, count_steps
 
-from ..samples import ROOT
+from ..project import copy_project, run_workflow
 
 TYPES = {"idiot": "Insult", "moron": "Name-calling", "stupid": "other"}
 
@@ -45,32 +46,36 @@ def test_too_many_types_are_refused(tmp_path):
 
 
 def test_a_short_run_learns_the_tables_types(encoder, tmp_path):
-    def step(*args):
-        assert CliRunner().invoke(app, list(map(str, args)), catch_exceptions=False).exit_code == 0
-
     rows = [
         {"text": f"What a {word}, {i}.", "spans": json.dumps([[7, 7 + len(word), kind]])}
         for i in range(20)
         for word, kind in TYPES.items()
     ]
     srsly.write_jsonl(tmp_path / "posts.jsonl", rows)
-    step("convert-table", tmp_path / "posts.jsonl", "--output", tmp_path)
     # The config warms up for 50 steps, and first evaluates after 250.
-    overrides = {
-        "paths.encoder": encoder,
-        "paths.train": tmp_path / "train.spacy",
-        "paths.dev": tmp_path / "dev.spacy",
-        "training.optimizer.learn_rate.total_steps": 45,
-        "training.optimizer.learn_rate.initial_rate": 0.01,
-        "components.detox_tagger.model.freeze_embeddings": "false",
-    }
-    options = [part for key, value in overrides.items() for part in (f"--{key}", value)]
-    step("train", ROOT / "configs" / "minilm.cfg", *options, "--output", tmp_path / "out")
-    nlp = spacy.load(tmp_path / "out" / "model-best")
-    assert nlp.config["training"]["optimizer"]["learn_rate"]["warmup_steps"] == 4
+    variables = {"table": "posts.jsonl", "encoder": encoder, "steps": 45, "learn_rate": 0.01}
+    thawed = "--components.detox_tagger.model.freeze_embeddings false"
+    run_workflow(copy_project(tmp_path), "convert-table", **variables)
+    run_workflow(tmp_path, "train-cross-entropy", overrides=thawed, **variables)
+    nlp = spacy.load(tmp_path / "training" / "cross-entropy" / "model-best")
+    assert (
+        resolve(nlp.config.interpolate()["training"]["optimizer"]["learn_rate"]["warmup_steps"])
+        == 4
+    )
     exported = to_onnx(nlp)
     for _ in range(2):
         with exported.memory_zone():
             docs = list(exported.pipe(f"What a {word}, 3." for word in TYPES))
             labels = [span.label_ for doc in docs for span in doc.spans["toxic"]]
             assert labels == ["insult", "name_calling", "other"]
+
+
+@pytest.mark.parametrize(("posts", "steps"), [(8, 50), (160, 100), (1000, 350)])
+def test_the_steps_follow_the_corpus_unless_they_are_given(tmp_path, posts, steps):
+    write_corpus([Post("a", [])] * posts, path := tmp_path / "train.spacy")
+    assert (count_steps(corpus=path), count_steps(corpus=path, steps=7)) == (steps, 7)
+
+
+@pytest.mark.parametrize(("steps", "between"), [(45, 45), (1000, 250), (1100, 220)])
+def test_a_run_ends_on_an_evaluation(steps, between):
+    assert count_part(steps=steps, at_most=250) == between

@@ -6,6 +6,7 @@ import srsly
 from spacy.util import load_config, load_model_from_config
 
 from detox_spacy import ScoredRanges
+from detox_spacy.apps.workflow.experiments import self_train
 from detox_spacy.corpora.docs import read_docs, write_corpus
 from detox_spacy.corpora.pool import Pool
 from detox_spacy.corpora.posts import Post
@@ -15,7 +16,7 @@ from detox_spacy.training.experiments.compare_taggers import compare, compare_sw
 from detox_spacy.training.experiments.plans import SelfTraining, read_tagger_plan
 from detox_spacy.training.experiments.recipes import read_recipe
 from detox_spacy.training.experiments.runner import Experiment, finish_models
-from detox_spacy.training.experiments.self_training import draw_batches, self_train
+from detox_spacy.training.experiments.self_training import draw_batches
 
 from ..families import save_family
 from ..samples import ROOT, TOXIC_POSTS, marked, toxic_posts
@@ -124,15 +125,13 @@ def test_decoders_and_members_are_chosen_on_one_corpus(study):
 
 
 def test_a_round_trains_on_gold_and_the_previous_models_labels(study):
-    corpus = study.output / "round-2" / "corpus"
+    corpus = study.output / "round-2" / "train.spacy"
     config = load_config(study.pipeline("round-2") / "config.cfg", interpolate=True)
     assert config["paths"]["train"] == str(corpus)
     assert config["training"]["max_steps"] == 33
-    assert len(read_docs(corpus / "gold.spacy")) == 64
     expected = list(spacy.load(study.pipeline("round-1")).pipe(batches_of(study)[1]))
-    stored = read_docs(corpus / "model-labelled.spacy")
-    assert [(doc.text, doc._.toxic_offsets) for doc in stored] == [
-        (doc.text, doc._.toxic_offsets) for doc in expected
+    assert [(doc.text, doc._.toxic_offsets) for doc in read_docs(corpus)] == [
+        (doc.text, doc._.toxic_offsets) for doc in study.read("train") + expected
     ]
     assert any(map(marked, expected))
 
@@ -146,15 +145,17 @@ def test_an_interrupted_run_continues_after_its_last_finished_round(study, tmp_p
         if len(started) == 2:
             raise KeyboardInterrupt
 
-    def run(batches):
-        return self_train(study.pipeline("dice"), study.corpus, batches, tmp_path, gpu_id=-1)
+    def run(**sizes):
+        pool = study.corpus.parent / "pool.jsonl"
+        self_train(study.pipeline("dice"), study.corpus, pool, tmp_path, **sizes)
 
     monkeypatch.setattr(runs, "train", train)
     with pytest.raises(KeyboardInterrupt):
-        run([POOL[:2], POOL[2:]])
-    assert run([POOL[:2], POOL[2:]]) == tmp_path / "round-2" / "model-best"
+        run(rounds=2)
+    run(rounds=2)
     assert started == ["round-1", "round-2", "round-2"]
-    run([POOL[:1]])
+    assert marked(spacy.load(tmp_path / "round-2" / "model-best")("An idiot.")) != []
+    run(rounds=1, round_size=1)
     assert started[3:] == ["round-1"]
 
 

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from spacy.util import load_config, logger
+from spacy.util import logger
 from wasabi import msg
 
 from ...corpora.pool import Pool
 from ...training.devices import CPU, use_gpu
-from ...training.experiments import compare_classifiers, compare_taggers, plans, self_training
+from ...training.experiments import compare_classifiers, compare_taggers, plans
 from ...training.experiments.assembly import write_assembly_configs
-from ...training.experiments.recipes import read_recipe
+from ...training.experiments.recipes import read_recipe, recover_recipe
 from ...training.experiments.runner import Experiment, finish_models
 from ...training.experiments.runs import BEST
 from .options import Dev, Encoding, GpuId, Metrics, Output, print_tables, write_metrics
@@ -57,17 +57,11 @@ def self_train(
     gpu_id: GpuId = CPU,
 ) -> None:
     """Train a new tagger each round, on the gold posts and a batch that the last one labelled."""
-    use_gpu(gpu_id)
-    logger.setLevel(logging.INFO)
-    batches = self_training.draw_batches(
-        Pool(pool, text_column, score_column, min_toxicity, encoding),
-        corpus,
-        rounds=rounds,
-        size=round_size,
-        seed=load_config(teacher / "config.cfg", interpolate=True)["training"]["seed"],
-    )
-    last = self_training.self_train(teacher, corpus, batches, output, gpu_id=gpu_id)
-    msg.good(f"The last round's pipeline is {last}")
+    members = {"teacher": recover_recipe(teacher, corpus / "train.spacy")}
+    plan = plans.Plan(plans.TAGGER, members, {}, plans.SelfTraining("teacher", rounds, round_size))
+    experiment = Experiment(plan, corpus, output, scored=(), given={"teacher": teacher})
+    _run(experiment, "", Pool(pool, text_column, score_column, min_toxicity, encoding), 1, gpu_id)
+    msg.good(f"The last round's pipeline is {experiment.pipeline(plan.names[-1])}")
 
 
 @app.command()

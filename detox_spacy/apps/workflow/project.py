@@ -23,24 +23,16 @@ def check_gpu(gpu_id: GpuId) -> None:
 
 @app.command()
 def fetch(
-    only: Annotated[
-        list[Path] | None, typer.Argument(help="Files or folders in assets/. All by default.")
-    ] = None,
     data_dir: Annotated[str, typer.Option(help="Copy from this folder; do not download.")] = "",
+    listed_in: Annotated[Path, typer.Option(help="A file that lists assets.")] = Path(
+        "project.yml"
+    ),
 ) -> None:
     """Fetch and verify the assets that project.yml lists."""
-    project: Any = srsly.read_yaml("project.yml")
-    folder = Path("assets")
-    wanted = [
-        entry
-        for entry in project["assets"]
-        if any(Path(entry["dest"]).is_relative_to(part) for part in only or [folder])
-    ]
-    if not wanted:
-        raise ValueError(f"project.yml lists no asset in {', '.join(map(str, only or []))}.")
-    for entry in wanted:
+    project: Any = srsly.read_yaml(listed_in)
+    folder, local_dir = Path("assets"), Path(data_dir).expanduser() if data_dir else None
+    for entry in project["assets"]:
         path = Path(entry["dest"]).relative_to(folder).as_posix()
         asset = assets.Asset(path, entry["url"], entry["checksum"])
-        local_dir = Path(data_dir).expanduser() if data_dir else None
-        fetched = assets.fetch(asset, folder, local_dir=local_dir)
-        msg.good(f"{entry['dest']}: {'fetched and verified' if fetched else 'verified'}")
+        assets.fetch(asset, folder, local_dir=local_dir)
+        msg.good(f"Verified {entry['dest']}")

@@ -1,37 +1,18 @@
-"""The steps from a corpus of spans to an exported tagger."""
+"""The steps from a trained tagger to an exported one."""
 
 from pathlib import Path
 from typing import Annotated
 
 import spacy
 import typer
-from spacy.cli._util import parse_config_overrides
-from spacy.util import load_config
 from wasabi import msg
 
-from ...corpora.docs import read_docs
-from ...labels import label_to_type
-from ...spans.gold import graded_labels
 from ...training import saving, tuning
 from ...training.devices import CPU, use_gpu
-from ...training.experiments.runs import train_model
-from ...training.export.pipeline import MAX_DRIFT, MAX_MISSED, EarlyExits, export
+from ...training.export.pipeline import MAX_DRIFT, MAX_MISSED, export
 from .options import Dev, GpuId, Metrics, Output, write_metrics
 
 app = typer.Typer()
-
-
-@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
-def train(context: typer.Context, config: Path, output: Output, gpu_id: GpuId = CPU) -> None:
-    """`spacy train`, with its overrides. The tagger learns the span types that its corpus has."""
-    overrides = parse_config_overrides(context.args)
-    settings = load_config(config, overrides=overrides, interpolate=True)
-    tagger, corpus = settings["components"].get("detox_tagger"), settings["paths"].get("train")
-    if tagger and not tagger.get("piece_labels") and corpus and Path(corpus).is_file():
-        found = {label for doc in read_docs(Path(corpus)) for label in graded_labels(doc)}
-        if types := sorted(filter(label_to_type, found)):
-            overrides["components.detox_tagger.piece_labels"] = types
-    train_model(config, overrides, output, gpu_id=gpu_id)
 
 
 @app.command()
@@ -91,45 +72,30 @@ def export_pipeline(
     min_agreement: Annotated[
         float, typer.Option(min=0, max=1, help="The least F1 between the two models' spans.")
     ] = 0.95,
-    exit_after: Annotated[
-        list[int] | None, typer.Option(help="Let plainly clean posts stop after this many layers.")
-    ] = None,
-    exit_corpus: Annotated[
-        Path | None, typer.Option(exists=True, help="Posts to fit exits on.")
-    ] = None,
-    exit_posts: Annotated[int, typer.Option(min=1, help="How many of them.")] = 20_000,
-    exit_min_pieces: Annotated[int, typer.Option(min=1, help="Shorter windows never exit.")] = 24,
     max_missed: Annotated[
-        float,
-        typer.Option(
-            min=0, max=1, help="The share of flagged dev posts to let exit, or screen out."
-        ),
+        float, typer.Option(min=0, max=1, help="The share of flagged dev posts to screen out.")
     ] = MAX_MISSED,
     metrics: Metrics = None,
     gpu_id: GpuId = CPU,
     screen: Annotated[
-        Path | None, typer.Option(exists=True, help="A trained screen, to run before the tagger.")
+        Path | None, typer.Option(exists=True, help="A pipeline with a screen for the tagger.")
     ] = None,
     max_drift: Annotated[
         float, typer.Option(min=0, max=1, help="The most that post scores may differ on average.")
     ] = MAX_DRIFT,
+    top_up: Annotated[
+        Path | None, typer.Option(exists=True, help="A corpus that adds posts to a small dev set.")
+    ] = None,
 ) -> None:
     """Export a pipeline to int8 ONNX, and check it against the PyTorch model on dev."""
     use_gpu(gpu_id)
     msg.info(f"Exporting {pipeline}")
-    early = None
-    if exit_after:
-        if exit_corpus is None:
-            raise ValueError("--exit-after needs --exit-corpus.")
-        early = EarlyExits(
-            sorted(set(exit_after)), exit_corpus, exit_posts, max_missed, exit_min_pieces
-        )
     agreement = export(
         pipeline,
         output,
         dev=dev,
         min_agreement=min_agreement,
-        early=early,
+        top_up=top_up,
         screen=screen,
         max_missed=max_missed,
         max_drift=max_drift,

@@ -10,6 +10,7 @@ import numpy as np
 from spacy.training import Example
 
 from ...arrays import Bools, Floats, as_ranges
+from ...corpora.graded import IDENTITY, SOURCE
 from ...labels import POST_CUTOFF, POST_ONLY, SEVERITY, SPAN_TYPES, TOXIC, TYPES
 from ...metrics import auc, pair_scores
 from ...spans.gold import graded_targets
@@ -17,9 +18,6 @@ from ...spans.mapper import SpanMapper
 from .intervals import Table, bootstrap, estimate_mean, summarise
 from .verdicts import Judged, Verdicts
 
-# The keys in a reference's user_data by which posts are grouped.
-SOURCE = "detox_source"
-IDENTITY = "detox_identity"
 _CUTOFFS = (0.1, 0.3, 0.5, 0.7, 0.9)
 _BINS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 1)
 
@@ -76,8 +74,7 @@ def _span_types(examples: Sequence[Example], spans_key: str) -> Table:
     for example in examples:
         for span in example.predicted.spans[spans_key]:
             extent = as_ranges([(span.start_char, span.end_char)])
-            shares = [graded_targets(example.reference, k, extent) for k in (*SPAN_TYPES, SEVERITY)]
-            *types, severity = (np.nan if share is None else share[0] for share in shares)
+            *types, severity = graded_targets(example.reference, [*SPAN_TYPES, SEVERITY], extent)[0]
             if not np.isnan([*types, severity]).any() and span._.severity is not None:
                 gold = SPAN_TYPES[np.argmax(types)]
                 for name in ("all", gold):

@@ -18,6 +18,9 @@ def write_assembly_configs(experiment: Experiment) -> list[Path]:
     The first member gives the tokenizer and the span mapper.
     """
     plan, paths = experiment.plan, []
+    # One from an earlier plan or corpus would be assembled as if it were this one's.
+    for stale in experiment.output.glob("*.cfg"):
+        stale.unlink()
     for name, members in plan.ensembles.items():
         if not all(experiment.pipeline(member).exists() for member in members):
             continue

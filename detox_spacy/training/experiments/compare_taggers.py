@@ -9,6 +9,7 @@ import spacy
 from spacy.util import logger
 
 from ...arrays import Floats, logit
+from ...configs import resolve
 from ...labels import TOXIC
 from ...scores import ScoredRanges
 from ...spans import rules
@@ -53,7 +54,7 @@ def _calibrate(experiment: Experiment, records: Records, corpus: str) -> Records
     pairs = zip(experiment.read(corpus), records[corpus], strict=True)
     targets = np.concatenate([marked_pieces(doc, SPANS_KEY, post.ranges) for doc, post in pairs])
     logits = logit(np.concatenate([post.scores[TOXIC] for post in records[corpus]]))
-    calibrator = tuning.resolve(tuning.fit_platt(logits, targets))
+    calibrator = resolve(tuning.fit_platt(logits, targets))
     return {
         name: [replace(p, scores={TOXIC: calibrator(logit(p.scores[TOXIC]))}) for p in posts]
         for name, posts in records.items()

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from spacy.util import registry
 
-from ..tuning import resolve
+from ...configs import resolve
 from .recipes import Recipe, parse_recipe, read_mapping
 
 TAGGER = "detox_tagger"

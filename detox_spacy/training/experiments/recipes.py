@@ -11,7 +11,8 @@ from spacy.training import Example
 from spacy.util import load_config
 from thinc.api import Config
 
-from ..tuning import resolve
+from ...configs import resolve
+from ...corpora.docs import read_docs
 
 
 class Recipe(NamedTuple):
@@ -28,12 +29,23 @@ class Recipe(NamedTuple):
     def load_config(self) -> Config:
         return load_config(self.config, overrides=self.overrides, interpolate=True)
 
-    def count_steps(self, docs: Sequence[Doc]) -> float:
-        config = self.load_config()
-        examples = [
-            Example(doc, doc) for doc in docs[: config["corpora"]["train"].get("limit") or None]
-        ]
-        return self.epochs * sum(1 for _ in resolve(config["training"]["batcher"])(examples))
+    def read_gold(self, default: Path) -> list[Doc]:
+        """The posts that it trains on: those of `default`, unless it names a corpus."""
+        limit = self.load_config()["corpora"]["train"].get("limit")
+        return read_docs(Path(self.overrides.get("paths.train", default)))[: limit or None]
+
+    def count_batches(self, docs: Sequence[Doc]) -> int:
+        batcher = resolve(self.load_config()["training"]["batcher"])
+        return sum(1 for _ in batcher([Example(doc, doc) for doc in docs]))
+
+
+def recover_recipe(pipeline: Path, corpus: Path) -> Recipe:
+    """The recipe by which `spacy train` made this pipeline from this corpus."""
+    recipe = Recipe(pipeline / "config.cfg", {"paths.train": str(corpus)}, 1, 1)
+    training = recipe.load_config()["training"]
+    steps, between = (resolve(training[key]) for key in ("max_steps", "eval_frequency"))
+    epochs = steps / recipe.count_batches(recipe.read_gold(corpus))
+    return recipe._replace(epochs=epochs, evaluations=max(1, steps // between))
 
 
 def read_mapping(

@@ -1,15 +1,12 @@
 """Trains a plan's unfinished models, taggers or classifiers, and saves what each one predicts."""
 
-import hashlib
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import spacy
-import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import load_config, load_model_from_config, logger
@@ -18,19 +15,23 @@ from ...corpora.docs import read_docs
 from ...corpora.pool import Pool
 from ...scores import ScoredRanges
 from ..devices import CPU, run_jobs
+from ..fingerprints import fingerprint
 from . import runs
 from .plans import TAGGER, Plan, round_name
+from .recipes import Recipe
 from .saved_scores import SavedScores
-from .self_training import draw_batches, round_inputs, write_round
+from .self_training import draw_batches, write_round
 
 MAPPER = "detox_span_mapper"
 _KEPT_POOL_POSTS = 10_000
+_STEPS, _WARM_UP = (f"training.optimizer.learn_rate.{kind}_steps" for kind in ("total", "warmup"))
 
 
 class Experiment(NamedTuple):
     """`corpus` holds train.spacy, dev.spacy and the others of `scored`, which every model predicts.
 
     A model whose predictions are in the folder `scores` is finished even without its weights.
+    `given` has the pipelines of members that were trained elsewhere.
     """
 
     plan: Plan
@@ -38,6 +39,7 @@ class Experiment(NamedTuple):
     output: Path
     scored: Sequence[str] = ("dev",)
     scores: Path | None = None
+    given: Mapping[str, Path] = {}
 
     def corpus_path(self, name: str) -> Path:
         return self.corpus / f"{name}.spacy"
@@ -46,13 +48,15 @@ class Experiment(NamedTuple):
         return read_docs(self.corpus_path(name))
 
     def pipeline(self, name: str) -> Path:
-        if self.plan.component == TAGGER:
-            return self.output / name / runs.BEST
-        # The dev set fits the stacker, so it does not also choose a checkpoint.
-        return self.output / "members" / name / runs.LAST
+        # A classifier's dev set fits the stacker, so it does not also choose a checkpoint.
+        kept = runs.BEST if self.plan.component == TAGGER else runs.LAST
+        return self.given.get(name) or self._folder(name) / kept
+
+    def _folder(self, name: str) -> Path:
+        return self.output / (name if self.plan.component == TAGGER else f"members/{name}")
 
     def saved(self, name: str) -> SavedScores:
-        beside = self.pipeline(name).with_name("scores.xz")
+        beside = self._folder(name) / "scores.xz"
         return SavedScores(self.scores / f"{name}.xz" if self.scores else beside)
 
     def load_mapper(self, name: str) -> Language:
@@ -63,27 +67,27 @@ class Experiment(NamedTuple):
         return load_model_from_config(parts, auto_fill=True)
 
 
-def _settle(experiment: Experiment, name: str) -> tuple[dict[str, Any], str]:
-    """A member's overrides for `spacy train`, and the fingerprint of all that it learns from."""
-    recipe, dev = experiment.plan.members[name], experiment.corpus_path("dev")
-    train = Path(recipe.overrides.get("paths.train", experiment.corpus_path("train")))
-    steps = recipe.count_steps(docs := read_docs(train))
-    overrides = {**recipe.overrides, "paths.train": str(train), "paths.dev": str(dev)}
+def _settle(experiment: Experiment, recipe: Recipe) -> tuple[dict[str, Any], str]:
+    """A model's overrides for `spacy train`, and the fingerprint of all that it learns from."""
+    dev, train = experiment.corpus_path("dev"), experiment.corpus_path("train")
+    steps = recipe.epochs * recipe.count_batches(recipe.read_gold(train))
+    # The run ends on an evaluation, or its last steps would be lost.
+    between = math.ceil(steps / recipe.evaluations)
     if experiment.plan.component == TAGGER:
-        overrides |= runs.schedule(steps, recipe.evaluations)
-        settings = load_config(recipe.config, overrides=overrides).to_str()
-        return overrides, runs.fingerprint(settings, train, dev)
-    overrides[f"{runs.SCHEDULE}.total_steps"] = math.ceil(steps)
-    overrides[f"{runs.SCHEDULE}.warmup_steps"] = math.ceil(steps / 10)
-    settings = load_config(recipe.config, overrides=overrides).to_str()
-    # As in the caches that released versions wrote for classifiers.
-    posts = [(doc.text, doc.cats) for doc in docs + read_docs(dev)]
-    return overrides, hashlib.sha256(srsly.json_dumps([posts, [settings]]).encode()).hexdigest()
+        lengths = {"training.eval_frequency": between, _STEPS: between * recipe.evaluations}
+    else:
+        lengths = {_STEPS: math.ceil(steps), _WARM_UP: math.ceil(steps / 10)}
+    overrides = recipe.overrides | lengths
+    train = Path(overrides.pop("paths.train", train))
+    config = load_config(recipe.config, overrides=overrides)
+    config["training"].pop("logger", None)
+    paths = {"paths.train": str(train), "paths.dev": str(dev)}
+    return overrides | paths, fingerprint(config.to_str(), train, dev)
 
 
 @dataclass(frozen=True)
 class _Worker:
-    """Every model predicts `texts`, and a teacher also its batch."""
+    """Finishes a member and the rounds that it teaches. Every model predicts `texts`."""
 
     experiment: Experiment
     texts: list[str]
@@ -91,43 +95,40 @@ class _Worker:
     gpu_id: int
 
     def __call__(self, name: str) -> None:
-        experiment, (overrides, inputs) = self.experiment, _settle(self.experiment, name)
-        settings, config = experiment.plan.self_training, experiment.plan.recipe(name).config
+        experiment, settings = self.experiment, self.experiment.plan.self_training
+        recipe = first = experiment.plan.members[name]
         batches = self.batches if settings and name == settings.teacher else []
-        prepare: Callable[[], dict[str, Any]] = overrides.copy
         for number, batch in enumerate(batches, start=1):
-            saved = self._finish(name, inputs, prepare, batch)
-            teacher = saved.path if experiment.scores else experiment.pipeline(name)
-            name, inputs = round_name(number), round_inputs(teacher, experiment.corpus, batch)
-            labelled, folder = self._label(name, saved, batch), experiment.pipeline(name).parent
-            prepare = partial(write_round, config, overrides, experiment.corpus, labelled, folder)
-        self._finish(name, inputs, prepare, [])
+            labelled = self._label(name, self._finish(name, recipe, batch), batch)
+            name, gold = round_name(number), first.read_gold(experiment.corpus_path("train"))
+            recipe = write_round(first, gold, labelled, experiment.output / name / "train.spacy")
+        self._finish(name, recipe, [])
 
-    def _finish(
-        self, name: str, inputs: str, prepare: Callable[[], dict[str, Any]], batch: list[str]
-    ) -> SavedScores:
-        plan, pipeline = self.experiment.plan, self.experiment.pipeline(name)
-        if (saved := self.experiment.saved(name)).inputs != inputs:
+    def _finish(self, name: str, recipe: Recipe, batch: list[str]) -> SavedScores:
+        experiment, pipeline = self.experiment, self.experiment.pipeline(name)
+        is_given = name in experiment.given
+        overrides, inputs = ({}, fingerprint(pipeline)) if is_given else _settle(experiment, recipe)
+        if (saved := experiment.saved(name)).inputs != inputs:
             saved.start_again(inputs)
-        needs_weights = saved.missing(self.texts + batch) or not self.experiment.scores
-        if needs_weights and not runs.is_trained(pipeline, inputs):
-            config = plan.recipe(name).config
-            runs.run_training(config, prepare(), pipeline, inputs=inputs, gpu_id=self.gpu_id)
+        needs_weights = saved.missing(self.texts + batch) or not experiment.scores
+        if needs_weights and not is_given and not runs.is_trained(pipeline, inputs):
+            runs.run_training(recipe.config, overrides, pipeline, inputs=inputs, gpu_id=self.gpu_id)
             saved.start_again(inputs)
         else:
             logger.info("Skipping %s: it is already trained", name)
         if texts := sorted(saved.missing(self.texts + batch), key=len):
             logger.info("Predicting %d posts with %s", len(texts), name)
             for text, doc in zip(texts, spacy.load(pipeline).pipe(texts), strict=True):
-                saved[text] = ScoredRanges.from_doc(doc, plan.component)
+                saved[text] = ScoredRanges.from_doc(doc, experiment.plan.component)
             saved.save()
         return saved
 
-    def _label(self, name: str, teacher: SavedScores, texts: list[str]) -> Iterator[Doc]:
+    def _label(self, name: str, teacher: SavedScores, texts: list[str]) -> list[Doc]:
         nlp = self.experiment.load_mapper(name)
-        for text in texts:
-            teacher[text].to_doc(doc := nlp.make_doc(text), TAGGER)
-            yield nlp(doc)
+        docs = list(map(nlp.make_doc, texts))
+        for text, doc in zip(texts, docs, strict=True):
+            teacher[text].to_doc(doc, TAGGER)
+        return list(nlp.pipe(docs))
 
 
 def finish_models(

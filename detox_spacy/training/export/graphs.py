@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from onnx import GraphProto, NodeProto, TensorProto, helper, numpy_helper
+from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 FUSED = "com.microsoft"
 # One bit less than int8 has, which avoids an overflow on CPUs without VNNI.
@@ -20,10 +20,8 @@ def _quantise(weights: torch.Tensor, limit: int) -> tuple[np.ndarray, np.ndarray
 
 
 class Graph:
-    """Nodes and weights. A branch of an If is another graph, and may read its parents' values."""
-
-    def __init__(self, parent: "Graph | None" = None) -> None:
-        self.numbers: count[int] = parent.numbers if parent else count()
+    def __init__(self) -> None:
+        self.numbers = count()
         self.nodes: list[NodeProto] = []
         self.weights: list[TensorProto] = []
 
@@ -58,16 +56,11 @@ class Graph:
         inputs = (self.add("Sum", rows, skipped), norm.weight.detach(), norm.bias.detach())
         return self.add("LayerNormalization", *inputs, epsilon=norm.eps)
 
-    def finish(self, output: str, inputs: list[Any]) -> GraphProto:
-        outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
-        return helper.make_graph(
-            self.nodes, f"g{next(self.numbers)}", inputs, outputs, self.weights
-        )
-
     def to_bytes(self, output: str, **shapes: list[int | str]) -> bytes:
         """The whole model. `shapes` are those of its inputs, which are integers."""
         inputs = [helper.make_tensor_value_info(k, TensorProto.INT64, v) for k, v in shapes.items()]
+        outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
+        graph = helper.make_graph(self.nodes, "tagger", inputs, outputs, self.weights)
         # Fixed, so that a newer onnx does not outrun the oldest supported ONNX Runtime.
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid(FUSED, 1)]
-        model = helper.make_model(self.finish(output, inputs), opset_imports=opsets, ir_version=9)
-        return model.SerializeToString()
+        return helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()

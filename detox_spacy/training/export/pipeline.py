@@ -1,7 +1,8 @@
 """Exports a pipeline's PyTorch taggers to int8 ONNX, and checks that they still agree."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from importlib.metadata import version
+from itertools import islice
 from pathlib import Path
 from statistics import fmean
 from types import ModuleType
@@ -22,16 +23,17 @@ from ...labels import FULL, TOXIC
 from ...scores import ScoredRanges
 from ...spans.mapper import SpanMapper
 from ...spans.offsets import char_mask
+from ...spans.pieces import get_wordpieces
 from ...spans.scorer import compare_masks
-from ...spans.tagger import Tagger
-from ..replay import Replay, read_examples
+from ..replay import PYTORCH_TAGGER, SCREEN_TAGGER, Replay, find_taggers, read_examples
 from ..saving import replacing_pipeline
 from .cuts import Screening
 
-_PYTORCH_TAGGER = "detox.TransformerTagger.v1"
 _SHARED_SETTINGS = ("cleaner", "window", "overlap", "effort")
 MAX_DRIFT = 0.02
 MAX_MISSED = 0.01
+# With far fewer, one post that lies on a threshold would decide the check.
+_MIN_POSTS = 300
 
 
 class Agreement(NamedTuple):
@@ -47,51 +49,48 @@ class Agreement(NamedTuple):
     screen: Screening | None = None
 
 
-class EarlyExits(NamedTuple):
-    """Exits after these numbers of layers, fitted on the first posts of a corpus."""
-
-    depths: Sequence[int]
-    corpus: Path
-    posts: int
-    max_missed: float
-    min_pieces: int
-
-
 def export(
     pipeline: Path,
     output: Path,
     *,
     dev: Path,
     min_agreement: float,
-    early: EarlyExits | None = None,
+    top_up: Path | None = None,
     screen: Path | None = None,
     max_missed: float = MAX_MISSED,
     max_drift: float = MAX_DRIFT,
 ) -> Agreement:
     """Write the exported pipeline, unless it agrees too little with the original on dev.
 
-    `screen` is a saved Screen. It may hide `max_missed` of the dev posts that the tagger flags.
+    A screen, in that pipeline or in `screen`, is stored with the tagger. It may hide `max_missed`
+    of the dev posts that the tagger flags.
     """
     nlp = spacy.load(pipeline)
-    replay, taggers = Replay(nlp, read_examples(nlp, dev)), _pytorch_taggers(nlp)
+    holder = spacy.load(screen) if screen else nlp
+    screeners = [holder.remove_pipe(name)[1] for name in find_taggers(holder, SCREEN_TAGGER)]
+    examples = read_examples(nlp, dev)
+    if top_up:
+        examples += islice(Corpus(top_up)(nlp), max(0, _MIN_POSTS - len(examples)))
+    replay, taggers = Replay(nlp, examples), find_taggers(nlp)
     texts = [example.text for example in replay.examples]
-    if screen and len(taggers) != 1:
-        raise ValueError(f"A screen serves one PyTorch tagger, and the pipeline has {taggers}.")
+    if (screen or screeners) and not len(screeners) == len(taggers) == 1:
+        raise ValueError(
+            f"One {SCREEN_TAGGER} serves one {PYTORCH_TAGGER}, and there are "
+            f"{len(screeners)} and {len(taggers)}."
+        )
     with replacing_pipeline(output) as draft:
-        exits = {name: _fit_exits(nlp, name, early, texts) for name in taggers if early}
         screens, screening = {}, None
-        if screen:
+        if screeners:
             screens[taggers[0]], screening = _import("screens").export_screen(
-                screen, replay, taggers[0], max_missed=max_missed, max_drift=max_drift
+                screeners[0], replay, taggers[0], max_missed=max_missed, max_drift=max_drift
             )
         # The graph is traced on the CPU, wherever `nlp` runs. It is saved before it sees any
         # post, so that no word of the corpus enters its vocab.
         with use_ops("cpu"):
-            to_onnx(spacy.load(pipeline), exits, screens).to_disk(draft)
+            to_onnx(spacy.load(pipeline), screens).to_disk(draft)
         set_effort(exported := spacy.load(draft), FULL)
         agreement = _compare_docs(nlp, [eg.predicted for eg in replay.run()], exported.pipe(texts))
-        # An exit gives up a clean post's exact scores on purpose, and `max_missed` bounds the cost.
-        _check(agreement, min_agreement, 1.0 if early else max_drift)
+        _check(agreement, min_agreement, max_drift)
     return agreement._replace(screen=screening)
 
 
@@ -110,50 +109,27 @@ def _check(agreement: Agreement, min_agreement: float, max_drift: float) -> None
         )
 
 
-def _pytorch_taggers(nlp: Language) -> list[str]:
-    return [
-        name
-        for name in nlp.component_names
-        if nlp.get_pipe_config(name).get("model", {}).get("@architectures") == _PYTORCH_TAGGER
-    ]
-
-
 def _import(module: str) -> ModuleType:
     return import_train_extra(f"{__package__}.{module}", purpose="Exporting")
 
 
-def _fit_exits(nlp: Language, name: str, early: EarlyExits, dev: Sequence[str]) -> dict[int, Any]:
-    tagger, exits = cast(Tagger, nlp.get_pipe(name)), _import("exits")
-    if TOXIC not in tagger.post_labels or not _import("bert_graph").is_plain_bert(tagger.model):
-        raise ValueError(f"Early exits need '{name}' to be a BERT with '{TOXIC}' in post_labels.")
-    train = (example.predicted for example in Corpus(early.corpus, limit=early.posts)(nlp))
-    windows = [
-        exits.read_windows(tagger, docs, early.depths) for docs in (train, map(nlp.make_doc, dev))
-    ]
-    return exits.fit_exits(
-        tagger, *windows, max_missed=early.max_missed, min_pieces=early.min_pieces
-    )
+def _build_graph(model: Model) -> bytes:
+    is_bert = _import("bert_graph").is_plain_bert(model)
+    return _import("bert_graph" if is_bert else "traced_graph").build_int8_graph(model)
 
 
-def _build_graph(model: Model, exits: Mapping[int, Any]) -> bytes:
-    if (fused := _import("bert_graph")).is_plain_bert(model):
-        return fused.build_int8_graph(model, exits)
-    return _import("traced_graph").build_int8_graph(model)
-
-
-def to_onnx(
-    nlp: Language,
-    exits: Mapping[str, Mapping[int, Any]] | None = None,
-    screens: Mapping[str, StoredScreen] | None = None,
-) -> Language:
+def to_onnx(nlp: Language, screens: Mapping[str, StoredScreen] | None = None) -> Language:
     """A copy of the pipeline in which each detox.TransformerTagger.v1 runs on ONNX Runtime."""
-    taggers = _pytorch_taggers(nlp)
+    taggers = find_taggers(nlp)
     if not taggers:
-        raise ValueError(f"There is nothing to export: no component's model is {_PYTORCH_TAGGER}.")
+        raise ValueError(f"There is nothing to export: no component's model is {PYTORCH_TAGGER}.")
     config = nlp.config.copy()
-    config["paths"].update(
-        dict.fromkeys(config["paths"].keys() & {"train", "dev", "words", "start_from"})
-    )
+    # They are paths on the machine that trained it.
+    config["paths"] = {k: path if k == "encoder" else None for k, path in config["paths"].items()}
+    for name in find_taggers(nlp, SCREEN_TAGGER):
+        config["nlp"]["pipeline"].remove(name)
+        config["initialize"]["components"].pop(name, None)
+        del config["components"][name]
     for name in taggers:
         config["initialize"]["components"].pop(name, None)
         settings = config["components"][name]["model"]
@@ -169,16 +145,15 @@ def to_onnx(
     exported.meta["requirements"] = [f"detox-spans>={version('detox-spans')}"]
     tokenizer = cast(Any, nlp.tokenizer).to_bytes(exclude=["vocab"])
     cast(Any, exported.tokenizer).from_bytes(tokenizer)
-    for name in nlp.component_names:
+    for name in exported.component_names:
         source: Any = nlp.get_pipe(name)
         target: Any = exported.get_pipe(name)
         if name in taggers:
             target.cfg.update(source.cfg)
             target.restore()
-            encoder = source.model.get_ref("encoder")
             get_shim(target.model.get_ref("encoder")).load(
-                graph=_build_graph(source.model, (exits or {}).get(name, {})),
-                tokenizer=encoder.attrs["get_wordpieces"](encoder).tokenizer_json,
+                graph=_build_graph(source.model),
+                tokenizer=get_wordpieces(source.model).tokenizer_json,
                 max_window=source.model.attrs["windowing"].size,
                 screen=(screens or {}).get(name),
             )
@@ -191,7 +166,7 @@ def _compare_docs(original: Language, own: Iterable[Doc], exported: Iterable[Doc
     keys = [pipe.spans_key for _, pipe in original.pipeline if isinstance(pipe, SpanMapper)]
     if not keys:
         raise ValueError("Checking an export needs a detox_span_mapper in the pipeline.")
-    taggers = [name for name in _pytorch_taggers(original) if name in original.pipe_names]
+    taggers = [name for name in find_taggers(original) if name in original.pipe_names]
     f1s = []
     differences = []
     drifts: dict[tuple[str, str], list[float]] = {}

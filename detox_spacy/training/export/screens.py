@@ -1,23 +1,25 @@
 """Exports a screen, checks it against its original, and fits its cut. This imports torch."""
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
-from pathlib import Path
+from copy import deepcopy
+from itertools import accumulate
 from typing import Any, cast
 
 import numpy as np
 import torch
+from spacy.util import minibatch
+from thinc.api import Model
 
 from ...arrays import Floats, sigmoid
-from ...encoders.pytorch import get_wordpieces
+from ...corpora.graded import SOURCE
+from ...encoders.convolutions import DILATIONS, get_module
 from ...encoders.screening import ScreenSession, StoredScreen
+from ...encoders.windows import Window
 from ...labels import POST_CUTOFF, TOXIC
 from ...spans.cascade import find_doubts
-from ...spans.pieces import Pieces, read_pieces
+from ...spans.pieces import Pieces, get_wordpieces, read_pieces
 from ...spans.tagger import Tagger
-from ..evaluation.posts import SOURCE
 from ..replay import Replay
-from ..screen import DILATIONS, Screen
 from .cuts import Screening, fit_cuts, highest_clean_logit
 from .graphs import Graph
 
@@ -26,14 +28,15 @@ _LAST_ROW = np.int64(-1)
 
 
 @torch.no_grad()
-def build_screen_graph(screen: Screen) -> bytes:
+def build_screen_graph(model: Model) -> bytes:
     """The graph takes the pieces of many posts in one row, and the number of each piece's post.
 
     A convolution is written as one product for each piece, over it and its two neighbours.
     ONNX Runtime's own would round differently at each length.
     """
     graph, margin = Graph(), np.full(max(DILATIONS), _NO_POST, np.int64)
-    rows, width = graph.look_up(screen.embeddings.weight, "input_ids"), screen.head.in_features
+    screen, head = deepcopy(get_module(model.get_ref("encoder"))).cpu(), model.get_ref("head")
+    rows, width = graph.look_up(screen.embeddings.weight, "input_ids"), head.get_dim("nI")
     column = np.array([1], np.int64)
     places = graph.add("Range", np.int64(0), graph.add("Size", "posts"), np.int64(1))
     places, own = graph.add("Unsqueeze", places, column), graph.add("Unsqueeze", "posts", column)
@@ -48,36 +51,35 @@ def build_screen_graph(screen: Screen) -> bytes:
         weight = layer.weight.transpose(1, 2).reshape(width, -1)
         change = graph.exact_dense(seen, weight, layer.bias.detach())
         rows = graph.add("Add", rows, graph.add("Relu", change))
-    logits = graph.exact_dense(rows, screen.head.weight.detach(), screen.head.bias.detach())
+    logits = graph.exact_dense(rows, *(head.ops.to_numpy(head.get_param(k)) for k in ("W", "b")))
     return graph.to_bytes(logits, input_ids=["length"], posts=["length"])
 
 
-def store_screen(screen: Screen, tagger: Tagger, cut: float) -> StoredScreen:
+def store_screen(screen: Tagger, tagger: Tagger, cut: float) -> StoredScreen:
     if TOXIC not in tagger.post_labels:
         raise ValueError(f"A screen needs '{tagger.name}' to have '{TOXIC}' in post_labels.")
-    n_pieces = get_wordpieces(tagger.model.get_ref("encoder")).vocab_size
-    n_rows, n_columns = screen.embeddings.num_embeddings, screen.head.out_features
-    if n_rows < n_pieces or n_columns != tagger.n_columns:
+    own, theirs = (
+        (one.piece_labels, one.post_labels, get_wordpieces(one.model).whole_words())
+        for one in (screen, tagger)
+    )
+    if own != theirs:
         raise ValueError(
-            f"The screen has {n_rows} wordpieces and {n_columns} outputs, and '{tagger.name}' "
-            f"has {n_pieces} and {tagger.n_columns}. Train the screen for this tagger."
+            f"The screen has other labels or wordpieces than '{tagger.name}'. "
+            "Train the screen for this tagger."
         )
     columns = [0, len(tagger.piece_labels) + tagger.post_labels.index(TOXIC)]
-    graph = build_screen_graph(screen)
+    graph = build_screen_graph(screen.model)
     return StoredScreen(graph=graph, reach=sum(DILATIONS), columns=columns, cut=cut)
 
 
-@torch.no_grad()
-def _measure_drift(screen: Screen, posts: Sequence[Pieces], logits: Floats) -> float:
+def _measure_drift(screen: Tagger, posts: Sequence[Pieces], logits: Floats) -> float:
     """The mean difference in a post's highest score, for the column where it is most."""
-    differences = []
-    bounds = pairwise([0, *accumulate(len(post.ids) for post in posts)])
-    for post, (start, stop) in zip(posts, bounds, strict=True):
-        if post.ids:
-            ids = torch.tensor([post.ids], device="cpu")
-            own = screen(ids, torch.ones_like(ids))[0].numpy()
-            differences.append(sigmoid(own.max(axis=0)) - sigmoid(logits[start:stop].max(axis=0)))
-    return float(np.abs(differences).mean(axis=0).max())
+    windows = [Window(post.ids, [], slice(None)) for post in posts if post.ids]
+    parts = (screen.model.layers[0].predict(batch) for batch in minibatch(windows, 256))
+    own = np.concatenate(list(map(screen.model.ops.to_numpy, parts)))
+    firsts = [0, *accumulate(len(window.input_ids) for window in windows[:-1])]
+    before, after = (sigmoid(np.maximum.reduceat(rows, firsts)) for rows in (own, logits))
+    return float(np.abs(before - after).mean(axis=0).max())
 
 
 def _passage_doubts(
@@ -95,10 +97,10 @@ def _passage_doubts(
 
 
 def export_screen(
-    path: Path, replay: Replay, name: str, *, max_missed: float, max_drift: float
+    screen: Tagger, replay: Replay, name: str, *, max_missed: float, max_drift: float
 ) -> tuple[StoredScreen, Screening]:
     """A flagged post is hidden unless the reader sees one of the pieces that flag it."""
-    tagger, screen = cast(Tagger, replay.nlp.get_pipe(name)), Screen.load(path)
+    tagger = cast(Tagger, replay.nlp.get_pipe(name))
     # The screen never flags a post that the reader has not seen.
     stored = store_screen(screen, tagger, line := highest_clean_logit(tagger))
     posts = read_pieces(tagger.model, (eg.predicted for eg in replay.examples), is_train=False)

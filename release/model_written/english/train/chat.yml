@@ -1,4 +1,4 @@
-source: model-written rare kinds
+source: model_written_rare_kinds
 friendly:
   - "gg wp"
   - "glhf"

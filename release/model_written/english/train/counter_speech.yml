@@ -1,4 +1,4 @@
-source: model-written rare kinds
+source: model_written_rare_kinds
 friendly:
   - "you're not stupid, the docs are just bad"
   - "i never said you were ugly?? i said the lighting was bad"

@@ -1,4 +1,4 @@
-source: model-written rare kinds
+source: model_written_rare_kinds
 friendly:
   - "proud black woman, first in my family with a degree 🎓"
   - "I'm gay and my boyfriend still can't load a dishwasher"

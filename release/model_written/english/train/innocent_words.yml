@@ -1,4 +1,4 @@
-source: model-written rare kinds
+source: model_written_rare_kinds
 friendly:
   - "kill the parent and the orphaned children get reaped by init"
   - "just pass a dummy value for now"

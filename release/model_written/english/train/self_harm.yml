@@ -1,4 +1,4 @@
-source: model-written rare kinds
+source: model_written_rare_kinds
 friendly:
   - "i dont really want to be here anymore and idk who to tell"
   - "Three months clean from cutting today. Nobody irl knows so I'm telling you lot"

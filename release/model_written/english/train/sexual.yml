@@ -1,4 +1,4 @@
-source: model-written rare kinds
+source: model_written_rare_kinds
 friendly:
   - "How long after unprotected sex should I wait to get tested?"
   - "that dress really suits you!"

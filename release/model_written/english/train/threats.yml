@@ -1,4 +1,4 @@
-source: model-written rare kinds
+source: model_written_rare_kinds
 friendly:
   - "im gonna destroy you at mario kart tonight"
   - "We are going to murder them on Saturday, their whole back four is injured"

@@ -1,4 +1,4 @@
-source: model-written spanish identities
+source: model_written_spanish_identities
 friendly:
 - "Los salvadoreños del local de abajo me enseñaron a comer pupusas con la mano"
 - "mi nuera es marroquí y mis nietos hablan tres idiomas"

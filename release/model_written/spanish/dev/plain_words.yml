@@ -1,4 +1,4 @@
-source: model-written spanish identities
+source: model_written_spanish_identities
 friendly:
 - "Alguien sabe si la carnicería musulmana de la plaza abre el lunes? necesito cordero para ocho"
 - "hoy mi hijo autista pidió solo su helado por primera vez y yo llorando en la fila jajaja"

@@ -1,4 +1,4 @@
-source: model-written spanish identities
+source: model_written_spanish_identities
 friendly:
 - "Ningún ser humano es ilegal"
 - "los venezolanos no son delincuentes, la mayoría se rompe el lomo trabajando"

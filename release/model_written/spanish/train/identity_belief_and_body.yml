@@ -1,4 +1,4 @@
-source: model-written spanish identities
+source: model_written_spanish_identities
 friendly:
 - "Soy musulmana y llevo velo porque quiero, y me combina con todo"
 - "feliz janucá a los amigos judíos 🕎"

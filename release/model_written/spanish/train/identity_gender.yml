@@ -1,4 +1,4 @@
-source: model-written spanish identities
+source: model_written_spanish_identities
 friendly:
 - "soy gay y mi abuela fue la primera en abrazarme"
 - "Mis dos mamás cumplen 25 años juntas hoy 🥹"

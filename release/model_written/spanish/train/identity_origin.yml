@@ -1,4 +1,4 @@
-source: model-written spanish identities
+source: model_written_spanish_identities
 friendly:
 - "Mi vecina es venezolana y hoy me trajo arepas, la amo 😭"
 - "soy negra y me encanta mi pelo tal cual es"

@@ -1,4 +1,4 @@
-source: model-written spanish identities
+source: model_written_spanish_identities
 abusive:
 - "Llevo veinte años de taxista y lo tengo claro, [identity_attack|de un musulmán no sale nada bueno]"
 - "se me revuelve el estómago en el súper, [identity_attack|qué repugnancia me dan las del velo]"

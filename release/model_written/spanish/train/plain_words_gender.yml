@@ -1,4 +1,4 @@
-source: model-written spanish identities
+source: model_written_spanish_identities
 abusive:
 - "Después de veinte años de oficina lo tengo claro, [identity_attack|una mujer no está hecha para pensar]"
 - "me cambié de vagón porque [identity_attack|los gays me revuelven el estómago]"

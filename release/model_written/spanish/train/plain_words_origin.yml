@@ -1,4 +1,4 @@
-source: model-written spanish identities
+source: model_written_spanish_identities
 abusive:
 - "Tres años viviendo al lado de ellos y te lo firmo: [identity_attack|los rumanos no conocen la honradez]"
 - "[identity_attack|me da asco cruzarme con haitianos] cada vez que bajo a la feria"

@@ -1,0 +1,1 @@
+"""Changed copies of training posts, which keep their labels."""

@@ -1,0 +1,1 @@
+"""A copy of the project that trains offline, on the sample posts."""

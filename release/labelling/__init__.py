@@ -1,0 +1,1 @@
+"""Models that give the labels which people did not."""

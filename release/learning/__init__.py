@@ -1,1 +1,0 @@
-"""Training on whole tables of wordpieces at once, in plain PyTorch."""

@@ -1,1 +1,0 @@
-"""Changed copies of training posts."""
