@@ -21,7 +21,8 @@ overrides = {
 }
 nlp = init_nlp(load_config(sys.argv[1], overrides | parse_config_overrides(sys.argv[2:])))
 tagger: Any = nlp.get_pipe("detox_tagger")
-get_loss, steps = tagger.get_loss, []
+get_loss = tagger.get_loss
+steps: list[tuple[float, int]] = []
 
 
 def counting(examples: Any, scores: Any) -> Any:

@@ -6,6 +6,8 @@ from typing import Literal
 import srsly
 from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt, PositiveInt
 
+Cut = Literal["sentence", "fragment", "rude word"]
+
 
 class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -35,7 +37,7 @@ class Settings(_Strict):
     encoder: str = ""
     vocabulary: PositiveInt | None = None
     filling: Filling
-    cuts: dict[Literal["sentence", "fragment", "rude word"], PositiveInt] = {}
+    cuts: dict[Cut, PositiveInt] = {}
     easy_share: NonNegativeFloat
 
 

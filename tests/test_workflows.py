@@ -64,8 +64,9 @@ def test_quoted_variables_arrive_alike_under_windows_rules(monkeypatch):
         _, _, module, *args = shlex.split(line, posix=False)
         expected = shlex.split(line)[3:]
         if module == "spacy":
-            assert args[:2] == expected[:2]
-            assert parse_config_overrides(args[2:]) == parse_config_overrides(expected[2:])
+            # The command, the config, --gpu-id and --output come before the overrides.
+            assert args[:6] == expected[:6]
+            assert parse_config_overrides(args[6:]) == parse_config_overrides(expected[6:])
             continue
         monkeypatch.setattr(sys, "argv", [module, *args])
         received = []
@@ -91,7 +92,7 @@ def test_a_step_that_can_be_skipped_names_what_it_reads():
         named = re.findall(r"\b(?:corpus|training)/[^\s\"]+", " ".join(command["script"]))
         known = [*command["deps"], *command["outputs"]]
         # A folder that the step writes may hold its outputs, or what leads to them.
-        written = re.findall(r"(?:--output|\.cfg) (\S+)", " ".join(command["script"]))
+        written = re.findall(r"(?:--output|assemble \S+) (\S+)", " ".join(command["script"]))
         assert [p for p in named if not p.startswith((*known, *written))] == [], command["name"]
 
 

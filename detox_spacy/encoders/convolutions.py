@@ -58,7 +58,7 @@ def build_encoder(name: str, *, width: int) -> Model[Sequence[Window], Floats2d]
     shim = PyTorchShim(empty, serialize_model=_to_bytes, deserialize_model=_from_bytes)
     # Thinc saves "tokenizer" with the weights.
     attrs = {"name": name, "tokenizer": "", "get_wordpieces": _get_wordpieces}
-    dims = {"nO": width}
+    dims: dict[str, int | None] = {"nO": width}
     return Model("detox_convolutions", _forward, init=_init, shims=[shim], attrs=attrs, dims=dims)
 
 

@@ -30,7 +30,8 @@ def save_encoder(graph: bytes, wordpieces: Wordpieces, folder: Path) -> tuple[Fl
     model = onnx.load_from_string(graph).graph
     stored = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in model.initializer}
     # For each operator, the stored inputs and the settings of each of its nodes.
-    weights, settings = defaultdict(list), {}
+    weights: dict[str, list[Any]] = defaultdict(list)
+    settings: dict[str, Any] = {}
     for node in model.node:
         weights[node.op_type].append([stored[name] for name in node.input if name in stored])
         settings |= {own.name: onnx.helper.get_attribute_value(own) for own in node.attribute}
@@ -57,7 +58,7 @@ def save_encoder(graph: bytes, wordpieces: Wordpieces, folder: Path) -> tuple[Fl
     bert = BertModel(config)
     # The graph has the segment's embedding added to the places'.
     torch.nn.init.zeros_(bert.embeddings.token_type_embeddings.weight)
-    loaded = [(bert.embeddings.word_embeddings, [table * scales])]
+    loaded: list[Any] = [(bert.embeddings.word_embeddings, [table * scales])]
     loaded += [(bert.embeddings.position_embeddings, [places])]
     norms = (part for part in bert.modules() if isinstance(part, torch.nn.LayerNorm))
     loaded += zip(norms, weights["LayerNormalization"], strict=True)

@@ -86,8 +86,8 @@ def plan_calls(windows: Sequence[Window], *, cores: int, may_pack: bool) -> list
                 outputs.append(np.arange(firsts[i], firsts[i + 1]))
                 start = stop
         is_packed = len(owned) > len(group)
-        grids = grids.reshape(4, len(group), width)
-        calls.append(Call(grids, np.concatenate(owned), np.concatenate(outputs), is_packed))
+        by_row = grids.reshape(4, len(group), width)
+        calls.append(Call(by_row, np.concatenate(owned), np.concatenate(outputs), is_packed))
     return calls
 
 

@@ -88,7 +88,7 @@ class Start:
 
     def load_weights(self, model: Model, new_columns: list[int]) -> None:
         """An output is added before each of `new_columns`, and starts by finding nothing."""
-        head = model.get_ref("head")
+        head: Any = model.get_ref("head")
         if self.settings.get("model", {}).get("@architectures") == "detox.OnnxTagger.v1":
             weight, bias = self._load_exported(model.get_ref("encoder"))
         else:

@@ -45,7 +45,10 @@ class AdamW(Optimizer):
         steps_before = torch.tensor(self.nr_update[key] - 1.0, device=own.device)
         excess = (change.norm() / self.grad_clip).clamp(min=1) if self.grad_clip else None
         adamw(
-            *([tensor] for tensor in (own, change, *means)),
+            params=[own],
+            grads=[change],
+            exp_avgs=means[:1],
+            exp_avg_sqs=means[1:],
             max_exp_avg_sqs=[],
             state_steps=[steps_before],
             fused=True,

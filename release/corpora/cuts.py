@@ -9,6 +9,7 @@ import regex
 
 from detox_spacy.corpora.graded import GradedPost
 
+from ..settings import Cut
 from .held_out import key
 
 _SENTENCE = regex.compile(r"[^.!?\n]{12,}[.!?]*")
@@ -44,13 +45,13 @@ def swap_rude_words(ranked: Sequence[str], rude: set[str], text: str, random: Ra
 
 def cut_posts(
     posts: Sequence[GradedPost],
-    counts: Mapping[str, int],
+    counts: Mapping[Cut, int],
     *,
     rude: Sequence[str],
     held_out: set[str],
     random: Random,
 ) -> Iterator[GradedPost]:
-    kinds: dict[str, Callable[[str, Random], str]] = {
+    kinds: dict[Cut, Callable[[str, Random], str]] = {
         "sentence": take_sentence,
         "fragment": take_fragment,
         "rude word": partial(swap_rude_words, rude, set(rude)),

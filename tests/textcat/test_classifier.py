@@ -26,7 +26,12 @@ def spy_on_encoder(nlp):
         columns = (kwargs[name].tolist() for name in ("input_ids", "token_type_ids"))
         for ids, segments in zip(*columns, strict=True):
             pairs = zip(transformer.tokenizer.convert_ids_to_tokens(ids), segments, strict=True)
-            seen.append([pair for pair in pairs if pair[0] != "[PAD]"])
+            # A row may hold several windows.
+            for pair in pairs:
+                if pair[0] == "[CLS]":
+                    seen.append([])
+                if pair[0] != "[PAD]":
+                    seen[-1].append(pair)
 
     transformer.transformer.register_forward_pre_hook(record, with_kwargs=True)
     return seen

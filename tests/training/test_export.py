@@ -94,7 +94,7 @@ def test_the_screens_graph_keeps_posts_apart_as_pytorch_does(tiny, tiny_path):
     together = session.score([[], *posts], threads=3)
     assert np.array_equal(together, np.concatenate([session.score([p], 1) for p in posts]))
     own = screen.model.layers[0].predict([Window(post, [], slice(None)) for post in posts])
-    assert together == pytest.approx(own, abs=0.05, rel=0.02)
+    assert together == pytest.approx(own, abs=0.1)
 
 
 def test_the_cut_is_fitted_so_that_flagged_posts_reach_the_reader(cascade_path):

@@ -43,7 +43,7 @@ def test_a_gpu_that_is_not_there_is_refused():
 
 def test_a_kernel_that_fails_is_reported_with_advice():
     run_kernels(NumpyOps(), "cpu")
-    with pytest.raises(ValueError, match=r"(?s)small kernel failed on cuda:99.*pip install"):
+    with pytest.raises(ValueError, match=r"(?s)small kernel failed on cuda:99.*same major version"):
         run_kernels(NumpyOps(), "cuda:99")
 
 

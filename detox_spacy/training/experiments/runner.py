@@ -77,7 +77,7 @@ def _settle(experiment: Experiment, recipe: Recipe) -> tuple[dict[str, Any], str
         lengths = {"training.eval_frequency": between, _STEPS: between * recipe.evaluations}
     else:
         lengths = {_STEPS: math.ceil(steps), _WARM_UP: math.ceil(steps / 10)}
-    overrides = recipe.overrides | lengths
+    overrides: dict[str, Any] = recipe.overrides | lengths
     train = Path(overrides.pop("paths.train", train))
     config = load_config(recipe.config, overrides=overrides)
     config["training"].pop("logger", None)
