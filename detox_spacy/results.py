@@ -1,5 +1,6 @@
 """The verdict on one post, and the plain data that every command and route gives for it."""
 
+from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
@@ -30,10 +31,35 @@ class Result(TypedDict):
     masked: Annotated[str, Field(description="The text with * for each character of a span.")]
 
 
+class Unjudged(TypedDict):
+    toxic: None
+    reasons: list[str]
+    scores: dict[str, float]
+    spans: list[ToxicSpan]
+    masked: None
+    error: Annotated[str, Field(description="Why the post was not judged.")]
+
+
+class Foreign(str):
+    """The problem with a post whose `language` no pipeline reads."""
+
+    language: str
+
+    @classmethod
+    def of(cls, language: str, loaded: Sequence[str]) -> "Foreign":
+        problem = cls(
+            f"the post is in {language:.20}, and only {', '.join(loaded)} can be read. Load a "
+            "pipeline for it, or set foreign to flag or pass."
+        )
+        problem.language = language
+        return problem
+
+
 class Verdict(NamedTuple):
     """A clean post has no reasons and no spans. Scores are unrounded.
 
     `marks` are the exact characters to hide. A span may hold more: markup, or the rest of a word.
+    `languages` are those that a moderator read the post in, the likeliest first.
     """
 
     text: str
@@ -41,6 +67,7 @@ class Verdict(NamedTuple):
     reasons: list[str]
     spans: list[ToxicSpan]
     marks: Ranges
+    languages: tuple[str, ...] = ()
 
     def to_result(self) -> Result:
         return Result(
@@ -50,6 +77,12 @@ class Verdict(NamedTuple):
             spans=list(map(_round, self.spans)),
             masked=hide(self.text, self.marks),
         )
+
+
+def to_result(outcome: Verdict | str) -> Result | Unjudged:
+    if isinstance(outcome, Verdict):
+        return outcome.to_result()
+    return Unjudged(toxic=None, reasons=[], scores={}, spans=[], masked=None, error=str(outcome))
 
 
 def _round(span: ToxicSpan) -> ToxicSpan:

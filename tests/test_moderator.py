@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from spacy.language import Language
 from spacy.tokens import Span
 
-from detox_spacy import Moderator, mask
+from detox_spacy import Moderator, loaded, mask
 from detox_spacy import moderator as module
 from detox_spacy.encoders.sessions import run_all
 
@@ -60,7 +60,7 @@ def test_an_amended_moderator_shares_the_pipeline_and_leaves_the_first_alone(tin
     alike = Moderator(
         tiny_path, thresholds={"threat": 1, "insult": 1}, ignore=["profanity"], block=["thanks"]
     )
-    assert second._pipeline is first._pipeline
+    assert second._pipelines is first._pipelines
     assert (after := list(alike.pipe(POSTS))) != before
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda one: list(one.pipe(POSTS)), [second, first] * 10))
@@ -91,21 +91,31 @@ def test_pipe_refuses_a_lone_post(moderator):
         moderator.pipe("You idiot")
 
 
+@pytest.mark.parametrize("table", [pd.DataFrame({"text": POSTS}), {"text": POSTS}])
+def test_pipe_refuses_a_whole_table(moderator, table):
+    with pytest.raises(TypeError, match="Pass the column"):
+        moderator.pipe(table)
+
+
+def test_a_post_that_is_flagged_anyway_has_sexual_among_its_reasons(moderator):
+    assert moderator("you idiot, a nude photo")["reasons"] == ["toxic", "insult", "sexual"]
+
+
 def test_an_endless_stream_forgets_its_words_and_spares_the_callers(monkeypatch, tiny):
-    monkeypatch.setattr(module, "_MAX_NEW_STRINGS", 50)
+    monkeypatch.setattr(loaded, "_MAX_NEW_STRINGS", 50)
     monkeypatch.setattr(module, "_BATCH_POSTS", 4)
     moderator, before = Moderator(tiny, block=["zorblax"]), len(tiny.vocab.strings)
     results = moderator.pipe(f"a{i} b{i} c{i}: what an idiot" for i in count())
     next(results)
     doc = tiny("zorblax idiot")
     assert all(result["spans"][-1]["label"] == "insult" for result in islice(results, 200))
-    assert len(moderator._pipeline._current.vocab.strings) < before + 100
-    assert len(moderator._pipeline.nlp.vocab.strings) < before + 10
+    assert len(moderator._pipelines["en"]._current.vocab.strings) < before + 100
+    assert len(moderator._pipelines["en"].nlp.vocab.strings) < before + 10
     assert (doc.text, marked(doc)) == ("zorblax idiot", ["idiot"])
 
 
 def test_threads_and_pickling_change_nothing(monkeypatch, tiny_path):
-    monkeypatch.setattr(module, "_MAX_NEW_STRINGS", 5)
+    monkeypatch.setattr(loaded, "_MAX_NEW_STRINGS", 5)
     moderator = Moderator(tiny_path, allow=["shit"], markup="html")
     posts = [f"{post} <b>{i}</b>" for i in range(50) for post in POSTS]
     expected = list(moderator.pipe(posts))

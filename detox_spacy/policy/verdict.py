@@ -4,17 +4,21 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+import numpy as np
 from spacy.tokens import Doc
 
 from ..arrays import Ranges, as_ranges, cover_ranges
-from ..labels import OFFENSIVE, POST_CUTOFF, POST_ONLY, TOXIC, TYPES, UNTYPED
-from ..results import ToxicSpan
+from ..labels import OFFENSIVE, POST_CUTOFF, POST_ONLY, SEXUAL, TOXIC, TYPES, UNTYPED
+from ..results import ToxicSpan, Verdict
 from ..scores import check_fraction
 from ..text.markup import MARKUPS, PARSED_PARTS, PARTS
 from .names import read_choice, read_names
 from .word_lists import WordList
 
-BLOCK = "block"
+# The reasons that are not scores.
+BLOCK, FOREIGN = "block", "foreign"
+# What becomes of a post in a language that no pipeline reads.
+UNJUDGED, FLAG, PASS = FOREIGN_CHOICES = ("unjudged", "flag", "pass")
 
 Cats = Mapping[str, float]
 
@@ -40,6 +44,25 @@ def overall_score(cats: Cats, spans: Sequence[ToxicSpan]) -> float:
     return max(0, reach(TOXIC, cats, spans), 0 if TOXIC in cats else cats.get(OFFENSIVE, 0))
 
 
+def find_worst(verdicts: Sequence[Verdict]) -> Verdict:
+    """Of several pipelines' on one post: each highest score, and every reason and span."""
+    if len(verdicts) == 1:
+        return verdicts[0]
+    text, cats = verdicts[0].text, dict[str, float]()
+    for verdict in verdicts:
+        cats |= {label: max(score, cats.get(label, 0)) for label, score in verdict.cats.items()}
+    spans: list[ToxicSpan] = []
+    for span in sorted((s for v in verdicts for s in v.spans), key=lambda span: span["start"]):
+        if spans and span["start"] < spans[-1]["end"]:
+            last = spans.pop()
+            start, end = last["start"], max(last["end"], span["end"])
+            worse = max(last, span, key=lambda span: span["score"])
+            span = {**worse, "start": start, "end": end, "text": text[start:end]}
+        spans.append(span)
+    reasons = list(dict.fromkeys(reason for verdict in verdicts for reason in verdict.reasons))
+    return Verdict(text, cats, reasons, spans, np.concatenate([v.marks for v in verdicts]))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Policy:
     """docs/policy.md explains each choice."""
@@ -50,6 +73,7 @@ class Policy:
     block: WordList = field(default_factory=WordList)
     markup: str | None = None
     skip: frozenset[str] = frozenset()
+    foreign: str = UNJUDGED
 
     def __post_init__(self) -> None:
         for label, threshold in self.thresholds.items():
@@ -71,6 +95,7 @@ class Policy:
         block: Iterable[str] = (),
         markup: str | None = None,
         skip: Iterable[str] = (),
+        foreign: str | None = None,
     ) -> "Policy":
         """With a user's settings on top, for a pipeline that has these labels beside "toxic"."""
         if not isinstance(thresholds, Mapping | None):
@@ -90,6 +115,9 @@ class Policy:
             block=self.block.extended(block, "block"),
             markup=self.markup if markup is None else read_choice("markup", markup, MARKUPS),
             skip=self.skip | {read_choice("skip", p, PARTS) for p in read_names("skip", skip)},
+            foreign=read_choice(
+                "foreign", self.foreign if foreign is None else foreign, FOREIGN_CHOICES
+            ),
         )
 
     def find_blocked(self, doc: Doc) -> Ranges:
@@ -100,9 +128,11 @@ class Policy:
         return as_ranges([pair for pair in blocked.tolist() if not allowed[slice(*pair)].any()])
 
     def is_plainly_clean(self, cats: Cats) -> bool:
-        """Whether no span could change the verdict, so that none need be found."""
+        """Whether the post is clean whatever its spans, so that none need be found."""
         for_spans = (value for label, value in self.thresholds.items() if label not in POST_ONLY)
-        return cats.get(TOXIC, 1) < min([POST_CUTOFF, *for_spans])
+        return cats.get(TOXIC, 1) < min([POST_CUTOFF, *for_spans]) and not any(
+            cats.get(label, -1) >= self.thresholds.get(label, 2) for label in POST_ONLY
+        )
 
     def shows(self, span: ToxicSpan, cats: Cats, defaults: Defaults) -> bool:
         if (threshold := self._given(span["label"])) is None:
@@ -113,14 +143,23 @@ class Policy:
         return span["score"] >= threshold and span["label"] not in self.ignore
 
     def find_reasons(self, cats: Cats, spans: Sequence[ToxicSpan], defaults: Defaults) -> list[str]:
-        """The labels whose threshold is reached by the post, or by one of the spans it shows."""
+        """The labels whose threshold is reached by the post, or by one of the spans it shows.
+
+        A post that has one also gets its spans' types, and "sexual" where that score is high.
+        """
         scored = [k for k in (*TYPES, *POST_ONLY) if k in cats] if TOXIC in cats else [OFFENSIVE]
-        return [
+        labels = dict.fromkeys([TOXIC, *scored, *(span["label"] for span in spans)])
+        reasons = {
             label
-            for label in dict.fromkeys([TOXIC, *scored, *(span["label"] for span in spans)])
+            for label in labels
             if (threshold := self.threshold(label, cats, defaults)) is not None
             and reach(label, cats, spans) >= threshold
-        ]
+        }
+        if reasons:
+            reasons |= {span["label"] for span in spans} - {UNTYPED}
+            if cats.get(SEXUAL, -1) >= self.thresholds.get(SEXUAL, POST_CUTOFF):
+                reasons.add(SEXUAL)
+        return [label for label in labels if label in reasons]
 
     def threshold(self, label: str, scored: Collection[str], defaults: Defaults) -> float | None:
         """In a pipeline that scores posts for these labels. None if the label is never a reason."""

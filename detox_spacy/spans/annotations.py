@@ -1,15 +1,19 @@
 """A verdict's spans on a Doc: writing them, and reading them back."""
 
+from itertools import pairwise
 from typing import Any, cast
 
 import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
 
+from ..arrays import Ints, as_ranges
 from ..labels import SEVERITY
 from ..results import ToxicSpan, Verdict
-from .offsets import get_toxic_offsets, set_exact_ranges
+from .offsets import get_toxic_offsets, set_exact_ranges, widen_to_tokens
 
 _SCORE = "score"
+# Spans times tokens: spaCy goes through the whole Doc for each token that it splits.
+_MAX_SPLITTING = 500_000
 
 Doc.set_extension("toxic_offsets", getter=get_toxic_offsets, force=True)
 Span.set_extension(SEVERITY, default=None, force=True)
@@ -39,12 +43,33 @@ class _LastingGroup(SpanGroup):
             return self._copy
 
 
+def _split_tokens(doc: Doc, edges: Ints) -> None:
+    """A span lies on tokens, and in a script without spaces one token may hold many words."""
+    with doc.retokenize() as retokenizer:
+        for token in doc:
+            first, stop = edges.searchsorted([token.idx + 1, token.idx + len(token)])
+            if first < stop:
+                text, cuts = token.text, [0, *(edges[first:stop] - token.idx).tolist(), len(token)]
+                parts = [text[start:end] for start, end in pairwise(cuts)]
+                head = (token, 0) if token.head == token else token.head
+                retokenizer.split(token, parts, [head] * len(parts))
+
+
 def write_spans(doc: Doc, spans_key: str, verdict: Verdict, *, exact: bool) -> None:
+    extents = as_ranges([(found["start"], found["end"]) for found in verdict.spans])
+    if len(extents) and (widen_to_tokens(doc, extents) != extents).any():
+        # spaCy does not move other groups' spans when tokens are split.
+        has_others = any(len(group) for key, group in doc.spans.items() if key != spans_key)
+        if has_others or len(extents) * (len(doc) + len(extents)) > _MAX_SPLITTING:
+            exact = True
+        else:
+            _split_tokens(doc, np.unique(extents))
     spans = []
     for found in verdict.spans:
-        spans.append(
-            span := cast(Span, doc.char_span(found["start"], found["end"], found["label"]))
+        span: Any = doc.char_span(
+            found["start"], found["end"], found["label"], alignment_mode="expand"
         )
+        spans.append(span)
         span._.set(_SCORE, found["score"])
         span._.set(SEVERITY, found["severity"])
     for name in (_SCORE, SEVERITY):

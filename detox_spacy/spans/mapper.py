@@ -1,25 +1,35 @@
 """`detox_span_mapper`: from a tagger's scores to spans and post scores."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-import numpy as np
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..arrays import Bools
+from ..arrays import Ranges
 from ..labels import SPAN_TYPES, TOXIC, UNTYPED
 from ..policy.verdict import BLOCK, Defaults, Policy
 from ..policy.word_lists import WordList
 from ..results import Verdict
 from ..scores import ScoredRanges, check_fraction
 from .annotations import write_spans
+from .covering import CoveringDecoder, JudgeAlone, Passages
 from .decoders import Decoder
+from .disguises import fit_to_words
 from .forgiving import Rescore, Rescorer, forgive
-from .marks import Mark, describe, find_runs, group_marks, join_marks, score_words, trim_runs
-from .offsets import SPANS_KEY, share_covered, widen_to_tokens
+from .marks import (
+    Mark,
+    ScoredPost,
+    describe,
+    find_runs,
+    group_marks,
+    join_marks,
+    score_words,
+    trim_runs,
+)
+from .offsets import SPANS_KEY, widen_to_words
 
 
 @Language.factory(
@@ -74,7 +84,8 @@ class SpanMapper(Pipe):
         """
         scores_from: The name of the tagger, ensemble or adapter whose scores are read.
         spans_key: The span group that is written.
-        threshold: The lowest score that a span may have, unless a policy says otherwise.
+        threshold: The lowest score that a span may have, unless a policy says otherwise, or a
+            covering decoder needs the span to hide a flagged post's abuse.
         decoder: Chooses the words or pieces to mark, from their scores.
         fill_gaps: Whether chosen neighbours make one span, with the characters between them.
         whole_words: Whether the decoder sees tokens, each with its best piece's score, or pieces.
@@ -118,55 +129,85 @@ class SpanMapper(Pipe):
             doc.cats.update(verdict.cats)
             write_spans(doc, self.spans_key, verdict, exact=not self.whole_words)
 
-    def judge(self, doc: Doc, policy: Policy, rescore: Rescore) -> Verdict:
+    def judge(
+        self, doc: Doc, policy: Policy, rescore: Rescore, *, is_passage: bool = False
+    ) -> Verdict:
+        """`rescore` is for the post without its allowed words, and for its passages alone."""
+
+        def score(texts: Sequence[str]) -> list[ScoredRanges]:
+            return [ScoredRanges.from_doc(other, self.scores_from) for other in rescore(doc, texts)]
+
+        def judge_alone(texts: Sequence[str]) -> list[Verdict]:
+            others = [] if is_passage or TOXIC not in cats else rescore(doc, texts)
+            return [self.judge(other, policy, rescore, is_passage=True) for other in others]
+
         record = ScoredRanges.from_doc(doc, self.scores_from)
         if TOXIC not in record.scores:
             raise ValueError(f"'{self.scores_from}' gives no '{TOXIC}' scores to map to spans.")
-        record, forgiven = forgive(doc, record, policy, rescore)
-        cats, defaults = record.score_post(self.sure_score), Defaults(span=self.threshold)
-        text, spans, marks = doc.text, [], []
+        record, forgiven = forgive(doc, record, policy, score)
+        text, cats = doc.text, record.score_post(self.sure_score)
+        marks = []
         if not policy.is_plainly_clean(cats):
-            groups = group_marks(doc, self._decode(doc, text, record, forgiven))
-            for group, span in zip(groups, describe(doc, text, groups, record), strict=True):
-                if policy.shows(span, cats, defaults):
-                    spans.append(span)
-                    marks += group
-        if not (reasons := policy.find_reasons(cats, spans, defaults)):
-            spans, marks = [], []
-        if policy.block.entries and len(blocked := policy.find_blocked(doc)):
+            words, scores = record.ranges, record.scores[TOXIC]
+            if self.whole_words:
+                words, scores = score_words(doc, words, scores)
+            post = ScoredPost(text, cats, words, scores, forgiven)
+            marks = self._find_marks(doc, post, record, policy, judge_alone)
+        # A passage's blocked words are found in its post.
+        blocked = [] if is_passage or not policy.block.entries else _mark_blocked(doc, text, policy)
+        if blocked:
             cats[TOXIC] = 1.0
-            marks += [
-                Mark(start, end, 1.0) for start, end in widen_to_tokens(doc, blocked).tolist()
-            ]
-            spans = describe(doc, text, group_marks(doc, marks), record)
-            for span in spans:
-                span["label"] = UNTYPED if span["label"] in policy.ignore else span["label"]
-            reasons = [*policy.find_reasons(cats, spans, defaults), BLOCK]
-        return Verdict(text, cats, reasons, spans, join_marks(marks))
+            marks += blocked
+        spans = describe(doc, text, group_marks(doc, text, marks), record) if marks else []
+        for span in spans:
+            span["label"] = UNTYPED if span["label"] in policy.ignore else span["label"]
+        reasons = policy.find_reasons(cats, spans, Defaults(span=self.threshold))
+        return Verdict(text, cats, reasons + [BLOCK] * bool(blocked), spans, join_marks(marks))
 
-    def _decode(
-        self, doc: Doc, text: str, record: ScoredRanges, forgiven: Bools | None
+    def _find_marks(
+        self, doc: Doc, post: ScoredPost, record: ScoredRanges, policy: Policy, judge: JudgeAlone
     ) -> list[Mark]:
-        ranges, scores = record.ranges, record.scores[TOXIC]
-        if self.whole_words:
-            ranges, scores = score_words(doc, ranges, scores)
-        if not len(ranges):
+        """None, unless the policy flags the post."""
+        groups = group_marks(doc, post.text, self._decode(post, record.ranges))
+        defaults, spans, shown, hidden = Defaults(span=self.threshold), [], [], []
+        for group, span in zip(groups, describe(doc, post.text, groups, record), strict=True):
+            if policy.shows(span, post.cats, defaults):
+                spans.append(span)
+                shown += group
+            else:
+                hidden.append(Mark(span["start"], span["end"], span["score"]))
+        if not policy.find_reasons(post.cats, spans, defaults):
             return []
-        free = np.True_ if forgiven is None else share_covered(ranges, forgiven) == 0
-        chosen = self.decoder(ranges, scores * free) & free
+        if isinstance(self.decoder, CoveringDecoder):
+            return shown + Passages(post, judge).cover(shown, hidden, self.decoder.doubt)
+        return shown
+
+    def _decode(self, post: ScoredPost, pieces: Ranges) -> list[Mark]:
+        text, _, words, scores, forgiven = post
+        if not len(words):
+            return []
+        free = post.find_free()
+        chosen = self.decoder(words, scores * free) & free
         # Gap filling must not bridge a forgiven word that the tagger did not read.
-        runs = find_runs(ranges, chosen, text if self.trim or forgiven is not None else None)
+        runs = find_runs(words, chosen, text if self.trim or forgiven is not None else None)
         if self.trim:
-            runs = trim_runs(runs, ranges, record.ranges, text, keep_emoji=self.keep_emoji)
-        return [
-            Mark(int(ranges[run[0], 0]), int(ranges[run, 1].max()), float(scores[run].max()))
+            runs = trim_runs(runs, words, pieces, text, keep_emoji=self.keep_emoji)
+        marks = [
+            Mark(int(words[run[0], 0]), int(words[run, 1].max()), float(scores[run].max()))
             for run in (runs if self.fill_gaps else ([i] for run in runs for i in run))
         ]
+        is_covering = isinstance(self.decoder, CoveringDecoder)
+        return fit_to_words(text, marks, forgiven) if is_covering else marks
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         if self.scorer is None:
             return {}
         return self.scorer(examples, **{**kwargs, "spans_key": self.spans_key})
+
+
+def _mark_blocked(doc: Doc, text: str, policy: Policy) -> list[Mark]:
+    words = widen_to_words(doc, text, policy.find_blocked(doc))
+    return [Mark(start, end, 1.0) for start, end in words.tolist()]
 
 
 def find_mapper(nlp: Language) -> SpanMapper | None:

@@ -11,16 +11,35 @@ from ..arrays import Bools, Floats, Ranges, as_ranges, cover_ranges, find_stretc
 from ..labels import POST_CUTOFF, SEVERITY, TOXIC, UNTYPED, label_to_type
 from ..results import ToxicSpan
 from ..scores import ScoredRanges
-from .offsets import token_bounds, token_ranges, widen_to_tokens
+from .offsets import share_covered, token_bounds, token_ranges, widen_to_words
 
 _WORDLIKE = regex.compile(r"[\p{Alphabetic}\p{N}\p{Regional_Indicator}]")
 _WORD_OR_EMOJI = regex.compile(rf"{_WORDLIKE.pattern}|\p{{Extended_Pictographic}}")
 
 
 class Mark(NamedTuple):
+    """One without a `label` takes its type from its pieces."""
+
     start: int
     end: int
     score: float
+    label: str = ""
+
+
+class ScoredPost(NamedTuple):
+    """What a decoder chooses from. The `forgiven` characters, if any, are never marked."""
+
+    text: str
+    cats: dict[str, float]
+    words: Ranges
+    scores: Floats
+    forgiven: Bools | None
+
+    def find_free(self) -> Bools:
+        """Whether each word may be marked."""
+        if self.forgiven is None:
+            return np.ones(len(self.words), bool)
+        return share_covered(self.words, self.forgiven) == 0
 
 
 def score_words(doc: Doc, pieces: Ranges, scores: Floats) -> tuple[Ranges, Floats]:
@@ -63,10 +82,10 @@ def trim_runs(
     return trimmed
 
 
-def group_marks(doc: Doc, marks: Iterable[Mark]) -> list[list[Mark]]:
-    """Those that touch, or share a token, make one span."""
+def group_marks(doc: Doc, text: str, marks: Iterable[Mark]) -> list[list[Mark]]:
+    """Those that touch, or share a word, make one span."""
     marks = sorted(marks)
-    words = widen_to_tokens(doc, as_ranges([mark[:2] for mark in marks])).tolist()
+    words = widen_to_words(doc, text, as_ranges([mark[:2] for mark in marks])).tolist()
     groups: list[list[Mark]] = []
     end = word_end = -1
     for mark, word in zip(marks, words, strict=True):
@@ -86,16 +105,17 @@ def join_marks(marks: Sequence[Mark]) -> Ranges:
 def describe(
     doc: Doc, text: str, groups: Sequence[list[Mark]], record: ScoredRanges
 ) -> list[ToxicSpan]:
-    """A span of whole tokens for each group, with the type that its most toxic pieces favour."""
+    """A span of whole words for each group, with the type that its most toxic pieces favour."""
     types = {label: kind for label in record.scores if (kind := label_to_type(label))}
     extents = as_ranges([(group[0].start, max(mark.end for mark in group)) for group in groups])
-    words, bounds = widen_to_tokens(doc, extents), token_bounds(record.ranges, extents)
+    words, bounds = widen_to_words(doc, text, extents), token_bounds(record.ranges, extents)
     spans = []
     for group, (start, end), rows in zip(groups, words.tolist(), bounds.tolist(), strict=True):
         pieces = {label: scores[slice(*rows)] for label, scores in record.scores.items()}
-        kind, score = UNTYPED, max(mark.score for mark in group)
+        _, _, score, given = max(group, key=lambda mark: mark.score)
+        kind = given or UNTYPED
         # The model has no opinion on the type of a listed word that it finds harmless.
-        if types and pieces[TOXIC].max(initial=0) >= min(score, POST_CUTOFF):
+        if types and not given and pieces[TOXIC].max(initial=0) >= min(score, POST_CUTOFF):
             kind = types[max(types, key=lambda label: pieces[label] @ pieces[TOXIC])]
         severity = float(pieces[SEVERITY].max(initial=0)) if SEVERITY in pieces else None
         place = text[start:end]

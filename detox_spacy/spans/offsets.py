@@ -3,15 +3,18 @@
 from collections.abc import Iterable
 
 import numpy as np
+import regex
 from spacy.attrs import IDX, IS_SPACE, LENGTH
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..arrays import Bools, Floats, Ints, Ranges, as_ranges
 from ..formats import check_version
 from ..labels import UNTYPED
+from ..text.scripts import UNSPACED
 
 FORMAT_VERSION = 1
 SPANS_KEY = "toxic"
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
 
 
 def get_ranges(doc: Doc, spans_key: str) -> Ranges:
@@ -79,3 +82,12 @@ def widen_to_tokens(doc: Doc, ranges: Ranges) -> Ranges:
     tokens = token_ranges(doc)
     first, stop = token_bounds(tokens, ranges).T
     return np.stack([tokens[first, 0], tokens[stop - 1, 1]], axis=1)
+
+
+def widen_to_words(doc: Doc, text: str, ranges: Ranges) -> Ranges:
+    """As to tokens, but not in a script without spaces, where a token may be a whole sentence."""
+    widened = widen_to_tokens(doc, ranges)
+    for place in map(tuple, np.argwhere(widened != ranges).tolist()):
+        if _UNSPACED.search(text, max(0, ranges[place] - 1), ranges[place] + 1):
+            widened[place] = ranges[place]
+    return widened

@@ -11,7 +11,6 @@ from http.client import HTTPConnection
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from detox_spacy.apps.languages import Pipelines
 from detox_spacy.apps.service import server as service
 from detox_spacy.apps.service.app import create_app
 
@@ -77,10 +76,10 @@ def serving(program, *options, **environment):
 
 
 @contextmanager
-def serving_here(*moderators, max_requests=128, **options):
+def serving_here(moderator, max_requests=128, **options):
     """The same server on a thread, which saves the seconds that a process takes to start."""
     # The end of a grace would end this process.
-    app = create_app(Pipelines(moderators), max_requests=max_requests, **options)
+    app = create_app(moderator, max_requests=max_requests, **options)
     server = service.Server(app, grace=3600)
     with service.listen("127.0.0.1", 0) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))

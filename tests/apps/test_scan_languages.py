@@ -12,44 +12,36 @@ POSTS = [
 
 @pytest.fixture
 def scan(cli, tmp_path):
-    """Gives the language that post 2 was read in, and the summary. Only English blocks its año."""
+    """Gives the exit status and each row's verdict. Only English blocks the second post's año."""
     (tmp_path / "posts.txt").write_text("\n".join(POSTS), "utf-8")
-    (tmp_path / "block.txt").write_text("ano")
+    (tmp_path / "block.txt").write_text("ano\nidiot")
 
     def run(*options):
-        done = cli("scan", "posts.txt", "--block", "block.txt", *map(str, options))
+        done = cli(
+            "scan", "posts.txt", "--block", "block.txt", "--threshold", "1", *map(str, options)
+        )
         rows = list(map(json.loads, done.stdout.splitlines()))
         assert [row["text"] for row in rows] == POSTS
-        assert (done.exit_code, rows[0]["toxic"]) == (0, True)
-        language = "en" if "block" in rows[1]["reasons"] else "es"
-        return language, " ".join(done.stderr.split())
+        assert all((row["toxic"] is None) == (" is in de" in (row["error"] or "")) for row in rows)
+        return done.exit_code, [row["toxic"] for row in rows]
 
     return run
 
 
-def test_foreign_posts_are_scored_and_counted(scan):
-    read_in, summary = scan()
-    assert read_in == "en"
-    assert "2 posts were in a language that no loaded pipeline reads (1 es, 1 de)" in summary
+def test_a_foreign_post_counts_as_an_error_unless_the_policy_says_otherwise(scan):
+    assert scan() == (3, [True, True, None, False])
+    assert scan("--foreign", "pass") == (0, [True, True, False, False])
+    assert scan("--foreign", "flag") == (0, [True, True, True, False])
 
 
 def test_each_post_goes_to_its_languages_pipeline(scan, tiny_spanish_path):
-    read_in, summary = scan("--pipeline", tiny_spanish_path)
-    assert read_in == "es"
-    assert "1 post was in a language that no loaded pipeline reads (1 de)" in summary
+    assert scan("--pipeline", tiny_spanish_path) == (3, [True, False, None, False])
 
 
 @pytest.mark.parametrize("language", ["en", "es-MX"])
 def test_a_named_language_is_not_checked(scan, tiny_spanish_path, language):
-    read_in, summary = scan("--pipeline", tiny_spanish_path, "--language", language)
-    assert read_in == language[:2]
-    assert "anguage" not in summary
-
-
-def test_without_the_extra_the_summary_says_so(scan, tiny_spanish_path, no_detector):
-    read_in, summary = scan("--pipeline", tiny_spanish_path)
-    assert read_in == "en"
-    assert "Languages were not checked" in summary
+    outcome = scan("--pipeline", tiny_spanish_path, "--language", language)
+    assert outcome == (0, [True, language == "en", False, False])
 
 
 @pytest.mark.parametrize(

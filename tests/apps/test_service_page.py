@@ -55,6 +55,13 @@ def test_by_keyboard_alone(server, page):
     expect(page.get_by_role("status")).to_be_empty()
 
 
+def test_it_says_in_which_language_a_post_was_read_or_that_it_was_not(page, post):
+    expect(page.locator("#language")).to_have_text("Read in English.")
+    post.fill("Ты тупой идиот, я тебя убью")
+    expect(page.get_by_role("status")).to_contain_text("Not read: the post is in ru")
+    expect(page.locator("#result")).to_be_hidden()
+
+
 def test_a_result_never_stands_beside_another_text(page, post):
     status, result, held = page.get_by_role("status"), page.locator("#result"), []
     page.route(f"**{OWN}", lambda route: held.append(route))

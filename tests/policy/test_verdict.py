@@ -28,10 +28,10 @@ def judge(cats, spans, **thresholds):
 @pytest.mark.parametrize(
     ("toxic", "threat", "spans", "thresholds", "reasons", "n_shown"),
     [
-        (0.6, 0.1, [("insult", 0.3)], {}, ["toxic"], 1),
+        (0.6, 0.1, [("insult", 0.3)], {}, ["toxic", "insult"], 1),
         (0.6, 0.1, [("insult", 0.8), ("other", 0.9)], {}, ["toxic", "insult"], 2),
         (0.4, 0.1, [("insult", 0.9)], {}, [], 0),
-        (0.4, 0.1, [("insult", 0.26)], {"toxic": 0.3}, ["toxic"], 1),
+        (0.4, 0.1, [("insult", 0.26)], {"toxic": 0.3}, ["toxic", "insult"], 1),
         (0.2, 0.0, [("insult", 0.15)], {"toxic": 0.1}, ["toxic", "insult"], 1),
         (0.6, 0.1, [("insult", 0.8), ("insult", 0.6)], {"toxic": 0.7}, ["toxic", "insult"], 1),
         (0.4, 0.35, [("threat", 0.27)], {"toxic": 0.7, "threat": 0.3}, ["threat"], 1),

@@ -57,7 +57,7 @@ def test_a_forgiven_word_gets_a_stand_in_of_the_pipelines_language(lang, stand_i
     doc, read = spacy.blank(lang)("damn elves"), []
     cats = {"toxic": 0.9, "identity_attack": 0.9}
     record = ScoredRanges(ranges=as_ranges([(0, 4)]), scores={"toxic": np.ones(1)}, cats=cats)
-    forgive(doc, record, Policy(allow=WordList(["damn"])), lambda _, text: read.append(text))
+    forgive(doc, record, Policy(allow=WordList(["damn"])), lambda texts: read.extend(texts) or [])
     assert read == [" elves", f"{stand_in} elves"]
 
 
@@ -129,6 +129,20 @@ def test_a_blocked_word_is_a_span_in_any_disguise(typed):
 )
 def test_a_block_list_matches_whole_words_and_phrases(entry, text, spans):
     assert marked(judge(text, toxic=0.01, block=[entry])) == spans
+
+
+@pytest.mark.parametrize(
+    ("entry", "text", "masked"),
+    [("笨蛋", "你是笨蛋啊，笨蛋", "你是**啊，**"), ("ばか", "お前はばかだ ok", "お前は**だ ok")],
+)
+def test_in_a_script_without_spaces_only_the_blocked_word_is_a_span(entry, text, masked):
+    doc = judge(text, toxic=0.01, pieces=[(0, 1)], block=[entry])
+    assert (doc.text, set(marked(doc)), mask(doc)) == (text, {entry}, masked)
+
+
+def test_a_flood_of_such_words_is_masked_exactly_without_splitting_tokens():
+    doc = judge("笨蛋啊 " * 3000, toxic=0.01, pieces=[(0, 1)], block=["笨蛋"])
+    assert (len(doc), mask(doc)) == (3000, "**啊 " * 3000)
 
 
 def test_an_allowed_word_wins_over_the_model_and_the_block_list():

@@ -12,12 +12,14 @@ from .options import (
     Block,
     Effort,
     FailOnToxic,
-    Pipeline,
+    ForeignPosts,
+    LanguageCode,
+    PipelineNames,
     PolicyFile,
     Threshold,
     make_settings,
 )
-from .terminal import Status, ending_cleanly, make_console, print_line
+from .terminal import Status, ending_cleanly, make_console, print_line, print_notice
 
 if TYPE_CHECKING:
     from ...results import Result
@@ -77,7 +79,9 @@ def check(
     block: Block = None,
     fail_on_toxic: FailOnToxic = False,
     policy: PolicyFile = None,
-    pipeline: Pipeline = None,
+    pipeline: PipelineNames = None,
+    language: LanguageCode = None,
+    foreign: ForeignPosts = None,
     effort: Effort = None,
 ) -> None:
     """Show the toxic spans and scores of one post."""
@@ -87,17 +91,22 @@ def check(
 
         if text is None and sys.stdin.isatty():
             raise ValueError('Give a post: detox-spans check "TEXT", or pipe one in.')
-        moderator = Moderator(**make_settings(policy, pipeline, threshold, allow, block, effort))
+        moderator = Moderator(
+            **make_settings(policy, pipeline, threshold, allow, block, effort, foreign)
+        )
         if text is None:
             text = _read_standard_input(moderator.max_length)
         if problem := moderator.find_problem(text):
             raise ValueError(problem)
-        result = moderator(text)
+        result = moderator(text, language=language)
         if as_json:
             print_line(to_json(result))
-        elif masked:
+        if result["toxic"] is None:
+            print_notice(f"Not judged: {result['error']}")
+            raise typer.Exit(Status.ROWS_FAILED)
+        if masked and not as_json:
             print_line(escape_controls(result["masked"].replace("\r\n", "\n"), keep="\n\t"))
-        else:
+        elif not as_json:
             _show(text, result)
     if fail_on_toxic and result["toxic"]:
         raise typer.Exit(Status.TOXIC)

@@ -32,6 +32,17 @@ Effort = Annotated[
         show_default="the pipeline's",
     ),
 ]
+ForeignPosts = Annotated[
+    str | None,
+    typer.Option(
+        help="For a post in a language that no pipeline reads: unjudged, flag or pass.",
+        show_default="unjudged",
+    ),
+]
+LanguageCode = Annotated[
+    str | None,
+    typer.Option(help="The language of every post, such as es.", show_default="detected"),
+]
 Allow = Annotated[
     list[Path] | None, typer.Option(help="A file of words or phrases, one a line, never to mark.")
 ]
@@ -68,14 +79,23 @@ def _read_entries(paths: list[Path]) -> list[str]:
 
 def make_settings(
     policy: Path | None,
-    pipeline: str | None,
+    pipeline: str | list[str] | None,
     threshold: float | None,
     allow: list[Path] | None,
     block: list[Path] | None,
     effort: str | None = None,
+    foreign: str | None = None,
 ) -> dict[str, Any]:
     """The arguments of a Moderator."""
     from ...policy.files import gather_settings
 
     allowed, blocked = (_read_entries(paths) if paths else None for paths in (allow, block))
-    return gather_settings(policy, pipeline, threshold, allowed, blocked, effort)
+    return gather_settings(
+        policy,
+        threshold,
+        pipeline=pipeline or None,
+        allow=allowed,
+        block=blocked,
+        effort=effort,
+        foreign=foreign,
+    )

@@ -2,14 +2,22 @@
 
 import os
 import re
-from collections.abc import Sequence
 from functools import partial
 from typing import Annotated
 
 import typer
 
 from ...extras import import_extra
-from .options import Allow, Block, Effort, PipelineNames, PolicyFile, Threshold, make_settings
+from .options import (
+    Allow,
+    Block,
+    Effort,
+    ForeignPosts,
+    PipelineNames,
+    PolicyFile,
+    Threshold,
+    make_settings,
+)
 from .terminal import ending_cleanly, print_notice
 
 _KEY_VARIABLE = "DETOX_SPANS_API_KEY"
@@ -61,6 +69,7 @@ def serve(
     effort: Effort = None,
     policy: PolicyFile = None,
     pipeline: PipelineNames = None,
+    foreign: ForeignPosts = None,
 ) -> None:
     """Serve the pipeline over HTTP. If DETOX_SPANS_API_KEY is set, requests need that key."""
     with ending_cleanly():
@@ -68,22 +77,20 @@ def serve(
         service = import_part("detox_spacy.apps.service.app")
         server = import_part("detox_spacy.apps.service.server")
         from ...moderator import Moderator
-        from ..languages import Pipelines
+        from ...text.languages import load_detector
 
         key, origins = _read_key(), list(map(_read_origin, cors or []))
         if public_url is not None and not re.fullmatch(rf"{_ORIGIN}(/[^\s?#]*)?", public_url):
             raise ValueError(
                 f"--public-url takes a URL such as https://example.com/detox, not {public_url!r}."
             )
-        names: Sequence[str | None] = pipeline or (None,)
-        moderators = [
-            Moderator(
-                **make_settings(policy, name, threshold, allow, block, effort), threads=threads
-            )
-            for name in names
-        ]
+        settings = make_settings(policy, pipeline, threshold, allow, block, effort, foreign)
+        moderator = Moderator(**settings, threads=threads)
+        # No request should wait for it.
+        if settings.get("foreign") != "pass":
+            load_detector()
         app = service.create_app(
-            Pipelines(moderators),
+            moderator,
             key=key,
             max_requests=max_requests,
             drop_unsupported=drop_unsupported,

@@ -14,9 +14,12 @@ from ...tables.escaping import to_json
 Outcome = Result | str
 
 
-def analyze_cells(moderator: Moderator, cells: Iterable[Any]) -> list[Outcome]:
+def analyze_cells(
+    moderator: Moderator, cells: Iterable[Any], language: str | None = None
+) -> list[Outcome]:
     """For each cell, its result or the reason why it has none."""
-    return [j if isinstance(j, str) else j.to_result() for j in moderator.judge(cells)]
+    outcomes = moderator.judge(cells, language=language)
+    return [found if isinstance(found, str) else found.to_result() for found in outcomes]
 
 
 class BatchAnalyzer:
@@ -28,7 +31,7 @@ class BatchAnalyzer:
 
     def __init__(
         self,
-        pipeline: str | None = None,
+        pipeline: str | Sequence[str] | None = None,
         *,
         text_column: str = "text",
         threshold: float | None = None,
@@ -37,7 +40,9 @@ class BatchAnalyzer:
         threads: int = 1,
         policy: str | Path | None = None,
     ) -> None:
-        settings = gather_settings(policy, pipeline, threshold, allow or None, block or None)
+        settings = gather_settings(
+            policy, threshold, pipeline=pipeline, allow=allow or None, block=block or None
+        )
         self._moderator = Moderator(**settings, threads=threads)
         self._text_column = text_column
 
@@ -55,5 +60,5 @@ class BatchAnalyzer:
             "result": np.array(
                 ["" if isinstance(o, str) else to_json(o) for o in outcomes], object
             ),
-            "error": np.array([o if isinstance(o, str) else "" for o in outcomes], object),
+            "error": np.array([str(o) if isinstance(o, str) else "" for o in outcomes], object),
         }

@@ -6,15 +6,16 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ...extras import import_extra
+from ...moderator import Moderator
+from ...policy.files import with_absolute_paths
 from ...tables.sources import Source
+from .batches import analyze_cells
 from .records import Scanned, read_batches
-from .routing import Router
 
 # A cluster that this command starts should neither listen nor speak beyond this machine.
 LOCAL_ENVIRONMENT = {
@@ -31,11 +32,11 @@ LOCAL_ENVIRONMENT = {
 
 
 class _Actor:
-    def __init__(self, settings: Sequence[dict[str, Any]], language: str | None) -> None:
-        self.router = Router([{**arguments, "threads": 1} for arguments in settings], language)
+    def __init__(self, settings: dict[str, Any], language: str | None) -> None:
+        self.moderator, self.language = Moderator(**settings, threads=1), language
 
     def __call__(self, batch: dict[str, Any]) -> dict[str, Any]:
-        answers = self.router.analyze(list(map(json.loads, batch["post"])))
+        answers = analyze_cells(self.moderator, map(json.loads, batch["post"]), self.language)
         return {"answer": np.array(list(map(json.dumps, answers)), object)}
 
 
@@ -65,14 +66,8 @@ def _to_block(posts: Iterable[str | None]) -> Any:
     return import_extra("pyarrow", "ray", purpose="--ray").table({"post": cells})
 
 
-def _with_absolute_path(settings: dict[str, Any]) -> dict[str, Any]:
-    if "pipeline" in settings and (folder := Path(settings["pipeline"])).exists():
-        return {**settings, "pipeline": str(folder.resolve())}
-    return settings
-
-
 def scan_on_ray(
-    ray: Any, sources: Sequence[Source], settings: Sequence[dict[str, Any]], language: str | None
+    ray: Any, sources: Sequence[Source], settings: dict[str, Any], language: str | None
 ) -> Iterator[Scanned]:
     """The posts travel through Ray's object store, so the nodes need the pipeline but no files."""
     context = ray.data.DataContext.get_current()
@@ -88,11 +83,11 @@ def scan_on_ray(
     actors = max(1, min(len(blocks), int(ray.available_resources().get("CPU", 1))))
     scored = ray.data.from_arrow_refs(blocks).map_batches(
         _Actor,
-        fn_constructor_args=(list(map(_with_absolute_path, settings)), language),
+        fn_constructor_args=(with_absolute_paths(settings), language),
         batch_size=None,
         compute=ray.data.ActorPoolStrategy(size=actors),
         num_cpus=1,
     )
     rows = ((source, row) for source in sources for row in source.rows())
     for (source, row), record in zip(rows, scored.iter_rows(), strict=True):
-        yield Scanned(source, row, *json.loads(record["answer"]))
+        yield Scanned(source, row, json.loads(record["answer"]))

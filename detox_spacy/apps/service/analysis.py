@@ -5,13 +5,13 @@ from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
 from ...moderator import Moderator
-from ...results import Result
+from ...results import Result, Unjudged, Verdict, to_result
 from .bodies import MAX_TEXTS, describe_body, parse_body
 from .errors import ERROR_REPLIES, ApiError, json_response
-from .intake import Intake
-from .scheduler import Scheduler
+from .scheduler import Scheduler, submit
 
 _MAX_LABELS = 100
+LANGUAGES_HEADER = "Read-Languages"
 
 
 class AnalyzeRequest(BaseModel):
@@ -39,13 +39,13 @@ class AnalyzeRequest(BaseModel):
 
 
 class Results(TypedDict):
-    results: list[Result]
+    results: list[Result | Unjudged]
 
 
-def add_routes(app: FastAPI, intake: Intake, scheduler: Scheduler) -> None:
+def add_routes(app: FastAPI, moderator: Moderator, scheduler: Scheduler) -> None:
     @app.post(
         "/v1/analyze",
-        response_model=Result | Results,
+        response_model=Result | Unjudged | Results,
         responses=ERROR_REPLIES,
         openapi_extra=describe_body(AnalyzeRequest),
     )
@@ -54,15 +54,20 @@ def add_routes(app: FastAPI, intake: Intake, scheduler: Scheduler) -> None:
         body = parse_body(await request.body(), AnalyzeRequest)
         if (body.text is None) == (body.texts is None):
             raise ApiError("Send either text or texts.")
-        languages = [body.language] if body.language else []
-        if intake.find_unread(languages):
+        if body.language and not moderator.reads(body.language):
             raise ApiError(
-                f"language: this server reads {', '.join(intake.languages)}, "
+                f"language: this server reads {', '.join(moderator.languages)}, "
                 f"and not {body.language:.100}."
             )
         texts = {f"texts.{i}": text for i, text in enumerate(body.texts or [])}
         if body.text is not None:
             texts = {"text": body.text}
-        posts = [intake.admit(text, place, languages) for place, text in texts.items()]
-        results = await scheduler.judge(posts, body.amend)
-        return json_response({"results": results} if body.text is None else results[0])
+        amended = body.amend(moderator)
+        posts = [submit(amended, text, place, body.language) for place, text in texts.items()]
+        outcomes = await scheduler.judge(posts)
+        if body.text is None:
+            return json_response({"results": list(map(to_result, outcomes))})
+        response = json_response(to_result(outcome := outcomes[0]))
+        if isinstance(outcome, Verdict):
+            response.headers[LANGUAGES_HEADER] = ", ".join(outcome.languages)
+        return response

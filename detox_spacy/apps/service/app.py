@@ -14,12 +14,10 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.exceptions import HTTPException
 
 from ...moderator import Moderator
-from ..languages import Pipelines
 from . import analysis, moderations
 from .bodies import MAX_TEXTS
 from .errors import ERROR_REPLIES, ApiError
 from .guard import MAX_BODY_BYTES, Guard
-from .intake import Intake
 from .keys import Lock, keys_of
 from .metrics import Measuring, Metrics
 from .perspective import routes as perspective
@@ -70,7 +68,7 @@ def _add_error_replies(app: FastAPI) -> None:
 
 
 def create_app(
-    pipelines: Pipelines,
+    moderator: Moderator,
     *,
     max_requests: int,
     key: str | None = None,
@@ -80,7 +78,7 @@ def create_app(
 ) -> FastAPI:
     limits = (
         f"A body may have {MAX_BODY_BYTES:,} bytes, a batch {MAX_TEXTS} texts, and a text "
-        f"{pipelines.first.max_length:,} characters. If the server has a key, send it as "
+        f"{moderator.max_length:,} characters. If the server has a key, send it as "
         "?key= or as a bearer token. Errors have the shape of Google's APIs."
     )
     # FastAPI's documentation pages load scripts from other hosts.
@@ -93,14 +91,18 @@ def create_app(
         redoc_url=None,
     )
     lock, metrics = Lock(key), Metrics()
-    intake = Intake(pipelines, metrics)
     scheduler = Scheduler(max_requests=max_requests, metrics=metrics)
-    analysis.add_routes(app, intake, scheduler)
+    analysis.add_routes(app, moderator, scheduler)
     perspective.add_routes(
-        app, intake, scheduler, lock=lock, drop_unsupported=drop_unsupported, public_url=public_url
+        app,
+        moderator,
+        scheduler,
+        lock=lock,
+        drop_unsupported=drop_unsupported,
+        public_url=public_url,
     )
-    moderations.add_routes(app, intake, scheduler)
-    _add_page(app, pipelines.first)
+    moderations.add_routes(app, moderator, scheduler)
+    _add_page(app, moderator)
     _add_monitoring(app, metrics, lock)
     _add_error_replies(app)
     # The last to be added is the first to see a request.
@@ -113,6 +115,6 @@ def create_app(
             allow_origins=origins,
             allow_methods=["GET", "POST"],
             allow_headers=["*"],
-            expose_headers=["Retry-After"],
+            expose_headers=["Retry-After", analysis.LANGUAGES_HEADER],
         )
     return app

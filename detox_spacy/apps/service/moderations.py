@@ -9,11 +9,10 @@ from pydantic import BaseModel, Field, model_validator
 from ...labels import IDENTITY_ATTACK, SEXUAL, THREAT, TOXIC
 from ...moderator import Moderator
 from ...policy.verdict import overall_score
-from ...results import Result
+from ...results import Foreign, Result
 from .bodies import MAX_TEXTS, describe_body, parse_body
 from .errors import ERROR_REPLIES, ApiError, json_response
-from .intake import Intake
-from .scheduler import Scheduler
+from .scheduler import Scheduler, submit
 
 # A category needs every one of its labels. This model does not judge those that have none.
 _LABELS = {
@@ -89,19 +88,26 @@ def _flag_sexual_posts(moderator: Moderator) -> Moderator:
     return moderator.with_policy(thresholds={SEXUAL: moderator.threshold})
 
 
-def add_routes(app: FastAPI, intake: Intake, scheduler: Scheduler) -> None:
+def add_routes(app: FastAPI, moderator: Moderator, scheduler: Scheduler) -> None:
+    moderator = _flag_sexual_posts(moderator)
+
     @app.post(
         "/v1/moderations", responses=ERROR_REPLIES, openapi_extra=describe_body(ModerationRequest)
     )
     async def moderate(request: Request) -> Response:
         """OpenAI's method. A category that is not judged has no applied input types."""
         texts = _read_texts(parse_body(await request.body(), ModerationRequest).input)
-        posts = [intake.admit(text, f"input.{i}") for i, text in enumerate(texts)]
-        results = await scheduler.judge(posts, _flag_sexual_posts)
+        posts = [submit(moderator, text, f"input.{i}") for i, text in enumerate(texts)]
+        results = []
+        for i, outcome in enumerate(await scheduler.judge(posts)):
+            # The protocol has no way to say that one post was not judged.
+            if isinstance(outcome, Foreign):
+                raise ApiError(f"input.{i}: {outcome}", kind="LANGUAGE_NOT_SUPPORTED_BY_ATTRIBUTE")
+            results.append(_describe(outcome.to_result()))
         return json_response(
             {
                 "id": f"modr-{secrets.token_hex(16)}",
                 "model": "detox-spans",
-                "results": list(map(_describe, results)),
+                "results": results,
             }
         )

@@ -8,14 +8,15 @@ import asyncio
 import heapq
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple, cast
 
 from ...moderator import Moderator
-from ...results import Result
+from ...policy.verdict import FOREIGN
+from ...results import Foreign, Verdict
 from .errors import ApiError
 from .metrics import Metrics
 
@@ -28,23 +29,34 @@ _POST_CHARACTERS = 30
 
 logger = logging.getLogger(__name__)
 
+# A post with any other problem is refused before it waits.
+Outcome = Verdict | Foreign
+
 
 class Submission(NamedTuple):
     """A post, and who is to judge it."""
 
     moderator: Moderator
     text: str
+    language: str | None = None
 
     @property
     def cost(self) -> int:
         return len(self.text) + _POST_CHARACTERS
 
 
+def submit(moderator: Moderator, text: str, place: str, language: str | None = None) -> Submission:
+    """`place` names the text in an error."""
+    if problem := moderator.find_problem(text):
+        raise ApiError(f"{place}: {problem}", kind="COMMENT_TOO_LONG")
+    return Submission(moderator, text, language)
+
+
 @dataclass(eq=False)
 class _Job:
     posts: Sequence[Submission]
-    answer: asyncio.Future[list[Result]]
-    results: dict[int, Result] = field(default_factory=dict)
+    answer: asyncio.Future[list[Outcome]]
+    results: dict[int, Outcome] = field(default_factory=dict)
 
 
 class _Entry(NamedTuple):
@@ -58,12 +70,12 @@ class _Entry(NamedTuple):
         return self.job.posts[self.place]
 
 
-def _judge(posts: list[Submission]) -> list[Result]:
+def _judge(posts: list[Submission]) -> list[Outcome]:
     texts = defaultdict(list)
-    for moderator, text in posts:
-        texts[moderator].append(text)
-    results = {moderator: moderator.pipe(own) for moderator, own in texts.items()}
-    return [cast(Result, next(results[post.moderator])) for post in posts]
+    for moderator, text, language in posts:
+        texts[moderator, language].append(text)
+    results = {key: key[0].judge(own, language=key[1]) for key, own in texts.items()}
+    return [cast(Outcome, next(results[post.moderator, post.language])) for post in posts]
 
 
 class _Lane:
@@ -79,7 +91,7 @@ class _Lane:
         self._task: asyncio.Task[None] | None = None
         metrics.waiting.labels(name).set_function(lambda: sum(self._sizes.values()))
 
-    async def judge(self, posts: Sequence[Submission]) -> list[Result]:
+    async def judge(self, posts: Sequence[Submission]) -> list[Outcome]:
         size = sum(len(post.text) for post in posts)
         is_full = len(self._sizes) >= self._max_jobs
         if is_full or size + sum(self._sizes.values()) > _MAX_WAITING_CHARACTERS:
@@ -126,8 +138,11 @@ class _Lane:
             logger.error("The pipeline raised %s", type(error).__name__)
             turn[0].job.answer.set_exception(ApiError("The pipeline failed.", code=500))
 
-    def _deliver(self, entry: _Entry, result: Result) -> None:
-        self._metrics.posts.labels("toxic" if result["toxic"] else "clean").inc()
+    def _deliver(self, entry: _Entry, result: Outcome) -> None:
+        if isinstance(result, Foreign) or FOREIGN in result.reasons:
+            self._metrics.foreign_posts.inc()
+        if isinstance(result, Verdict):
+            self._metrics.posts.labels("toxic" if result.reasons else "clean").inc()
         job = entry.job
         job.results[entry.place] = result
         if len(job.results) == len(job.posts) and not job.answer.done():
@@ -140,15 +155,8 @@ class Scheduler:
         # Long requests leave some of the turns to short ones.
         self._long = _Lane("long", max_requests - max_requests // 4, metrics)
 
-    async def judge(
-        self,
-        posts: Sequence[Submission],
-        amend: Callable[[Moderator], Moderator] = lambda same: same,
-    ) -> list[Result]:
-        """`amend` gives a moderator the request's own policy."""
+    async def judge(self, posts: Sequence[Submission]) -> list[Outcome]:
         if not posts:
             return []
         is_short = sum(post.cost for post in posts) <= _SHORT_CHARACTERS
-        judges = {named: amend(named) for named in {post.moderator for post in posts}}
-        lane = self._short if is_short else self._long
-        return await lane.judge([Submission(judges[named], text) for named, text in posts])
+        return await (self._short if is_short else self._long).judge(posts)

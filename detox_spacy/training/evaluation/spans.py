@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
+from functools import cache
 from statistics import fmean
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 from spacy.training import Example
 
 from ...arrays import Floats, cover_ranges
+from ...spans.covering import CoveringDecoder
 from ...spans.mapper import SpanMapper
 from ...spans.offsets import char_mask
 from ...spans.scorer import compare_masks, score_post
@@ -31,9 +33,23 @@ def f1_by_post(examples: Sequence[Example], spans_key: str) -> Floats:
     )
 
 
+def _judge_at(mapper: SpanMapper, example: Example, thresholds: Sequence[float]) -> list[float]:
+    """A covering decoder keeps some spans below the threshold, so each needs a trial of its own."""
+    trial, gold, f1s = copy(mapper), char_mask(example.reference, mapper.spans_key), []
+    scored = cache(lambda text: mapper.rescore(example.predicted, [text]))
+    trial.rescore = lambda _, texts: [doc for text in texts for doc in scored(text)]
+    for threshold in thresholds:
+        trial.threshold = threshold
+        (verdict,) = trial.predict([example.predicted])
+        f1s.append(compare_masks(cover_ranges(verdict.marks, len(gold)), gold).f)
+    return f1s
+
+
 def f1_by_threshold(
     mapper: SpanMapper, examples: Sequence[Example], thresholds: Sequence[float]
 ) -> list[float]:
+    if isinstance(mapper.decoder, CoveringDecoder):
+        return np.mean([_judge_at(mapper, eg, thresholds) for eg in examples], axis=0).tolist()
     f1s: list[list[float]] = [[] for _ in thresholds]
     unfiltered = copy(mapper)
     unfiltered.threshold = 0

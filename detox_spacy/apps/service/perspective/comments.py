@@ -55,7 +55,7 @@ def choose_attributes(
                     f"Attribute {name} does not support request languages: {', '.join(unread)}",
                     kind="LANGUAGE_NOT_SUPPORTED_BY_ATTRIBUTE",
                     languageNotSupportedByAttributeError={
-                        "requestedLanguages": unread,
+                        "requestedLanguages" if request.languages else "detectedLanguages": unread,
                         "attribute": name,
                     },
                 )

@@ -3,16 +3,17 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from fastapi import FastAPI, Request, Response
 
-from ....results import Result
+from ....moderator import Moderator
+from ....results import Foreign
 from ..bodies import describe_body
 from ..errors import ERROR_REPLIES, ApiError, json_response
-from ..intake import Intake
 from ..keys import Lock, find_keys, keys_of
-from ..scheduler import Scheduler, Submission
+from ..scheduler import Outcome, Scheduler, Submission, submit
 from .comments import choose_attributes, score_attributes
 from .discovery import ANALYZE_PATH, BATCH_PATH, SUGGEST_PATH, VERSION, discovery_document
 from .fields import Paths, parse_fields, select
@@ -29,7 +30,7 @@ class _Plan(NamedTuple):
     """The post that a call needs judged, if any, and how to answer it."""
 
     post: Submission | None
-    answer: Callable[[Result | None], Response]
+    answer: Callable[[Outcome | None], Response]
 
 
 async def _yielding(items: Iterable[Item]) -> AsyncIterator[Item]:
@@ -47,26 +48,32 @@ def _respond(fields: dict[str, Any], wanted: Paths) -> Response:
 
 @dataclass(frozen=True)
 class _Methods:
-    intake: Intake
+    moderator: Moderator
     scheduler: Scheduler
     drop_unsupported: bool
 
     def plan_analysis(self, content: bytes, query: Mapping[str, str]) -> _Plan:
         request = read_request(content, AnalyzeCommentRequest)
         wanted = parse_fields(query.get("fields", ""), _ANALYZE_FIELDS)
-        detected = request.languages or [self.intake.detect(request.comment.text)]
-        post = self.intake.admit(request.comment.text, "comment.text", detected)
-        thresholds = choose_attributes(
-            request,
-            post.moderator.labels,
-            self.intake.find_unread(request.languages),
-            drop_unsupported=self.drop_unsupported,
-        )
-        languages = request.languages or [post.moderator.language]
+        named, moderator = request.languages, self.moderator
+        post = submit(moderator, request.comment.text, "comment.text", next(iter(named), None))
+        choose = partial(choose_attributes, request, drop_unsupported=self.drop_unsupported)
+        thresholds = choose(moderator.labels, [code for code in named if not moderator.reads(code)])
 
-        def answer(result: Result | None) -> Response:
-            scores = score_attributes(request, thresholds, result) if result else {}
-            values = (scores, languages, request.client_token, detected)
+        def answer(outcome: Outcome | None) -> Response:
+            scores, languages = {}, named
+            try:
+                if isinstance(outcome, Foreign):
+                    choose(moderator.labels, languages := [outcome.language])
+                elif outcome:
+                    # The pipeline that read the comment may lack a score that another has.
+                    scores = score_attributes(
+                        request, choose(outcome.cats, []), outcome.to_result()
+                    )
+                    languages = named or list(outcome.languages)
+            except ApiError as error:
+                return error.response()
+            values = (scores, languages, request.client_token, languages)
             return _respond(dict(zip(_ANALYZE_FIELDS, values, strict=True)), wanted)
 
         return _Plan(post if thresholds else None, answer)
@@ -97,14 +104,14 @@ class _Methods:
 
 def add_routes(
     app: FastAPI,
-    intake: Intake,
+    moderator: Moderator,
     scheduler: Scheduler,
     *,
     lock: Lock,
     drop_unsupported: bool,
     public_url: str | None,
 ) -> None:
-    methods = _Methods(intake, scheduler, drop_unsupported)
+    methods = _Methods(moderator, scheduler, drop_unsupported)
 
     @app.post(
         ANALYZE_PATH, responses=ERROR_REPLIES, openapi_extra=describe_body(AnalyzeCommentRequest)
