@@ -208,8 +208,8 @@ class Moderator:
             for code, pipeline in self._pipelines.items()
         }
         outcomes: list[Verdict | str] = []
-        for post, reading, route in zip(posts, readings, routes, strict=True):
-            verdict = find_worst([next(streams[code]) for code in route.languages])
+        for post, reading, text, route in zip(posts, readings, texts, routes, strict=True):
+            verdict = find_worst(text, [next(streams[code]) for code in route.languages])
             verdict = verdict._replace(languages=route.languages)
             if route.foreign and foreign == FLAG:
                 verdict = _flag_as_foreign(verdict)

@@ -59,7 +59,8 @@ class Verdict(NamedTuple):
     """A clean post has no reasons and no spans. Scores are unrounded.
 
     `marks` are the exact characters to hide. A span may hold more: markup, or the rest of a word.
-    `languages` are those that a moderator read the post in, the likeliest first.
+    A moderator adds the `languages` that it read the post in, the likeliest first, and a clean
+    post's `text`, which is slow to get from a Doc.
     """
 
     text: str

@@ -44,11 +44,11 @@ def overall_score(cats: Cats, spans: Sequence[ToxicSpan]) -> float:
     return max(0, reach(TOXIC, cats, spans), 0 if TOXIC in cats else cats.get(OFFENSIVE, 0))
 
 
-def find_worst(verdicts: Sequence[Verdict]) -> Verdict:
+def find_worst(text: str, verdicts: Sequence[Verdict]) -> Verdict:
     """Of several pipelines' on one post: each highest score, and every reason and span."""
     if len(verdicts) == 1:
-        return verdicts[0]
-    text, cats = verdicts[0].text, dict[str, float]()
+        return verdicts[0]._replace(text=text)
+    cats: dict[str, float] = {}
     for verdict in verdicts:
         cats |= {label: max(score, cats.get(label, 0)) for label, score in verdict.cats.items()}
     spans: list[ToxicSpan] = []

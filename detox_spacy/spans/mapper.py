@@ -145,9 +145,11 @@ class SpanMapper(Pipe):
         if TOXIC not in record.scores:
             raise ValueError(f"'{self.scores_from}' gives no '{TOXIC}' scores to map to spans.")
         record, forgiven = forgive(doc, record, policy, score)
-        text, cats = doc.text, record.score_post(self.sure_score)
-        marks = []
-        if not policy.is_plainly_clean(cats):
+        cats = record.score_post(self.sure_score)
+        if (is_clean := policy.is_plainly_clean(cats)) and not policy.block.entries:
+            return Verdict("", cats, [], [], join_marks([]))
+        text, marks = doc.text, []
+        if not is_clean:
             words, scores = record.ranges, record.scores[TOXIC]
             if self.whole_words:
                 words, scores = score_words(doc, words, scores)
