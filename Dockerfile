@@ -1,7 +1,7 @@
 FROM python:3.12-slim
 
 # Mounted, so that the image holds the installed packages and no second copy of the weights.
-RUN --mount=type=bind,target=/source,rw pip install --no-cache-dir "/source[serve,languages]"
+RUN --mount=type=bind,target=/source,rw pip install --no-cache-dir "/source[serve]"
 
 RUN useradd --uid 10001 --no-create-home detox
 USER 10001

@@ -403,7 +403,7 @@ commands:
         --dev corpus/release/dev.spacy --output training/release/exported --max-missed 0.02
         --metrics metrics/release/export.json --gpu-id ${vars.gpu_id}
       - python -m release evaluate training/release/exported corpus/release --output metrics/release
-    deps: [training/release/trained/model-last, corpus/release/dev.spacy]
+    deps: [training/release/trained/model-last, corpus/release]
     outputs: [training/release/exported, metrics/release]
 
   - name: ship

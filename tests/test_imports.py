@@ -23,6 +23,7 @@ LAYERS = [
     ["policy"],
     ["spans"],
     ["textcat"],
+    ["loaded"],
     ["moderator"],
     ["tables"],
     ["corpora"],

@@ -142,6 +142,7 @@ def test_the_pipeline_serialises(shipped, expected, tmp_path):
 def test_config_overrides_at_load():
     config = {
         "components.detox_span_mapper.threshold": 1,
+        "components.detox_span_mapper.decoder": {"@misc": "detox.CutoffDecoder.v1"},
         "components.detox_tagger.model.threads": 1,
     }
     assert marked(spacy.load("detox_spans", config=config)(POST)) == []
@@ -203,7 +204,7 @@ def test_swearing_passes_and_excuses_nothing(setting):
         "fuck the jews": True,
         "Shit, I will find you and hurt you.": True,
     }
-    assert [r["toxic"] for r in Moderator(**setting).pipe(posts)] == list(posts.values())
+    assert [r["toxic"] for r in Moderator(**setting).pipe(list(posts))] == list(posts.values())
 
 
 def test_an_allowed_insult_is_clean():

@@ -6,7 +6,6 @@ import pytest
 from playwright.sync_api import sync_playwright
 from typer.testing import CliRunner
 
-from detox_spacy.apps import languages
 from detox_spacy.apps.cli.__main__ import app
 
 from ..tiny_moderation import copy_in_language
@@ -20,13 +19,6 @@ def program():
 @pytest.fixture(scope="session")
 def tiny_spanish_path(tiny_path):
     return copy_in_language(tiny_path, tiny_path.with_name("spanish"), "es")
-
-
-@pytest.fixture
-def no_detector(monkeypatch):
-    """As if the languages extra were not installed."""
-    monkeypatch.setitem(sys.modules, "py3langid.langid", None)
-    monkeypatch.setattr(languages, "_load_detector", languages._load_detector.__wrapped__)
 
 
 @pytest.fixture

@@ -41,16 +41,15 @@ def _measure(verdicts: "Verdicts", precision: float) -> dict[str, Any]:
 
 def _write_policy(path: Path, settings: dict[str, Any], figures: dict[str, Any]) -> None:
     """The settings that were measured, with the thresholds that were chosen."""
+    from ...policy.files import with_absolute_paths
     from ...tables.escaping import to_json
     from ...tables.writing import replacing
 
-    settings = dict(settings)
+    settings = dict(with_absolute_paths(settings))
     chosen = {label: f["chosen"]["threshold"] for label, f in figures.items() if f["chosen"]}
     if not chosen:
         raise ValueError(f"No threshold reaches that precision, so {path} was not written.")
     thresholds = {**settings.pop("thresholds", {}), **chosen}
-    if "pipeline" in settings and (folder := Path(settings["pipeline"])).exists():
-        settings["pipeline"] = str(folder.resolve())
     # JSON's strings and lists are also TOML's.
     lines = [f"{key} = {to_json(value)}" for key, value in settings.items()]
     lines += ["[thresholds]", *(f"{to_json(label)} = {t}" for label, t in thresholds.items())]

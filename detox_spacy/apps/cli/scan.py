@@ -3,7 +3,6 @@
 import re
 import sys
 import time
-from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -17,7 +16,9 @@ from .options import (
     Effort,
     Encoding,
     FailOnToxic,
+    ForeignPosts,
     Format,
+    LanguageCode,
     PipelineNames,
     PolicyFile,
     TextColumn,
@@ -27,11 +28,9 @@ from .options import (
 from .terminal import Status, ending_cleanly, make_progress, print_notice
 
 if TYPE_CHECKING:
-    from ..scanning.routing import Router
     from ..scanning.summary import Summary
 
 _RAY_ADDRESS = re.compile(r"auto|local|ray://.+|[^/\\]+:\d+")
-_SHOWN_LANGUAGES = 5
 
 Detail = Annotated[str | None, typer.Option(help="For the page, if its name is unusual.")]
 
@@ -57,24 +56,6 @@ def _print_summary(summary: "Summary", seconds: float) -> None:
         print_notice(f"  {error}")
     if summary.failed > len(summary.first_errors):
         print_notice("  The output's error field has the rest.")
-
-
-def _print_languages(summary: "Summary", router: "Router") -> None:
-    first = router.pipelines.first.language
-    counts = summary.languages.most_common()
-    unread = [(code, count) for code, count in counts if code and not router.reads(code)]
-    if total := sum(count for _, count in unread):
-        named = ", ".join(f"{count:,} {code}" for code, count in unread[:_SHOWN_LANGUAGES])
-        print_notice(
-            f"{total:,} {'post was' if total == 1 else 'posts were'} in a language that no loaded "
-            f"pipeline reads ({named}{', ...' * (len(unread) > _SHOWN_LANGUAGES)}). "
-            f"The '{first}' pipeline scores such posts, and may pass toxic ones as clean."
-        )
-    if summary.languages[None]:
-        print_notice(
-            f"Languages were not checked, so the '{first}' pipeline scored the posts. "
-            "Install the 'languages' extra, or give --language."
-        )
 
 
 def scan(
@@ -103,10 +84,8 @@ def scan(
     fail_on_toxic: FailOnToxic = False,
     policy: PolicyFile = None,
     pipeline: PipelineNames = None,
-    language: Annotated[
-        str | None,
-        typer.Option(help="The language of every post, such as es.", show_default="detected"),
-    ] = None,
+    language: LanguageCode = None,
+    foreign: ForeignPosts = None,
     effort: Effort = None,
     ray: Annotated[
         str | None,
@@ -115,10 +94,10 @@ def scan(
 ) -> None:
     """Add scores, spans and masked text to each row of FILES. By default, print JSON Lines."""
     with ending_cleanly(), ExitStack() as stack:
+        from ...moderator import Moderator
         from ...tables import sources, writing
         from ..review.queues import Review
         from ..scanning import cluster, records
-        from ..scanning.routing import Router
         from ..scanning.summary import Summary
 
         if output and output.suffix.lower() not in writing.SUFFIXES:
@@ -127,9 +106,13 @@ def scan(
         for target in filter(None, (output, report)):
             writing.check_target(target, protected)
             protected.append(target)
-        names: Sequence[str | None] = pipeline or [None]
-        settings = [make_settings(policy, name, threshold, allow, block, effort) for name in names]
-        router = Router(settings, language)
+        settings = make_settings(policy, pipeline, threshold, allow, block, effort, foreign)
+        moderator = Moderator(**settings)
+        if language is not None and not moderator.reads(language):
+            raise ValueError(
+                f"--language is '{language}', but the pipelines read only "
+                f"{', '.join(moderator.languages)}. Name one for it with --pipeline."
+            )
         details = {
             "id": id_column,
             "author": author_column,
@@ -141,14 +124,14 @@ def scan(
             sources.open_sources(files, text_column or (), encoding, format)
         )
         survey = sources.survey(inputs, list(named.values()))
-        layout = records.Layout(survey, router.labels, flat=writing.is_flat(output))
+        layout = records.Layout(survey, moderator.labels, flat=writing.is_flat(output))
         if layout.prefix:
             print_notice(
                 f"The added fields start with {layout.prefix}, as the input has their names."
             )
 
         start, summary = time.perf_counter(), Summary()
-        review = Review(report_posts, router.pipelines.first.threshold, named)
+        review = Review(report_posts, moderator.threshold, named)
         page = stack.enter_context(writing.replacing(report)) if report else None
         # A bar would be drawn over rows that go to the same terminal.
         show_progress = output or not sys.stdout.isatty()
@@ -157,7 +140,7 @@ def scan(
                 connection = running.enter_context(cluster.connected(ray))
                 rows = cluster.scan_on_ray(connection, survey.sources, settings, language)
             else:
-                rows = records.scan_locally(survey.sources, router)
+                rows = records.scan_locally(survey.sources, moderator, language)
             if show_progress:
                 progress = running.enter_context(make_progress())
                 rows = iter(progress.track(rows, survey.n_rows, description="Scanning"))
@@ -171,7 +154,6 @@ def scan(
                 title = Path(str(inputs[0].file)).name if len(files) == 1 else f"{len(files)} files"
                 review.write(page, report, summary, title)
         _print_summary(summary, time.perf_counter() - start)
-        _print_languages(summary, router)
     if summary.failed:
         raise typer.Exit(Status.ROWS_FAILED)
     if fail_on_toxic and summary.toxic:

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ...moderator import in_batches
+from ...moderator import Moderator, in_batches
 from ...tables.rows import Row, TableError, fold_name
 from ...tables.sources import Source, Survey
 from ...tables.writing import Columns
-from .batches import Outcome
-from .routing import Router
+from .batches import Outcome, analyze_cells
 
 _SPAN = {"start": int, "end": int, "text": str, "label": str, "score": float, "severity": float}
 
@@ -17,7 +16,6 @@ class Scanned(NamedTuple):
     source: Source
     row: Row
     outcome: Outcome
-    language: str | None
 
     @property
     def error(self) -> str | None:
@@ -36,12 +34,14 @@ def read_batches(source: Source) -> Iterator[list[tuple[Row, str | None]]]:
     return in_batches(pairs, lambda pair: pair[0].raw or pair[1])
 
 
-def scan_locally(sources: Sequence[Source], router: Router) -> Iterator[Scanned]:
+def scan_locally(
+    sources: Sequence[Source], moderator: Moderator, language: str | None = None
+) -> Iterator[Scanned]:
     for source in sources:
         for batch in read_batches(source):
-            answers = router.analyze([post for _, post in batch])
+            answers = analyze_cells(moderator, [post for _, post in batch], language)
             for (row, _), answer in zip(batch, answers, strict=True):
-                yield Scanned(source, row, *answer)
+                yield Scanned(source, row, answer)
 
 
 class Layout:

@@ -12,8 +12,6 @@ class Summary:
         self.rows = self.toxic = self.failed = 0
         self.first_errors: list[str] = []
         self.span_types: Counter[str] = Counter()
-        # Of the scored posts. None counts those whose language was not checked.
-        self.languages: Counter[str | None] = Counter()
 
     def add(self, scanned: Scanned) -> None:
         self.rows += 1
@@ -22,6 +20,5 @@ class Summary:
             if len(self.first_errors) < _SHOWN_ERRORS:
                 self.first_errors.append(str(scanned.error))
         else:
-            self.languages[scanned.language] += 1
             self.toxic += result["toxic"]
             self.span_types.update(span["label"] for span in result["spans"])
