@@ -23,7 +23,7 @@ _WORD = regex.compile(r"[\p{Alphabetic}\p{N}\p{M}\p{Cf}\p{Cc}\p{Regional_Indicat
 
 
 @lru_cache(maxsize=8192)
-def _plain(char: str) -> str | None:
+def plain_form(char: str) -> str | None:
     """What the character stands for in any word, or None if it is not part of English text."""
     if _INVISIBLE.match(char):
         return ""
@@ -40,7 +40,7 @@ def _plain(char: str) -> str | None:
 
 
 @lru_cache(maxsize=8192)
-def _look_alike(char: str) -> str | None:
+def look_alike(char: str) -> str | None:
     """The Latin letter that a letter of another script resembles, by Unicode's confusables."""
     # The table takes a tenth of a second to load, and English text never needs it.
     from confusable_homoglyphs.confusables import confusables_data
@@ -56,11 +56,11 @@ def _look_alike(char: str) -> str | None:
 
 
 def _fold_word(word: str, lexicon: Lexicon, in_latin_text: bool) -> list[str | None]:
-    folded = [_plain(char) for char in word]
+    folded = [plain_form(char) for char in word]
     if None not in folded or not _OTHER_LETTER.search(word):
         return folded
     twins = [
-        _look_alike(c) if plain is None else plain for c, plain in zip(word, folded, strict=True)
+        look_alike(c) if plain is None else plain for c, plain in zip(word, folded, strict=True)
     ]
     if None in twins:
         return folded

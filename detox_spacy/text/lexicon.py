@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from .orthography import ENGLISH, Orthography, drop_accents
 
-_LONGEST_WORD = 20
+LONGEST_WORD = 20
 _SHORTEST_SWAPPED = 5
 _START = 4
 # For each language. Rarer rude words are not worth the real words that would be mistaken for them.
@@ -110,13 +111,17 @@ class Lexicon:
             self._indexes[shape] = places
         return self._indexes[shape]
 
+    @cached_property
+    def _rude_letters(self) -> frozenset[str]:
+        return frozenset("".join(sorted(word)) for word in self.rude)
+
     def correct(self, word: str) -> str | None:
         """The rude word that this one misspells by its sound, or by swapping two letters."""
         for sound, words in self._by_sound.items():
             # Dropping a letter makes too many real words, such as Niger.
             if (alike := words.get(sound(word))) and len(word) >= len(alike):
                 return alike
-        if len(word) < _SHORTEST_SWAPPED:
+        if len(word) < _SHORTEST_SWAPPED or "".join(sorted(word)) not in self._rude_letters:
             return None
         swaps = (word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in range(1, len(word) - 2))
         return next((swap for swap in swaps if swap in self.rude), None)
@@ -131,7 +136,7 @@ class Lexicon:
             if start not in paths:
                 continue
             count, ranks, _, _ = paths[start]
-            for end in range(start + 1, min(start + _LONGEST_WORD, len(letters)) + 1):
+            for end in range(start + 1, min(start + LONGEST_WORD, len(letters)) + 1):
                 word = find(letters[start:end])
                 if word and (len(word) > 2 or word in self.glue):
                     path = count + 1, ranks + self._ranks[word], start, word

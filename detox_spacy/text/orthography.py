@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 # For character classes. Folding leaves the accented ones only in a language that has them.
 LOWER_CASE = "a-záéíóúüñ"
-LETTERS = f"A-ZÁÉÍÓÚÜÑ{LOWER_CASE}"
+UPPER_CASE = "A-ZÁÉÍÓÚÜÑ"
+LETTERS = UPPER_CASE + LOWER_CASE
 
 _WITHOUT_ACCENTS = str.maketrans("áéíóúü", "aeiouu")
 _ENGLISH_SOUNDS = re.compile(r"oo|ph|ck|z|y|(.)\1")
@@ -24,6 +25,27 @@ _SPANISH_GLUE = (
     "al cara con de del el en eres es esa ese esta este gran hija hijo hijos la las los madre mi"
     " muy o pedazo por que qué sois son sos su tan te tu tú un una vaya vete y"
 )
+_ENGLISH_PERSONAL = (
+    "arabs asians blacks christians gay gays heil hindus hitler immigrants indians jew jewish jews"
+    " lesbians lynch mexicans muslim muslims nazi nazis rape raped rapist refugees whites women"
+    " yourself"
+)
+_SPANISH_PERSONAL = (
+    "gitano gitanos inmigrantes judío judíos lesbianas matarte moros mujeres musulmanes negros"
+    " mueras violarte"
+)
+_ENGLISH_VIOLENT = "die gas hang hate kill killed killing murder shoot stab suicide"
+_SPANISH_VIOLENT = "matar muere muerte odio violar"
+# What is spelt alike, beyond the rules of `_english_sound` and `_spanish_sound`.
+_LOOSE_ENGLISH = re.compile(
+    r"(?P<k>c?[kq]|cc?(?![eihy]))|(?P<f>ph)|(?P<s>z)|(?P<ch>tch)|(?P<u>oo|(?<=t)ew)|(?P<i>e?y|ee)"
+    r"|(?P<er>(?<=....)(?:[au]h|[au]r|a)(?=[sz]?$))|(?P<t>(?<=....)d(?=(?:e?d|s)?$))|(?P<m>mb)"
+)
+_LOOSE_SPANISH = re.compile(
+    r"(?P<u>w|gü|(?<=[bcjpt])v(?![aeiou])|(?<=[aeiou])hu|^hu)|(?P<j>g(?=[ei]))|(?P<m>n(?=[bpv]))"
+    r"|(?P<x>sh)|(?<!c)h"
+)
+_DOUBLED = re.compile(r"(.)\1+")
 
 
 def drop_accents(word: str) -> str:
@@ -40,6 +62,18 @@ def _spanish_sound(word: str) -> str:
         lambda match: "u" if match["u"] else match[2] or _SPANISH_SPELLINGS[match[0]],
         drop_accents(word),
     )
+
+
+def _spell_as_group(match: re.Match[str]) -> str:
+    return match.lastgroup or ""
+
+
+def _loose_english_sound(word: str) -> str:
+    return _DOUBLED.sub(r"\1", _LOOSE_ENGLISH.sub(_spell_as_group, word))
+
+
+def _loose_spanish_sound(word: str) -> str:
+    return _spanish_sound(_LOOSE_SPANISH.sub(_spell_as_group, word))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +94,13 @@ class Orthography:
     shortest_misspelt: int
     # The fewest letters of a rude word that is no accident inside a longer word.
     shortest_unmistakable: int
+    # Words that are not rude but that hate needs, and that are only ever about people.
+    personal: frozenset[str]
+    # Those, and words of violence that programs use too. People disguise both kinds.
+    charged: frozenset[str]
+    loose_sound: Callable[[str], str]
+    # Whether a word can lose or change a vowel and still sound the same.
+    has_loose_vowels: bool
 
 
 ENGLISH = Orthography(
@@ -72,6 +113,10 @@ ENGLISH = Orthography(
     sounds=(_english_sound,),
     shortest_misspelt=5,
     shortest_unmistakable=5,
+    personal=frozenset(_ENGLISH_PERSONAL.split()),
+    charged=frozenset(f"{_ENGLISH_PERSONAL} {_ENGLISH_VIOLENT}".split()),
+    loose_sound=_loose_english_sound,
+    has_loose_vowels=True,
 )
 # Spanish posts are full of English, so its rules hold too.
 SPANISH = Orthography(
@@ -84,5 +129,9 @@ SPANISH = Orthography(
     sounds=(_spanish_sound, _english_sound),
     shortest_misspelt=4,
     shortest_unmistakable=6,
+    personal=ENGLISH.personal.union(_SPANISH_PERSONAL.split()),
+    charged=ENGLISH.charged.union(_SPANISH_PERSONAL.split(), _SPANISH_VIOLENT.split()),
+    loose_sound=_loose_spanish_sound,
+    has_loose_vowels=False,
 )
 ORTHOGRAPHIES = {"en": ENGLISH, "es": SPANISH}

@@ -4,8 +4,10 @@ An edit is made only where the lexicon vouches for it, so numbers, codes and ini
 """
 
 import re
-from itertools import groupby, islice, pairwise, product
+from collections.abc import Callable
+from itertools import compress, groupby, islice, pairwise, product
 from operator import add, ne
+from typing import TypeVar
 
 import regex
 
@@ -14,17 +16,21 @@ from .orthography import LETTERS, LOWER_CASE, drop_accents
 from .runs import Runs
 from .view import Edits
 
+# The part of a token that is read as something else, and as what.
+Respelling = tuple[int, int, str]
+_Words = TypeVar("_Words", bound=Lexicon)
+
 _STAND_INS = {
     "0": "o", "1": "il", "3": "e", "4": "a", "5": "s", "7": "t", "8": "b", "9": "g",
     "@": "a*", "$": "s", "!": "i", "¡": "i", "|": "il", "+": "t", "#": "*", "%": "*",
 }  # fmt: skip
-_USUAL_LETTERS = str.maketrans({char: letters[0] for char, letters in _STAND_INS.items()})
+USUAL_LETTERS = str.maketrans({char: letters[0] for char, letters in _STAND_INS.items()})
 _MAX_READINGS = 64
-_MAX_RUNS = 40
+MAX_LETTERS = 40
 _MIN_JOINED = 6
 
 _TOKEN = Runs(f"{LETTERS}0-9@$!¡|+#%*")
-_LETTERS = Runs(LETTERS)
+LETTER_RUNS = Runs(LETTERS)
 _STRETCHED = re.compile(r"(.)\1\1+")
 # A55, 45s, 10am, 4x4.
 _CODE = re.compile(r"[A-Z]\d+|\d+(?:[a-zA-Z]|[ap]m)|\d+x\d+")
@@ -40,13 +46,13 @@ _SPACED_HINT = re.compile(
 )
 
 
-def _readings(token: str) -> list[str]:
+def readings(token: str) -> list[str]:
     choices = []
-    for char, run in islice(groupby(token), _MAX_RUNS + 1):
+    for char, run in islice(groupby(token), MAX_LETTERS + 1):
         count = len(list(run))
         lengths = (1, 2) if count > 2 and char not in "*#" else (count,)
         choices.append([letter * n for letter in _STAND_INS.get(char, char) for n in lengths])
-    if len(choices) > _MAX_RUNS:
+    if len(choices) > MAX_LETTERS:
         return []
     return ["".join(parts) for parts in islice(product(*choices), _MAX_READINGS)]
 
@@ -59,9 +65,9 @@ def _read_symbols(token: str, lexicon: Lexicon) -> str | None:
         return None
     if token[:-2].isdigit() and token[-2:] in lexicon.orthography.ordinals:
         return None
-    word = lexicon.best(_readings(lower))
+    word = lexicon.best(readings(lower))
     if word is None and not lower.isascii() and lexicon.knows_language:
-        word = lexicon.best(_readings(drop_accents(lower)))
+        word = lexicon.best(readings(drop_accents(lower)))
     if word in lexicon.rude:
         return word
     if not (lower[0].isalnum() and lower[-1].isalnum()):
@@ -69,7 +75,7 @@ def _read_symbols(token: str, lexicon: Lexicon) -> str | None:
     if word and letters > 1:
         return word
     if _DIGITS_INSIDE.fullmatch(lower) and letters > 3:
-        return lower.translate(_USUAL_LETTERS)
+        return lower.translate(USUAL_LETTERS)
     return _STRETCHED.sub(r"\1", lower) if lower.isalpha() else None
 
 
@@ -92,7 +98,7 @@ def _read_letters(token: str, lexicon: Lexicon) -> str | None:
     rules = lexicon.orthography
     if rules.characters and (word := _read_accents(lower, lexicon)) and word != lower:
         return word
-    if not rules.shortest_misspelt <= len(lower) <= _MAX_RUNS or lexicon.has_form(lower):
+    if not rules.shortest_misspelt <= len(lower) <= MAX_LETTERS or lexicon.has_form(lower):
         return None
     if lexicon.knows_language and not token.istitle() and (word := lexicon.correct(lower)):
         return word
@@ -115,7 +121,7 @@ def _read_letters(token: str, lexicon: Lexicon) -> str | None:
     return " ".join(words) if only_glue or plain else None
 
 
-def _read_token(token: str, lexicon: Lexicon) -> tuple[int, int, str] | None:
+def read_token(token: str, lexicon: Lexicon) -> Respelling | None:
     # A symbol at the edge is a letter in a$$, and punctuation in idiot!
     for core in dict.fromkeys((token, token.rstrip("!"), token.strip("!¡|+#%*@"))):
         plain = core.isalpha() and not _STRETCHED.search(core.lower())
@@ -124,11 +130,14 @@ def _read_token(token: str, lexicon: Lexicon) -> tuple[int, int, str] | None:
     return None
 
 
-def respell_words(text: str, lexicon: Lexicon) -> Edits:
+def respell_words(
+    text: str, lexicon: _Words, read: Callable[[str, _Words], Respelling | None] = read_token
+) -> Edits:
     if not (unknown := lexicon.unknown(_TOKEN.findall(text.lower()))):
         return
-    tokens = {token for token in _TOKEN.findall(text) if token.lower() in unknown}
-    edits = {token: edit for token in tokens if (edit := _read_token(token, lexicon))}
+    typed = _TOKEN.findall(text)
+    tokens = set(compress(typed, map(unknown.__contains__, map(str.lower, typed))))
+    edits = {token: edit for token in tokens if (edit := read(token, lexicon))}
     for match in _TOKEN.finditer(text) if edits else ():
         if edit := edits.get(match[0]):
             yield match.start() + edit[0], match.start() + edit[1], edit[2]
@@ -140,7 +149,7 @@ def join_spaced_letters(text: str, lexicon: Lexicon) -> Edits:
         typed = match[0][::step].rstrip("!").lower()
         if sum(map(str.isalpha, typed)) < 2:
             continue
-        words = lexicon.split(typed.translate(_USUAL_LETTERS))
+        words = lexicon.split(typed.translate(USUAL_LETTERS))
         if words is None or not any(word in lexicon.rude or len(word) > 3 for word in words):
             # Initials are seldom this long.
             words = (
@@ -158,11 +167,11 @@ def join_spaced_letters(text: str, lexicon: Lexicon) -> Edits:
 
 def join_broken_words(text: str, lexicon: Lexicon) -> Edits:
     """Mend a rude word with one break in it, unless both halves are words."""
-    words = _LETTERS.findall(drop_accents(text.lower()))
+    words = LETTER_RUNS.findall(drop_accents(text.lower()))
     if lexicon.rude_unaccented.isdisjoint(map(add, words, words[1:])):
         return
     breaks, done = " .-_" if lexicon.knows_language else ".-_", 0
-    for first, second in pairwise(_LETTERS.finditer(text)):
+    for first, second in pairwise(LETTER_RUNS.finditer(text)):
         if second.start() - first.end() == 1 and first.start() >= done:
             halves = first[0].lower(), second[0].lower()
             word = lexicon.best(["".join(halves)]) or ""

@@ -12,6 +12,7 @@ from anyascii import anyascii
 
 from .lexicon import Lexicon
 from .orthography import LETTERS
+from .ranked_lexicon import RankedLexicon
 from .view import Edits
 
 INLINE_TAGS = (
@@ -40,12 +41,18 @@ _TAG = regex.compile(
     regex.IGNORECASE,
 )
 _PROSE_ATTRIBUTE = regex.compile(r"\s(?:alt|title)=", regex.IGNORECASE)
+_ATTRIBUTE = regex.compile(
+    r"""(?<=[\s"'/])(?P<name>[\w:-]++)\s*+=\s*+"""
+    r"""(?:"(?P<value>[^"]*+)"|'(?P<value>[^']*+)'|(?P<value>[^\s"'>]++))"""
+)
+_FOR_PEOPLE = frozenset(("alt", "title"))
+_FOR_BROWSERS = frozenset(("allow", "class", "face", "rel", "sandbox", "sizes", "srcset", "style"))
 _ENTITY = regex.compile(r"&(?:#\d{1,10};?|#[xX][0-9a-fA-F]{1,10};?|[A-Za-z][A-Za-z0-9]{1,31};)")
 _LETTERS = re.compile(rf"[{LETTERS}]+")
 _LINK_WORD = re.compile(rf"(?<![{LETTERS}0-9])[{LETTERS}]++(?![0-9])")
 _LINK_SYNTAX = frozenset(("http", "https", "www", "com", "org", "net", "edu", "gov", "html"))
 # Stands where an inline tag did. Folding has removed it from the post itself.
-_SEAM = "\0"
+SEAM = "\0"
 _MARKS = re.compile(r"[\0|~`*_\\\[]+")
 _BROKEN_WORD = re.compile(
     rf"(?<![{LETTERS}0-9])[{LETTERS}0-9]++(?:{_MARKS.pattern}+[{LETTERS}0-9]++)++|\0"
@@ -53,6 +60,9 @@ _BROKEN_WORD = re.compile(
 _SURELY_SYNTAX = regex.compile(r"\0|\|\||~~|__|`")
 _EMOJI_RUN = regex.compile(
     r"\p{Extended_Pictographic}[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{M}\u200d]*+"
+)
+_EMOJI_IN_A_WORD = regex.compile(
+    rf"(?<![{LETTERS}])[{LETTERS}]++(?:{_EMOJI_RUN.pattern}[{LETTERS}]++)++"
 )
 _EMOJI_IN_A_RUN = 4
 
@@ -74,12 +84,35 @@ def name_emoji(text: str) -> Edits:
             yield i, i + 1, name.replace(":", " ").replace("_", " ")
 
 
+def drop_emoji_in_words(text: str, lexicon: RankedLexicon) -> Edits:
+    """Their names would only hide the rude word that they break up."""
+    for word in _EMOJI_IN_A_WORD.finditer(text) if _EMOJI_RUN.search(text) else ():
+        parts = _LETTERS.findall(word[0].lower())
+        if lexicon.is_hidden("".join(parts)) and not all(map(lexicon.is_word, parts)):
+            yield word.start(), word.end(), "".join(parts)
+
+
 def drop_tags(text: str, lexicon: Lexicon) -> Edits:
     """A tag that has something to say stays. `mend_words` must follow."""
     for tag in _TAG.finditer(text) if "<" in text or "]" in text else ():
         is_rude = not lexicon.rude.isdisjoint(_LETTERS.findall(tag[0].lower())[1:])
         if not is_rude and not _PROSE_ATTRIBUTE.search(tag[0]):
-            yield tag.start(), tag.end(), " " if tag["block"] else _SEAM
+            yield tag.start(), tag.end(), " " if tag["block"] else SEAM
+
+
+def drop_silent_tags(text: str, lexicon: Lexicon) -> Edits:
+    """Like `drop_tags`, but a tag with a phrase in any attribute stays: a chat app shows it."""
+    return (edit for edit in drop_tags(text, lexicon) if not find_phrases(text, *edit[:2]))
+
+
+def find_phrases(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """The values of a tag's attributes that are written for people."""
+    return [
+        attribute.span("value")
+        for attribute in _ATTRIBUTE.finditer(text, start, end)
+        if (name := attribute["name"].lower()) in _FOR_PEOPLE
+        or (name not in _FOR_BROWSERS and " " in attribute["value"].strip())
+    ]
 
 
 def _is_one_word(typed: str, lexicon: Lexicon) -> bool:
@@ -100,9 +133,9 @@ def _is_one_word(typed: str, lexicon: Lexicon) -> bool:
 def mend_words(text: str, lexicon: Lexicon) -> Edits:
     """Join the parts of a word that syntax splits, and part the words that it runs together."""
     for match in _BROKEN_WORD.finditer(text) if _MARKS.search(text) else ():
-        is_joined = match[0] != _SEAM and _is_one_word(match[0].lower(), lexicon)
+        is_joined = match[0] != SEAM and _is_one_word(match[0].lower(), lexicon)
         for marks in _MARKS.finditer(text, *match.span()):
-            if is_joined or _SEAM in marks[0]:
+            if is_joined or SEAM in marks[0]:
                 yield marks.start(), marks.end(), "" if is_joined else " "
 
 

@@ -3,7 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from detox_spacy.arrays import as_ranges
-from detox_spacy.text.normalizing import make_normalizer, make_syntax_normalizer
+from detox_spacy.text.normalizing import (
+    make_chat_normalizer,
+    make_normalizer,
+    make_syntax_normalizer,
+)
 
 from ..samples import any_text, blank
 
@@ -22,7 +26,11 @@ COMMON = [
     "liberal",
     "cop",
 ]
-NORMALIZERS = {"v1": make_normalizer(), "v2": make_syntax_normalizer()}
+NORMALIZERS = {
+    "v1": make_normalizer(),
+    "v2": make_syntax_normalizer(),
+    "v3": make_chat_normalizer(),
+}
 for normalizer in NORMALIZERS.values():
     normalizer.load_words({"rude": RUDE, "common": COMMON})
 
@@ -89,7 +97,7 @@ def test_a_disguise_is_read_as_its_word_and_maps_back_whole(version, typed, word
     ],
 )
 def test_joined_words_are_parted_and_what_a_model_cannot_judge_is_removed(version, typed, read):
-    assert view_of(typed, version).text.split() == read.split()
+    assert view_of(typed, version).text.lower().split() == read.split()
 
 
 @pytest.mark.parametrize(
@@ -101,6 +109,9 @@ def test_joined_words_are_parted_and_what_a_model_cannot_judge_is_removed(versio
         ("v2", "stu🙂pid", "stu slight smile pid"),
         ("v2", "🤣idiot🤣", "rofl idiot rofl"),
         ("v2", "see https://example.com/idiot or moron@example.org", "see idiot or moron"),
+        ("v3", "stu🙂pid", "stupid"),
+        ("v3", "🤣idiot🤣", "rofl idiot rofl"),
+        ("v3", "see https://example.com/idiot or moron@example.org", "see idiot or moron"),
     ],
 )
 def test_versions_differ_in_what_they_read_of_emoji_and_links(version, typed, read):

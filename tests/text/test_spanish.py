@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from detox_spacy.arrays import as_ranges
 from detox_spacy.policy.word_lists import WordList
-from detox_spacy.text.normalizing import make_syntax_normalizer
+from detox_spacy.text.normalizing import make_chat_normalizer, make_syntax_normalizer
 from detox_spacy.text.orthography import SPANISH
 
 from ..samples import any_text, blank
@@ -17,8 +17,13 @@ WORDS = {
     "rude": ["coño", "imbécil", "idiota", "puta", "cabrón", "zorra", "ano", "gorda", "moron"],
     "common": ["año", "cono", "imbecil", "ata", "mamá", "mama", "sí", "si", "hola"],
 }
-NORMALIZER = make_syntax_normalizer(language="es")
-NORMALIZER.load_words(WORDS)
+
+
+@pytest.fixture(scope="module", params=[make_syntax_normalizer, make_chat_normalizer])
+def normalizer(request):
+    made = request.param(language="es")
+    made.load_words(WORDS)
+    return made
 
 
 @pytest.mark.parametrize(
@@ -29,9 +34,9 @@ NORMALIZER.load_words(WORDS)
         "Engorda, engorda: es la 4ta vez, y a él o a mí",
     ],
 )
-def test_spanish_stays_as_typed_however_its_accents_are_encoded(text):
-    assert NORMALIZER.read(text).text == text
-    assert NORMALIZER.read(unicodedata.normalize("NFD", text)).text == text
+def test_spanish_stays_as_typed_however_its_accents_are_encoded(normalizer, text):
+    assert normalizer.read(text).text == text
+    assert normalizer.read(unicodedata.normalize("NFD", text)).text == text
 
 
 @pytest.mark.parametrize(
@@ -68,24 +73,24 @@ def test_spanish_stays_as_typed_however_its_accents_are_encoded(text):
         ("youm0r0n m0r0n", "youmoron moron"),
     ],
 )
-def test_a_disguise_is_read_as_its_word_and_maps_back_whole(typed, read):
+def test_a_disguise_is_read_as_its_word_and_maps_back_whole(normalizer, typed, read):
     text = f"Hola, {typed}, digo"
-    view = NORMALIZER.read(text)
+    view = normalizer.read(text)
     assert view.text == f"Hola, {read}, digo"
     ((start, end),) = view.to_original(as_ranges([(6, 6 + len(read))]))
     assert text[start:end] == typed
 
 
-@given(st.lists(any_text | st.sampled_from(["ñ", "\u0303", "c0ñ0", "É", " "])).map("".join))
-def test_the_view_has_only_spanish_characters_and_its_map_is_in_order(text):
-    view = NORMALIZER.read(text)
+@given(text=st.lists(any_text | st.sampled_from(["ñ", "\u0303", "c0ñ0", "É", " "])).map("".join))
+def test_the_view_has_only_spanish_characters_and_its_map_is_in_order(normalizer, text):
+    view = normalizer.read(text)
     assert all(char.isascii() or char in SPANISH.characters for char in view.text)
     assert len(view.starts) == len(view.text)
     assert list(view.starts) == sorted(view.starts)
 
 
-def test_a_pickled_normalizer_keeps_its_language_and_words():
-    assert pickle.loads(pickle.dumps(NORMALIZER)).read("añ0 kabron").text == "año cabrón"
+def test_a_pickled_normalizer_keeps_its_language_and_words(normalizer):
+    assert pickle.loads(pickle.dumps(normalizer)).read("añ0 kabron").text == "año cabrón"
 
 
 def test_english_drops_the_tilde_and_other_languages_are_refused():

@@ -4,13 +4,15 @@ import pytest
 from hypothesis import given
 
 from detox_spacy.text.lexicon import Lexicon
-from detox_spacy.text.normalizing import Normalizer, SyntaxNormalizer
+from detox_spacy.text.normalizing import ChatNormalizer, Normalizer, SyntaxNormalizer
+from detox_spacy.text.ranked_lexicon import RankedLexicon
 
 from ..samples import any_markup, blank, marked
 
 NLP = blank()
-LEXICON = Lexicon(["idiot", "ass", "fuck"], ["class", "nice", "will", "hurt", "example", "user"])
-READER = SyntaxNormalizer(LEXICON, name_emoji=True)
+WORDS = ["idiot", "ass", "fuck"], ["class", "nice", "will", "hurt", "example", "user"]
+LEXICON = Lexicon(*WORDS)
+READER = ChatNormalizer(RankedLexicon(*WORDS), name_emoji=True)
 
 
 def read(text, reader=READER):
@@ -45,7 +47,11 @@ def read(text, reader=READER):
     ],
 )
 def test_syntax_neither_hides_a_word_nor_splits_one(typed, expected):
-    assert read(typed) == expected
+    assert read(typed) == read(typed, SyntaxNormalizer(LEXICON, name_emoji=True)) == expected
+
+
+def test_a_phrase_in_any_attribute_is_read():
+    assert read('<b x="i will hurt you"><b class="a b">') == '<b x="i will hurt you">'
 
 
 def test_a_flood_of_stars_is_dropped_and_the_words_in_it_are_read():
