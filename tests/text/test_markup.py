@@ -29,10 +29,12 @@ from ..samples import any_markup
         ("markdown", [], "> idiot\n\n`kill`", "> *****\n\n`****`"),
         ("markdown", [], "you m*r*n", "you *****"),
         ("markdown", [], "<http://a.com/idiot> a moron", "<http://a.com/idiot> a *****"),
-        ("markdown", ["quotes"], "> > idiot\nkill\n\nmoron", "> > idiot\nkill\n\n*****"),
+        ("markdown", ["quotes"], "> > idiot\nkill\n\nmoron", "> > idiot\n****\n\n*****"),
         ("markdown", ["quotes"], "<blockquote>\n\nidiot\n\n</blockquote>", None),
         ("markdown", ["code"], "`kill` idiot\n```\nkill\n```", "`kill` *****\n```\nkill\n```"),
         ("markdown", ["links"], "[moron](/a) idiot.com", "[*****](/a) idiot.com"),
+        ("markdown", [], "[Bob]: idiot", "[Bob]: *****"),
+        ("html", [], '<img alt="idiot">', '<img alt="*****">'),
         (None, ["links", "mentions"], "@idiot u/moron http://a.b/idiot", None),
         (None, ["mentions"], "@me.idiot", "@me.*****"),
     ],
@@ -40,6 +42,52 @@ from ..samples import any_markup
 def test_masking_leaves_syntax_and_skipped_parts_whole(tiny_path, markup, skip, text, masked):
     result = Moderator(tiny_path, markup=markup, skip=skip)(text)
     assert (result["toxic"], result["masked"]) == (bool(masked), masked or text)
+
+
+@pytest.mark.parametrize(
+    ("skip", "text", "read"),
+    [
+        (["quotes"], "> nice game\nyou are an idiot", "you are an idiot"),
+        (["quotes"], ">one\r\ntwo\r\n > three\r\nfour", "two four"),
+        (["quotes"], "- > one\n  > two\nthree", "three"),
+        (["quotes"], ">:( idiot", ":( idiot"),
+        (["quotes"], "> <q>\n\nidiot\n\n> </q>", "idiot"),
+        (["quotes"], "<blockquote>never closed", "never closed"),
+        (["code"], "```you idiot\nand more", "you idiot and more"),
+        (["code"], "```python\nkill\n```\nok", "ok"),
+        (["code"], "```\nkill``` idiot", "idiot"),
+        (["code"], "    you idiot", "you idiot"),
+        (["code"], "Try:\n\n    kill", "Try:"),
+        ([], "```you idiot", "you idiot"),
+        ([], "[Bob]: idiot", "Bob idiot"),
+        ([], '[Bob]: $hit "you moron"', "Bob $hit you moron"),
+        ([], "[see][1]\n\n[1]: https://example.com/a", "see"),
+        ([], '[see](https://example.com/a_(b) "you idiot")', "see you idiot"),
+        ([], "[see](idiot) ![cat](cat.png)", "see idiot cat"),
+        ([], "id[i](x)ot", "idiot"),
+        ([], "1. one\n2. **two**", "one two"),
+    ],
+)
+def test_markdown_hides_only_syntax_and_what_is_marked_as_skipped(skip, text, read):
+    assert read_markup(text, "markdown", skip).view.text.split() == read.split()
+
+
+@pytest.mark.parametrize("markup", MARKUPS)
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("if a<b then you are a fucking idiot, and b>a", None),
+        ("if a<q then idiot and b>a", None),
+        ("a</b you idiot>", None),
+        ('<img src="a.png" alt="you idiot">', "you idiot"),
+        ('<a href="/a" class="b c" title=idiot>see</a>', "idiot see"),
+        ('<b x="you idiot">see</b>', "you idiot see"),
+        ('id<b title="x">i</b>ot', "idiot"),
+        ("<details open>one</details><br/>two", "one two"),
+    ],
+)
+def test_what_a_tag_could_show_is_read(markup, text, read):
+    assert read_markup(text, markup, PARTS).view.text.split() == (read or text).split()
 
 
 @pytest.fixture(scope="module", params=[(m, s) for m in MARKUPS for s in ((), PARTS)])
