@@ -147,10 +147,12 @@ def _may_hold_names(text: str) -> bool:
 
 
 def _is_compound(token: str) -> bool:
+    if not 3 < len(token) <= _LONGEST:
+        return False
     word = token.strip("@!")
     if word.isalpha() and (word.islower() or word.istitle() or word.isupper()):
         return word[:2].lower() == "xx"
-    return 3 < len(token) <= _LONGEST and not _HEX.fullmatch(token)
+    return not _HEX.fullmatch(token)
 
 
 def _is_plain_identifier(typed: str, lexicon: RankedLexicon) -> bool:

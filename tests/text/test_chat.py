@@ -115,6 +115,11 @@ def test_a_stored_pipeline_reads_as_it_was_trained_to():
     assert STORED.read(text).text == text
 
 
+@pytest.mark.parametrize("unit", ["x", "xX", "aB", "a1", "&a", "I", "youare"])
+def test_a_word_after_an_endless_one_is_read(unit):
+    assert ENGLISH.read(f"{unit * 5000} kunt").text.endswith(" cunt")
+
+
 def test_a_pickled_normalizer_keeps_its_words():
     assert pickle.loads(pickle.dumps(ENGLISH)).read("kunt").text == "cunt"
 
