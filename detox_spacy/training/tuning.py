@@ -1,6 +1,7 @@
 """Fits a trained pipeline's calibration, decoder and threshold to a dev corpus."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -14,6 +15,7 @@ from ..arrays import Bools, Floats
 from ..configs import resolve
 from ..extras import import_sklearn
 from ..labels import POST_CUTOFF, TOXIC
+from ..spans.covering import CoveringDecoder
 from ..spans.mapper import SpanMapper
 from ..spans.tagger import Tagger
 from .evaluation.spans import THRESHOLDS, f1_by_post, f1_by_threshold, with_gold_spans
@@ -194,7 +196,7 @@ def fit_decoder(
     verdicts = mapper.predict(eg.predicted for eg in examples)
     in_doubt = [not mapper.policy.is_plainly_clean(verdict.cats) for verdict in verdicts]
     examples = list(compress(examples, in_doubt)) or examples
-    trials = []
+    trials, first = [], mapper.decoder
     for decoder in _DECODERS:
         mapper.decoder = resolve(decoder)
         f1s = zip(f1_by_threshold(mapper, examples, thresholds), thresholds, strict=True)
@@ -202,5 +204,8 @@ def fit_decoder(
         trials += [(f1, step, decoder) for f1, step in f1s if step >= decoder.get("cutoff", 0)]
     _, threshold, decoder = max(trials, key=lambda trial: trial[0])
     mapper.decoder, mapper.threshold = resolve(decoder), threshold
-    prefix = f"components.{mapper.name}"
-    return {f"{prefix}.decoder": decoder, f"{prefix}.threshold": threshold}
+    prefix, key = f"components.{mapper.name}", "decoder"
+    # Complete spans cost some F1, so the search would never choose them.
+    if isinstance(first, CoveringDecoder):
+        mapper.decoder, key = replace(first, decoder=mapper.decoder), "decoder.decoder"
+    return {f"{prefix}.{key}": decoder, f"{prefix}.threshold": threshold}

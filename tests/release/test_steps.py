@@ -123,6 +123,9 @@ def test_the_screen_learns_too_and_the_shipped_config_is_the_one_that_trained_it
     )
     rude, kind = (doc.cats["toxic"] for doc in nlp.pipe(POOL))
     assert rude > 0.5 > kind
+    assert (
+        nlp.get_pipe_config("detox_span_mapper")["decoder"]["@misc"] == "detox.CoveringDecoder.v1"
+    )
     assert nlp.pipe_names == ["detox_tagger", "detox_span_mapper"]
     assert nlp.config["training"]["optimizer"]["learn_rate"]["total_steps"] == 150
 
