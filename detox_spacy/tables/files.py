@@ -23,6 +23,7 @@ else:
 
 # A few compressed bytes can unpack to a line of any length.
 MAX_RECORD_LENGTH = 20_000_000
+_KEPT_LENGTH = 1000
 _UNDECODED = regex.compile("[\udc80-\udcff]")
 _UNPACKERS: dict[str, Any] = {
     ".gz": gzip.open,
@@ -83,15 +84,37 @@ class TableFile:
             return
         raise TableError(f"{self}: the file looks like UTF-16. Name it with --encoding {name}.")
 
-    def lines(self, *, newline: str | None = None, errors: str = "strict") -> Iterator[str]:
+    def cut_lines(
+        self, *, newline: str | None = None, errors: str = "strict"
+    ) -> Iterator[tuple[str, bool]]:
+        """Each line, and whether it is whole. One that passes the limit gives only its start."""
         with self.open_text(newline=newline, errors=errors) as text:
-            for number, line in enumerate(iter(partial(text.readline, MAX_RECORD_LENGTH), "")):
-                if len(line) == MAX_RECORD_LENGTH:
-                    raise TableError(
-                        f"{self}, line {number + 1}: it passes the limit of {len(line):,} "
-                        "characters. If the file is one JSON document, pass --format json."
-                    )
-                yield line if number else line.removeprefix("\ufeff")
+            read = partial(text.readline, MAX_RECORD_LENGTH)
+            for number, line in enumerate(iter(read, "")):
+                rest = line
+                while len(rest) == MAX_RECORD_LENGTH and not rest.endswith(("\n", "\r")):
+                    rest = read()
+                start = line if number else line.removeprefix("\ufeff")
+                yield (start, True) if rest is line else (f"{start[:_KEPT_LENGTH]}\n", False)
+
+    def lines(self, *, newline: str | None = None, errors: str = "strict") -> Iterator[str]:
+        for number, (line, is_whole) in enumerate(self.cut_lines(newline=newline, errors=errors)):
+            if not is_whole:
+                raise TableError(f"{self}, line {number + 1}: {describe_long_line()}")
+            yield line
+
+    def filled_lines(self) -> Iterator[tuple[str, str, str | None]]:
+        """The place and the text of each line that is not blank, and its problem if it has one."""
+        name = str(self)
+        for number, (line, is_whole) in enumerate(self.cut_lines(errors="surrogateescape"), 1):
+            if line.strip() or not is_whole:
+                problem = find_decoding_problem(line, self.encoding)
+                problem = problem if is_whole else describe_long_line()
+                yield f"{name}, line {number}", line.removesuffix("\n"), problem
+
+
+def describe_long_line() -> str:
+    return f"it passes the limit of {MAX_RECORD_LENGTH:,} characters."
 
 
 def _advice(encoding: str) -> str:
@@ -102,7 +125,7 @@ def _advice(encoding: str) -> str:
 
 
 def find_decoding_problem(line: str, encoding: str) -> str | None:
-    return f"it {_advice(encoding)}" if _UNDECODED.search(line) else None
+    return None if line.isascii() or not _UNDECODED.search(line) else f"it {_advice(encoding)}"
 
 
 def check_header(file: TableFile, line: str) -> None:

@@ -1,7 +1,7 @@
 """Finds a sheet's header under any titles, and the column that holds the posts."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -15,7 +15,9 @@ _TEXT_NAME = regex.compile(
     "(?:comment|message|post|review|tweet)(?:text|body)?|body|content|fulltext|text"
 )
 # These count only where no column has one of those.
-_RARER_TEXT_NAME = regex.compile("msg|textoriginal|kommentar|comentario|commentaire|texto|texte")
+_RARER_TEXT_NAME = regex.compile(
+    "contents|msg|textoriginal|kommentar|comentario|commentaire|texto|texte"
+)
 _LONE_HEADING = regex.compile(r"(?i)[a-z]+(?:_[a-z]+)+|comments|messages|posts|reviews|tweets")
 _HEADING = regex.compile(r"\s*[\p{L}_#][\w#./()%-]*(?: [\p{L}_][\w/()%-]*)?\s*")
 
@@ -49,6 +51,7 @@ def _plain(name: str) -> str:
     return "".join(filter(str.isalnum, fold_name(name)))
 
 
+@lru_cache(maxsize=4096)
 def is_text_name(name: str) -> bool:
     return any(usual.fullmatch(_plain(name)) for usual in (_TEXT_NAME, _RARER_TEXT_NAME))
 
@@ -105,11 +108,15 @@ def choose_text_column(table: object, names: Sequence[str]) -> str:
     """The only column, or the only one with a usual name for a post's text."""
     found = _named_like(_TEXT_NAME, names) or _named_like(_RARER_TEXT_NAME, names) or names
     if len(found) != 1:
-        raise TableError(
-            f"{table}: which column has the posts? Name one of {list(names)!r:.1000} with "
-            "--text-column."
-        )
+        raise no_text_column(table, names)
     return found[0]
+
+
+def no_text_column(table: object, names: Iterable[str]) -> TableError:
+    return TableError(
+        f"{table}: which column has the posts? Name one of {list(names)!r:.1000} with "
+        "--text-column."
+    )
 
 
 def no_header(table: object, columns: Sequence[str], lines: Sequence[Line]) -> TableError:

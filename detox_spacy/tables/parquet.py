@@ -14,7 +14,7 @@ from .escaping import to_json
 from .files import TableFile
 from .headers import choose_text_column
 from .reading import PARQUET
-from .rows import Row, TableError, distinct_names, fold_name
+from .rows import Request, Row, TableError, distinct_names, fold_name
 from .sources import LongInteger, Survey
 from .writing import Columns, Write
 
@@ -37,11 +37,9 @@ def _read_types(file: TableFile, columns: Sequence[str] = ()) -> dict[str, Any]:
     return dict(zip(distinct_names(schema.names, columns, file), schema.types, strict=True))
 
 
-def find_text_column(file: TableFile) -> str:
-    return choose_text_column(file, list(_read_types(file)))
-
-
-def read_rows(file: TableFile, columns: Sequence[str]) -> Iterator[Row]:
+def read_rows(file: TableFile, request: Request) -> Iterator[Row]:
+    text_columns = request.text_columns or [choose_text_column(file, list(_read_types(file)))]
+    columns = [*text_columns, *request.others]
     names = list(_read_types(file, columns))
     known = set(map(fold_name, names))
     if not all({column, column.partition(".")[0]} & known for column in map(fold_name, columns)):
@@ -51,7 +49,13 @@ def read_rows(file: TableFile, columns: Sequence[str]) -> Iterator[Row]:
         records = chain.from_iterable(b.rename_columns(names).to_pylist() for b in batches)
         for number, record in enumerate(records, start=1):
             if any(value is not None for value in record.values()):
-                yield Row(f"{file}, row {number}", record)
+                yield Row(f"{file}, row {number}", record, text_columns=text_columns)
+
+
+def read_own_names(path: Path) -> list[str]:
+    """The columns, unless a program such as pandas has put its mark on the file."""
+    schema = pq.read_schema(path)
+    return [] if schema.metadata else schema.names
 
 
 def _input_types(survey: Survey) -> dict[str, Any]:

@@ -7,18 +7,17 @@ from types import ModuleType
 
 from ..extras import import_extra
 from .files import TableFile
-from .json_lines import read_plain
-from .rows import Row, TableError
+from .rows import Request, Row, TableError
 from .separated import SEPARATORS
 
 JSON_LINES = (".jsonl", ".ndjson")
+JSON = (*JSON_LINES, ".json", ".js")
 PARQUET = ".parquet"
 PLAIN = ".txt"
-# Each module has `read_rows` and `find_text_column`, and is imported when it is needed.
+# Each module has `read_rows`, and is imported when it is needed.
 _READERS = {
     **dict.fromkeys(SEPARATORS, "separated"),
-    **dict.fromkeys(JSON_LINES, "json_lines"),
-    ".json": "json_documents",
+    **dict.fromkeys(JSON, "json_records"),
     ".xlsx": "excel",
     PARQUET: "parquet",
 }
@@ -39,6 +38,16 @@ def _find_reader(file: TableFile) -> ModuleType:
     return import_module(f".{_READERS[file.suffix]}", __package__)
 
 
+def read_rows(file: TableFile, request: Request) -> Iterator[Row]:
+    if file.suffix != PLAIN:
+        return _find_reader(file).read_rows(file, request)
+    columns = request.text_columns[:1] or ["text"]
+    return (
+        Row(place, {columns[0]: line}, problem, raw=problem and line, text_columns=columns)
+        for place, line, problem in file.filled_lines()
+    )
+
+
 def read_table(
     table: Path | TableFile, columns: Sequence[str], *, encoding: str = "utf-8"
 ) -> Iterator[Row]:
@@ -47,9 +56,4 @@ def read_table(
     A bad row comes with its problem, so the caller decides whether to go on.
     """
     file = table if isinstance(table, TableFile) else TableFile(table, encoding)
-    return (read_plain if file.suffix == PLAIN else _find_reader(file).read_rows)(file, columns)
-
-
-def find_text_column(table: Path | TableFile) -> str:
-    file = table if isinstance(table, TableFile) else TableFile(table)
-    return "text" if file.suffix == PLAIN else _find_reader(file).find_text_column(file)
+    return read_rows(file, Request(columns[:1], columns[1:]))

@@ -3,7 +3,11 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar
+
+from .exports import Origin
+from .prose import Unread
 
 _MAX_REPORTED_ROWS = 20
 
@@ -14,7 +18,17 @@ class TableError(ValueError):
     """A file or a row that cannot be read. The message names the place and the cause."""
 
 
-@dataclass(frozen=True)
+class Request(NamedTuple):
+    """What to read of a table. Without `text_columns`, the reader finds the posts."""
+
+    text_columns: Sequence[str]
+    # Each row needs these too.
+    others: Sequence[str]
+    # If given, the reader adds the prose that it finds outside the posts.
+    unread: Unread | None = None
+
+
+@dataclass(slots=True)
 class Row:
     """One record: its cells as written, or the problem that kept it from being read."""
 
@@ -27,6 +41,9 @@ class Row:
     raw: str | None = None
     # The place as a spreadsheet counts it, where a cell's line breaks make it differ.
     row_place: str | None = None
+    # Where its post is: in these columns, or if there are none, where its platform has it.
+    text_columns: Sequence[str] = ()
+    origin: Origin | None = None
 
     def error(self, cause: str) -> TableError:
         return TableError(f"{self.place}: {cause}")
@@ -46,6 +63,29 @@ class Row:
         if not isinstance(value, str):
             raise self.error(f"'{column}' must be text, not {value!r:.60}.")
         return value.replace("\r\n", "\n") if self.crlf else value
+
+    def read_post(self) -> str:
+        """The text columns that are not empty, with a blank line between them."""
+        if self.problem:
+            raise self.error(self.problem)
+        if self.origin and not self.text_columns:
+            return self.origin.read_post(self.cells)
+        if len(self.text_columns) == 1:
+            return self._join_parts(self.text_columns[0])
+        # Records of different kinds, such as posts and comments, may each have only some.
+        present = [column for column in self.text_columns if find_values(self.cells, column)]
+        parts = map(self._join_parts, present or self.text_columns[:1])
+        return "\n\n".join(filter(None, parts))
+
+    def _join_parts(self, column: str) -> str:
+        if isinstance(cell := self.verbatim(column), str | None):
+            return cell or ""
+        # A post with links or styles may be a list of parts.
+        parts = cell if isinstance(cell, list) else [None]
+        texts: list[Any] = [part.get("text") if isinstance(part, dict) else part for part in parts]
+        if not all(isinstance(text, str) for text in texts):
+            raise self.error(f"the post must be text, not {type(cell).__name__}.")
+        return "".join(texts)
 
     def is_blank(self, column: str) -> bool:
         value = self.verbatim(column)
@@ -93,15 +133,19 @@ def fold_name(name: str) -> str:
     return name.strip().casefold()
 
 
+@lru_cache(maxsize=1024)
+def _find_names(names: tuple[str, ...], column: str) -> list[str]:
+    """Cached, since a table's rows repeat their names."""
+    return [name for name in names if fold_name(name) == fold_name(column)]
+
+
 def find_values(cells: Any, column: str) -> list[Any]:
     """A name with dots in it is a field's own, if there is such a field, and otherwise a path."""
     if not isinstance(cells, dict):
         return []
-    wanted = fold_name(column)
-    found = [value for name, value in cells.items() if fold_name(name) == wanted]
-    first, dot, rest = column.partition(".")
-    if found or not dot:
-        return found
+    if (names := _find_names(tuple(cells), column)) or "." not in column:
+        return [cells[name] for name in names]
+    first, _, rest = column.partition(".")
     return [value for inner in find_values(cells, first) for value in find_values(inner, rest)]
 
 

@@ -2,18 +2,28 @@
 
 import csv
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
 from . import headers
-from .files import MAX_RECORD_LENGTH, TableFile, check_header, find_decoding_problem
-from .rows import Row, TableError, distinct_names
+from .files import (
+    MAX_RECORD_LENGTH,
+    TableFile,
+    check_header,
+    describe_long_line,
+    find_decoding_problem,
+)
+from .rows import Request, Row, TableError, distinct_names
 
 # The separators to try, most likely first.
 SEPARATORS = {".csv": ",;\t|", ".tsv": "\t,;|", ".tab": "\t,;|"}
 # Room for the longest post's every offset, written out as in SemEval's files.
 _MAX_CELL_LENGTH = 1_000_000
+
+
+class _CutLine(str):
+    """The start of a line that is too long to hold."""
 
 
 class _Lines:
@@ -39,14 +49,13 @@ class _Lines:
 
 def _open(file: TableFile) -> tuple[list[str], Iterator[str]]:
     csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL_LENGTH))
-    lines = file.lines(newline="", errors="surrogateescape")
+    cut_lines = file.cut_lines(newline="", errors="surrogateescape")
+    lines = (line if is_whole else _CutLine(line) for line, is_whole in cut_lines)
     head: list[str] = []
     for line in islice(lines, headers.HEADER_LINES):
         head.append(line)
         if sum(map(len, head)) > MAX_RECORD_LENGTH:
             break
-    if not any(map(str.strip, head)):
-        raise TableError(f"{file}: the file is empty.")
     return head, lines
 
 
@@ -65,21 +74,19 @@ def _split_head(file: TableFile, head: list[str]) -> list[headers.Line]:
     return sorted(readings, key=lambda line: (line.number, -len(line.cells)))
 
 
-def find_text_column(file: TableFile) -> str:
-    head, _ = _open(file)
+def read_rows(file: TableFile, request: Request) -> Iterator[Row]:
+    head, rest = _open(file)
+    if not any(map(str.strip, head)):
+        return
+    readings = _split_head(file, head)
     try:
-        return headers.guess_text_column(file, _split_head(file, head))
+        text_columns = request.text_columns or [headers.guess_text_column(file, readings)]
+        columns = [*text_columns, *request.others]
+        if (header := headers.find_columns(readings, columns)) is None:
+            raise headers.no_header(file, columns, readings)
     except TableError:
         check_header(file, head[0])
         raise
-
-
-def read_rows(file: TableFile, columns: Sequence[str]) -> Iterator[Row]:
-    head, rest = _open(file)
-    readings = _split_head(file, head)
-    if (header := headers.find_columns(readings, columns)) is None:
-        check_header(file, head[0])
-        raise headers.no_header(file, columns, readings)
     skipped, _, separator = header
     lines = _Lines(chain(head[skipped:], rest))
     names = next(csv.reader(lines, delimiter=separator, skipinitialspace=True))
@@ -95,9 +102,13 @@ def read_rows(file: TableFile, columns: Sequence[str]) -> Iterator[Row]:
         number += len(taken)
         if cells is None or any(cell.strip() for cell in cells):
             problem = find_decoding_problem(raw, file.encoding) or _misfit(cells, names, separator)
+            if any(type(line) is _CutLine for line in taken):
+                problem = describe_long_line()
             named = dict(zip(names, cells or (), strict=False))
             row_place = f"{file}, row {row_number}"
-            yield Row(place, named, problem, crlf, raw if problem else None, row_place)
+            yield Row(
+                place, named, problem, crlf, raw if problem else None, row_place, text_columns
+            )
 
 
 def _read_cells(

@@ -4,13 +4,18 @@ import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+from .drafts import naming
 from .files import TableFile
-from .reading import find_text_column, read_table
-from .rows import Row, TableError, find_values
+from .headers import no_text_column
+from .prose import Unread
+from .reading import JSON, read_rows
+from .rows import Request, Row, TableError, find_values
 
 STANDARD_INPUT = Path("-")
 
@@ -20,35 +25,25 @@ class LongInteger:
 
 
 class Source(NamedTuple):
-    """A post is its text columns that are not empty, with a blank line between them."""
+    """A table of posts. Without `text_columns`, its reader finds them."""
 
     file: TableFile
     text_columns: Sequence[str]
+    # The rows before this one are left out.
+    start: int = 0
 
-    def rows(self, *others: str) -> Iterator[Row]:
-        return read_table(self.file, [*self.text_columns, *others])
+    def rows(self, *others: str, unread: Unread | None = None) -> Iterator[Row]:
+        request = Request(self.text_columns, others, unread)
+        return islice(read_rows(self.file, request), self.start, None)
 
     def read_post(self, row: Row) -> str:
-        # Records of different kinds, such as posts and comments, may each have only some.
-        present = [column for column in self.text_columns if find_values(row.cells, column)]
-        parts = [_as_post(row, column) for column in present or self.text_columns[:1]]
-        return "\n\n".join(filter(None, parts))
+        return row.read_post()
 
     def try_post(self, row: Row) -> str | None:
         try:
             return self.read_post(row)
         except TableError:
             return None
-
-
-def _as_post(row: Row, column: str) -> str:
-    cell = row.verbatim(column)
-    # Telegram writes a post with links or styles as a list of parts.
-    parts = cell if isinstance(cell, list) else [] if cell is None else [cell]
-    texts = [p.get("text") if isinstance(p, dict) and parts is cell else p for p in parts]
-    if not all(isinstance(text, str) for text in texts):
-        raise row.error(f"the post must be text, not {type(cell).__name__}.")
-    return "".join(texts)  # type: ignore[arg-type]
 
 
 @contextmanager
@@ -68,28 +63,45 @@ def open_sources(
         for file in files:
             if file.path.exists() and not file.path.is_file():
                 raise TableError(f"{file} is not a regular file.")
-        yield [Source(file, text_columns or [find_text_column(file)]) for file in files]
+        yield [Source(file, text_columns) for file in files]
 
 
 def _copy_input(path: Path, encoding: str, format: str | None) -> TableFile:
     if sys.stdin.isatty():
         raise TableError("- stands for standard input, and nothing is piped in.")
-    with path.open("w+b") as copy:
+    with naming(path.parent.parent), path.open("w+b") as copy:
         shutil.copyfileobj(sys.stdin.buffer, copy)
         copy.seek(0)
-        first, second, *_ = *copy.read(1 << 20).lstrip(b"\xef\xbb\xbf \t\r\n").split(b"\n"), b""
-    if not format and not first.startswith((b"{", b"[")):
+        start = copy.read(1 << 20).lstrip(b"\xef\xbb\xbf \t\r\n")
+    if not format and start and not start.startswith((b"{", b"[", b"window.")):
         raise TableError("standard input: name its format, such as --format csv or --format txt.")
-    is_lines = first.startswith(b"{") and second.startswith(b"{")
-    return TableFile(path, encoding, format or ("jsonl" if is_lines else "json"), "standard input")
+    return TableFile(path, encoding, format or "json", "standard input")
+
+
+@dataclass
+class Coverage:
+    """How much of a source a scan reads."""
+
+    source: Source
+    n_rows: int = 0
+    # The text that is outside its rows' posts, and that in a table's other columns.
+    unread: Unread = field(default_factory=Unread)
+    other_columns: Unread = field(default_factory=Unread)
 
 
 class Survey(NamedTuple):
     """`fields` has every field of every row, in order, with the types of its values."""
 
-    sources: list[Source]
-    n_rows: int
+    coverage: list[Coverage]
     fields: dict[str, set[type]]
+
+    @property
+    def sources(self) -> list[Source]:
+        return [own.source for own in self.coverage]
+
+    @property
+    def n_rows(self) -> int:
+        return sum(own.n_rows for own in self.coverage)
 
 
 def _type_of(value: Any) -> type:
@@ -102,21 +114,27 @@ def _type_of(value: Any) -> type:
 def survey(sources: list[Source], others: Sequence[str] = ()) -> Survey:
     """Read each file once, so that a bad one stops the scan before its slow part.
 
-    Some row of each file must have a text column, and some row of any file each named column.
+    Some row of each file must have a post, and some row of any file each named column.
     """
-    n_rows = 0
     fields: dict[str, set[type]] = {}
     unseen = {*others, *(column for source in sources for column in source.text_columns)}
-    for source in sources:
+    for own in (coverage := list(map(Coverage, sources))):
+        source = own.source
         names: dict[str, None] = {}
         has_posts = False
-        for row in source.rows():
-            n_rows += 1
+        is_guessed_table = not source.text_columns and source.file.suffix not in JSON
+        for row in source.rows(unread=own.unread):
+            own.n_rows += 1
             for name, value in row.cells.items():
                 names[name] = None
                 fields.setdefault(name, set()).add(_type_of(value))
-            unseen = {column for column in unseen if not find_values(row.cells, column)}
-            has_posts = has_posts or any(find_values(row.cells, c) for c in source.text_columns)
+                if is_guessed_table and type(value) is str and name.strip() not in row.text_columns:
+                    own.other_columns.add_prose(name, name, value)
+            if unseen:
+                unseen = {column for column in unseen if not find_values(row.cells, column)}
+            has_posts = has_posts or _has_post(row)
+        if names and not has_posts and not source.text_columns:
+            raise no_text_column(source.file, names | own.unread)
         if names and not has_posts:
             raise TableError(
                 f"{source.file}: no row has '{source.text_columns[0]}', among {list(names)}."
@@ -125,4 +143,8 @@ def survey(sources: list[Source], others: Sequence[str] = ()) -> Survey:
             unseen -= {*source.text_columns}
     if unseen and fields:
         raise TableError(f"No row has '{min(unseen)}', among {list(fields)!r:.1000}.")
-    return Survey(sources, n_rows, fields)
+    return Survey(coverage, fields)
+
+
+def _has_post(row: Row) -> bool:
+    return not row.text_columns or any(find_values(row.cells, c) for c in row.text_columns)

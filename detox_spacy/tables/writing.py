@@ -1,15 +1,18 @@
 """Writes the rows of surveyed tables, with added fields, as JSON Lines, CSV, TSV or Parquet."""
 
 import csv
-import os
+import json
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
+from .drafts import naming, replacing
 from .escaping import to_json
+from .files import MAX_RECORD_LENGTH
 from .reading import JSON_LINES, PARQUET, import_parquet
 from .separated import SEPARATORS
 from .sources import Survey
@@ -33,30 +36,6 @@ def is_flat(path: Path | None) -> bool:
     return path is not None and path.suffix.lower() in SEPARATORS
 
 
-def check_target(target: Path, others: Sequence[Path]) -> None:
-    """Refuse a path that cannot be written, or that is also an input or another output."""
-    for other in others:
-        both_exist = target.exists() and other.exists()
-        if target.resolve() == other.resolve() or (both_exist and target.samefile(other)):
-            raise ValueError(f"Writing {target} would replace {other}. Name another file.")
-    if target.exists() and not target.is_file():
-        raise ValueError(f"{target} is not a regular file.")
-    if not target.parent.is_dir():
-        raise ValueError(f"The folder of {target} does not exist.")
-
-
-@contextmanager
-def replacing(target: Path) -> Iterator[Path]:
-    """Yield a draft, which becomes `target` only if the block ends without an error."""
-    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
-    try:
-        draft.touch(target.stat().st_mode & 0o777 if target.exists() else 0o666)
-        yield draft
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
 def unguard(cell: str) -> str:
     """A cell that was written for a spreadsheet, as it was before."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
@@ -66,7 +45,9 @@ def _as_text(value: Any) -> str:
     """A cell that a spreadsheet will show, and not run."""
     if value is None:
         return ""
-    text = to_json(value) if isinstance(value, bool | list | dict) else str(value)
+    if isinstance(value, (bool, list, dict)):
+        return to_json(value)
+    text = str(value)
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
@@ -89,8 +70,9 @@ def _json_lines_writer(file: BinaryIO) -> Write:
 def open_output(path: Path | None, columns: Columns) -> Iterator[Write]:
     """Without a path, JSON Lines goes to standard output, in UTF-8 whatever the locale."""
     if path is None:
-        yield _json_lines_writer(sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+        with naming("standard output"):
+            yield _json_lines_writer(sys.stdout.buffer)
+            sys.stdout.buffer.flush()
         return
     suffix = path.suffix.lower()
     with replacing(path) as draft:
@@ -103,3 +85,33 @@ def open_output(path: Path | None, columns: Columns) -> Iterator[Write]:
         else:
             with draft.open("wb") as file:
                 yield _json_lines_writer(file)
+
+
+def ends_with_fields(path: Path, last: re.Pattern[str]) -> bool:
+    """Whether a file is as `open_output` writes it, with names that end in this pattern.
+
+    The pattern is for the names with a line break before each. A spreadsheet that saves the file
+    changes its quotes, and a column that someone adds is most often the last.
+    """
+
+    def fits(names: Iterable[str]) -> bool:
+        return bool(last.search("".join(f"\n{name}" for name in names)))
+
+    suffix = path.suffix.lower()
+    try:
+        if suffix == PARQUET:
+            return fits(import_parquet().read_own_names(path))
+        with path.open(encoding="utf-8", newline="") as file:
+            lines = iter(partial(file.readline, 5 * MAX_RECORD_LENGTH), "")
+            if suffix not in SEPARATORS:
+                return all(isinstance(row, dict) and fits(row) for row in map(json.loads, lines))
+            if file.read(1) != "\ufeff":
+                return False
+            separator = SEPARATORS[suffix][0]
+            names = next(csv.reader(lines, delimiter=separator), [])
+            quoted = ('"' + name.replace('"', '""') + '"' for name in names)
+            header = f"\ufeff{separator.join(quoted)}\r\n"
+            file.seek(0)
+            return fits(names) and file.read(len(header)) == header
+    except (ValueError, RecursionError, csv.Error):
+        return False

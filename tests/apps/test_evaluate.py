@@ -113,3 +113,47 @@ def test_a_column_or_label_that_only_looks_like_a_type_does_no_harm(cli, tmp_pat
     (tmp_path / "ours.csv").write_text(table)
     figures = json.loads(cli("evaluate", "ours.csv", "--json", "--other-labels", "other").stdout)
     assert (figures["toxic"], list(figures["types"])) == (1, ["insult"])
+
+
+POLICY = """\
+# Ours, since March.
+Block = ["touch grass"]  # spam
+ignore = ["threat"]
+
+[thresholds]
+Toxic = 0.123  # by eye
+profanity = 0.9
+"""
+
+
+@pytest.mark.parametrize("options", [(), ("--policy", "policy.toml"), ("--block", "words.txt")])
+def test_a_policy_gets_new_thresholds_and_keeps_the_rest(cli, tmp_path, options):
+    (tmp_path / "ours.csv").write_text(TYPED["labels"].replace("Threat", "toxic"))
+    (tmp_path / "words.txt").write_text("other")
+    (tmp_path / "policy.toml").write_text(POLICY)
+    done = cli("evaluate", "ours.csv", "--json", "--write-policy", "policy.toml", *options)
+    chosen = json.loads(done.stdout)["chosen"]["threshold"]
+    written = (tmp_path / "policy.toml").read_text()
+    assert set(POLICY.replace("0.123", str(chosen)).splitlines()) <= set(written.splitlines())
+    assert list(tomllib.loads(written)["thresholds"]) == ["Toxic", "profanity", "insult"]
+    assert Moderator.from_file(tmp_path / "policy.toml")("touch grass")["toxic"]
+    assert ("keeps its own block" in done.stderr) == ("--block" in options)
+
+
+def test_a_type_that_the_updated_policy_ignores_gets_no_threshold(cli, tmp_path):
+    (tmp_path / "ours.csv").write_text(TYPED["labels"])
+    (tmp_path / "other.toml").write_text("")
+    (tmp_path / "policy.toml").write_text('ignore = ["threat"]')
+    cli("evaluate", "ours.csv", "--policy", "other.toml", "--write-policy", "policy.toml")
+    written = tomllib.loads((tmp_path / "policy.toml").read_text())
+    assert (written["ignore"], list(written["thresholds"])) == (["threat"], ["toxic", "insult"])
+
+
+def test_a_file_that_is_no_policy_needs_overwrite(cli, tmp_path):
+    (tmp_path / "ours.csv").write_text(TYPED["labels"])
+    (tmp_path / "app.toml").write_text("port = 80")
+    done = cli("evaluate", "ours.csv", "--write-policy", "app.toml")
+    assert (done.exit_code, done.stdout, "--overwrite" in done.stderr) == (2, "", True)
+    assert (tmp_path / "app.toml").read_text() == "port = 80"
+    assert cli("evaluate", "ours.csv", "--write-policy", "app.toml", "--overwrite").exit_code == 0
+    assert list(tomllib.loads((tmp_path / "app.toml").read_text())) == ["pipeline", "thresholds"]

@@ -2,9 +2,6 @@ import csv
 import datetime
 import json
 import shutil
-import signal
-import subprocess
-import time
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -130,36 +127,6 @@ def test_a_scan_that_cannot_work_changes_nothing(cli, tmp_path, arguments, cause
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-def start_long_scan(program, folder, *options):
-    (folder / "posts.txt").write_text("What an idiot you are.\n" * 100_000)
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    # A shell has its background jobs ignore Ctrl-C, and a child inherits that.
-    pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    return subprocess.Popen(
-        [program, "scan", "posts.txt", *options], cwd=folder, text=True, **pipes
-    )
-
-
-def test_ctrl_c_leaves_the_old_output_and_no_draft(program, tmp_path, tiny_path):
-    (tmp_path / "out.csv").write_text("old")
-    with start_long_scan(program, tmp_path, "--pipeline", tiny_path, "-o", "out.csv") as process:
-        while process.poll() is None and not any(
-            p.stat().st_size for p in tmp_path.glob(".*.part")
-        ):
-            time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
-        assert (process.stderr.read(), process.wait()) == ("Interrupted.\n", 130)
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["out.csv", "posts.txt"]
-    assert (tmp_path / "out.csv").read_text() == "old"
-
-
-def test_a_closed_pipe_ends_quietly(program, tmp_path, tiny_path):
-    with start_long_scan(program, tmp_path, "--pipeline", tiny_path) as process:
-        assert json.loads(process.stdout.readline())["toxic"]
-        process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == ("", 141)
-
-
 def test_empty_posts_are_clean_and_do_not_hide_a_toxic_one(cli, tmp_path):
     (tmp_path / "posts.csv").write_text("id,text\n1,\n2,idiot\n3, \n")
     done = cli("scan", "posts.csv", "--fail-on-toxic")
@@ -217,11 +184,31 @@ def test_a_damaged_pipeline_is_an_error_and_not_a_verdict(cli, tmp_path, tiny_pa
     assert (done.exit_code, "ours cannot be loaded" in done.stderr) == (2, True)
 
 
-def test_a_report_that_cannot_be_written_leaves_no_output(cli, tmp_path, monkeypatch):
-    def fill_the_disk(*args, **options):
-        raise OSError("No space left on device")
+def test_text_that_was_not_scored_is_named_and_sets_the_status(cli, tmp_path):
+    thread = {"title": "You idiot", "posts": [{"body": "Hi", "author": "Ann Lee"}]}
+    (tmp_path / "a.json").write_text(json.dumps(thread))
+    done = cli("scan", "a.json")
+    assert (done.exit_code, len(rows_of(done.stdout))) == (3, 1)
+    assert "a.json has text that was not scored:\n  title, such as 'You idiot'\n" in done.stderr
+    chosen = cli("scan", "a.json", "--text-column", "body")
+    assert (chosen.exit_code, "title, such as" in chosen.stderr) == (0, True)
+    both = cli("scan", "a.json", "--text-column", "body", "--text-column", "title")
+    assert [row["masked"] for row in rows_of(both.stdout)] == ["You *****", "Hi"]
 
-    monkeypatch.setattr("jinja2.environment.TemplateStream.dump", fill_the_disk)
-    (tmp_path / "posts.txt").write_text("Hello")
-    assert cli("scan", "posts.txt", "-o", "out.csv", "--report", "review.html").exit_code == 2
-    assert [path.name for path in tmp_path.iterdir()] == ["posts.txt"]
+
+def test_a_tables_other_column_of_prose_is_named(cli, tmp_path):
+    (tmp_path / "a.csv").write_text("author,title,body\nAnn Lee,You idiot,Hi\n")
+    done = cli("scan", "a.csv")
+    assert done.exit_code == 0
+    assert "not scored:\n  title, such as 'You idiot'\nTo choose" in done.stderr
+    assert "such as" not in cli("scan", "a.csv", "--text-column", "body").stderr
+
+
+@pytest.mark.parametrize("output", ["out.csv", "out.jsonl", "out.parquet"])
+def test_an_empty_export_stops_no_scan(cli, tmp_path, output):
+    export = {"guild": {"id": "1"}, "channel": {"topic": "Talk about games"}, "messages": []}
+    (tmp_path / "a.json").write_text(json.dumps(export))
+    (tmp_path / "b.txt").write_text("You idiot")
+    done = cli("scan", "a.json", "-o", output)
+    assert (done.exit_code, "a.json has no posts." in done.stderr) == (0, True)
+    assert cli("scan", "a.json", "b.txt", "-o", output, "--fail-on-toxic").exit_code == 1

@@ -5,8 +5,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from detox_spacy.corpora.posts import Post, read_posts
-from detox_spacy.tables.reading import find_text_column, read_table
+from detox_spacy.tables.reading import read_table
 from detox_spacy.tables.rows import TableError
+
+from .tables import read
 
 CLEAN = 'text,spans\nNA,[]\n007,[]\nnull,[]\n"Olé; ""you""\nidiot, you","[[11, 16]]"\n'
 POSTS = [
@@ -108,7 +110,7 @@ def test_a_bad_row_is_reported_with_its_line_and_cause(tmp_path, row, cause):
 
 
 def test_every_bad_json_line_is_listed(tmp_path):
-    lines = ['{"text": 7, "spans": []}', "{oops", "[]", '{"text": "a"}', r'{"text": "\ud83d"}']
+    lines = ['{"text": 7, "spans": []}', "{oops", "7", '{"text": "a"}', r'{"text": "\ud83d"}']
     with pytest.raises(TableError) as raised:
         read_posts(save(tmp_path, "\n".join(lines), "posts.jsonl"))
     causes = ["must be text", "not JSON", "one JSON object", "no field 'spans'", "surrogate"]
@@ -120,7 +122,7 @@ def test_every_bad_json_line_is_listed(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.csv", "", "empty"),
+        ("a.csv", "", "no rows"),
         ("a.csv", "text,spans\n", "no rows"),
         ("a.csv", "body,spans\na,[]\n", "starts with ..body', 'spans"),
         ("a.csv", "text,Text,spans\n", "more than one column 'text'"),
@@ -157,7 +159,7 @@ def test_a_quote_in_an_unquoted_tsv_is_a_character(tmp_path):
     ],
 )
 def test_an_obvious_text_column_is_found(tmp_path, name, content, column):
-    assert find_text_column(save(tmp_path, content, name)) == column
+    assert read(save(tmp_path, content, name))[-1][1].text_columns == [column]
 
 
 @pytest.mark.parametrize(
@@ -169,4 +171,4 @@ def test_an_obvious_text_column_is_found(tmp_path, name, content, column):
 )
 def test_any_other_is_asked_for(tmp_path, content, listed):
     with pytest.raises(TableError, match=rf"\[{listed}\] with --text-column"):
-        find_text_column(save(tmp_path, content))
+        read(save(tmp_path, content))

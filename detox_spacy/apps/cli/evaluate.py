@@ -20,7 +20,15 @@ from .options import (
     ToxicLabels,
     make_settings,
 )
-from .terminal import Status, ending_cleanly, make_console, make_progress, print_line, print_notice
+from .terminal import (
+    Overwrite,
+    Status,
+    ending_cleanly,
+    make_console,
+    make_progress,
+    print_line,
+    print_notice,
+)
 
 if TYPE_CHECKING:
     from ...training.evaluation.verdicts import Verdicts
@@ -37,24 +45,6 @@ def _measure(verdicts: "Verdicts", precision: float) -> dict[str, Any]:
         "thresholds": list(map(verdicts.measure, _THRESHOLDS)),
         "chosen": verdicts.reach_precision(precision),
     }
-
-
-def _write_policy(path: Path, settings: dict[str, Any], figures: dict[str, Any]) -> None:
-    """The settings that were measured, with the thresholds that were chosen."""
-    from ...policy.files import with_absolute_paths
-    from ...tables.escaping import to_json
-    from ...tables.writing import replacing
-
-    settings = dict(with_absolute_paths(settings))
-    chosen = {label: f["chosen"]["threshold"] for label, f in figures.items() if f["chosen"]}
-    if not chosen:
-        raise ValueError(f"No threshold reaches that precision, so {path} was not written.")
-    thresholds = {**settings.pop("thresholds", {}), **chosen}
-    # JSON's strings and lists are also TOML's.
-    lines = [f"{key} = {to_json(value)}" for key, value in settings.items()]
-    lines += ["[thresholds]", *(f"{to_json(label)} = {t}" for label, t in thresholds.items())]
-    with replacing(path) as draft:
-        draft.write_text("\n".join([*lines, ""]), encoding="utf-8")
 
 
 def _show(label: str, figures: dict[str, Any], precision: float) -> None:
@@ -93,8 +83,10 @@ def evaluate(
     encoding: Encoding = "utf-8",
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
     write_policy: Annotated[
-        Path | None, typer.Option(help="A policy file to write, with the chosen thresholds.")
+        Path | None,
+        typer.Option(help="A policy file to write or update, with the chosen thresholds."),
     ] = None,
+    overwrite: Overwrite = False,
     allow: Allow = None,
     block: Block = None,
     policy: PolicyFile = None,
@@ -105,17 +97,19 @@ def evaluate(
     with ending_cleanly():
         from ...labels import POST_ONLY, TOXIC
         from ...moderator import Moderator
+        from ...tables.drafts import check_target
         from ...tables.escaping import to_json
         from ...tables.label_names import LabelNames
         from ...tables.labelled import read_labelled_rows
         from ...tables.sources import open_sources
-        from ...tables.writing import check_target
         from ...training.evaluation.verdicts import Judged, Verdicts
+        from .policy_file import has_policy, write_thresholds
 
         if write_policy:
-            check_target(
-                write_policy, [file, *(allow or ()), *(block or ()), *filter(None, [policy])]
-            )
+            check_target(write_policy, [file, *(allow or ()), *(block or ())])
+        if write_policy and not overwrite and has_policy(write_policy) and not policy:
+            print_notice(f"Measuring with the settings of {write_policy}, which will be kept.")
+            policy = write_policy
         names = LabelNames(toxic_labels, other_labels, option="--toxic-labels")
         settings = make_settings(policy, pipeline, None, allow, block, effort)
         # At a threshold of 0, each post has every span that a higher one could count.
@@ -144,6 +138,7 @@ def evaluate(
             _show(label, own, precision)
             make_console().print()
         if write_policy:
-            _write_policy(write_policy, settings, figures)
+            chosen = {k: own["chosen"]["threshold"] for k, own in figures.items() if own["chosen"]}
+            write_thresholds(write_policy, chosen, settings, overwrite=overwrite)
     if len(judged) < len(labelled):
         raise typer.Exit(Status.ROWS_FAILED)

@@ -3,6 +3,7 @@
 import re
 import sys
 import time
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -25,9 +26,11 @@ from .options import (
     Threshold,
     make_settings,
 )
-from .terminal import Status, ending_cleanly, make_progress, print_notice
+from .terminal import Overwrite, Status, ending_cleanly, make_progress, print_notice
 
 if TYPE_CHECKING:
+    from ...tables.sources import Coverage
+    from ..scanning.progress import Progress
     from ..scanning.summary import Summary
 
 _RAY_ADDRESS = re.compile(r"auto|local|ray://.+|[^/\\]+:\d+")
@@ -46,6 +49,13 @@ class ScanCommand(TyperCommand):
         return super().parse_args(ctx, completed)
 
 
+def _print_start(saved: "Progress", n_rows: int) -> None:
+    if saved.n_saved:
+        print_notice(f"Continuing after row {saved.n_saved:,} of {n_rows:,}.")
+    elif saved.is_stale:
+        print_notice("The input, pipeline or policy has changed, so the scan starts again.")
+
+
 def _print_summary(summary: "Summary", seconds: float) -> None:
     types = ", ".join(f"{count:,} {label}" for label, count in summary.span_types.most_common())
     print_notice(
@@ -58,6 +68,18 @@ def _print_summary(summary: "Summary", seconds: float) -> None:
         print_notice("  The output's error field has the rest.")
 
 
+def _print_coverage(coverage: "Sequence[Coverage]") -> None:
+    for own in coverage:
+        if unread := own.unread | own.other_columns:
+            print_notice(f"{own.source.file} has text that was not scored:")
+            for path, example in unread.items():
+                print_notice(f"  {path:.200}, such as {example!r}")
+        elif not own.n_rows:
+            print_notice(f"{own.source.file} has no posts.")
+    if any(own.unread or own.other_columns for own in coverage):
+        print_notice("To choose what is scored, name each field with --text-column.")
+
+
 def scan(
     files: Annotated[
         list[Path],
@@ -68,6 +90,7 @@ def scan(
         typer.Option("--output", "-o", help="A .jsonl, .csv, .tsv or .parquet file to write."),
     ] = None,
     report: Annotated[Path | None, typer.Option(help="An HTML page to write, for review.")] = None,
+    overwrite: Overwrite = False,
     report_posts: Annotated[
         int, typer.Option(min=1, help="The most flagged posts on it.")
     ] = 10_000,
@@ -95,17 +118,16 @@ def scan(
     """Add scores, spans and masked text to each row of FILES. By default, print JSON Lines."""
     with ending_cleanly(), ExitStack() as stack:
         from ...moderator import Moderator
-        from ...tables import sources, writing
+        from ...tables import drafts, sources, writing
         from ..review.queues import Review
-        from ..scanning import cluster, records
+        from ..scanning import cluster, progress, records
         from ..scanning.summary import Summary
+        from ..scanning.targets import Targets
 
         if output and output.suffix.lower() not in writing.SUFFIXES:
             raise ValueError(f"--output must end in one of {', '.join(writing.SUFFIXES)}.")
         protected = [*files, *(allow or ()), *(block or ()), *filter(None, [policy])]
-        for target in filter(None, (output, report)):
-            writing.check_target(target, protected)
-            protected.append(target)
+        targets = Targets(output, report, protected, overwrite=overwrite)
         settings = make_settings(policy, pipeline, threshold, allow, block, effort, foreign)
         moderator = Moderator(**settings)
         if language is not None and not moderator.reads(language):
@@ -132,18 +154,30 @@ def scan(
 
         start, summary = time.perf_counter(), Summary()
         review = Review(report_posts, moderator.threshold, named)
-        page = stack.enter_context(writing.replacing(report)) if report else None
         # A bar would be drawn over rows that go to the same terminal.
         show_progress = output or not sys.stdout.isatty()
-        with writing.open_output(output, layout.columns) as write, ExitStack() as running:
-            if ray:
+        with ExitStack() as running:
+
+            def score(rest: Sequence[sources.Source]) -> Iterator[records.Scanned]:
+                if not ray:
+                    return records.scan_locally(rest, moderator, language)
                 connection = running.enter_context(cluster.connected(ray))
-                rows = cluster.scan_on_ray(connection, survey.sources, settings, language)
-            else:
-                rows = records.scan_locally(survey.sources, moderator, language)
+                return cluster.scan_on_ray(connection, rest, settings, language)
+
+            if targets.paths:
+                identity = progress.identify_scan(inputs, settings, language)
+                saved = running.enter_context(
+                    progress.keeping_progress(targets.paths[0], identity, overwrite=overwrite)
+                )
+                _print_start(saved, survey.n_rows)
+                for target in targets.paths:
+                    drafts.remove_drafts(target)
+            page = running.enter_context(drafts.replacing(report)) if report else None
+            write = running.enter_context(writing.open_output(output, layout.columns))
+            rows = saved.resume(inputs, score) if targets.paths else score(inputs)
             if show_progress:
-                progress = running.enter_context(make_progress())
-                rows = iter(progress.track(rows, survey.n_rows, description="Scanning"))
+                bar = running.enter_context(make_progress())
+                rows = iter(bar.track(rows, survey.n_rows, description="Scanning"))
             for scanned in rows:
                 write(layout.record(scanned))
                 summary.add(scanned)
@@ -152,9 +186,13 @@ def scan(
             # Before the output is in place, so that a failure leaves neither file.
             if report and page:
                 title = Path(str(inputs[0].file)).name if len(files) == 1 else f"{len(files)} files"
-                review.write(page, report, summary, title)
+                with drafts.naming(report):
+                    review.write(page, report, summary, title)
+            targets.check()
         _print_summary(summary, time.perf_counter() - start)
-    if summary.failed:
+        _print_coverage(survey.coverage)
+    # To name the columns is to choose to leave the rest.
+    if summary.failed or (not text_column and any(own.unread for own in survey.coverage)):
         raise typer.Exit(Status.ROWS_FAILED)
     if fail_on_toxic and summary.toxic:
         raise typer.Exit(Status.TOXIC)

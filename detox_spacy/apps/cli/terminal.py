@@ -6,10 +6,17 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
+
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", help="Replace a file that this command did not write.")
+]
+# Windows has no SIGHUP.
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 class Status(IntEnum):
@@ -48,34 +55,62 @@ def print_line(line: str) -> None:
     sys.stdout.buffer.write(f"{line}\n".encode())
 
 
+def _stop(number: int, _: Any) -> None:
+    """End as an error does, so that drafts are removed. A second signal must not cut that short."""
+    for each in _STOP_SIGNALS:
+        signal.signal(each, signal.SIG_IGN)
+    sys.exit(128 + number)
+
+
+def _flush() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError as error:
+        # Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise OSError(error.errno, error.strerror, "standard output") from error
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)
+
+
+def _print_ending(message: str, error: BaseException) -> None:
+    print_notice(" ".join([message, *getattr(error, "__notes__", ())]))
+
+
 @contextmanager
 def ending_cleanly() -> Iterator[None]:
     """Turn each way that a command can stop into a status, with no traceback."""
-    # So that a terminated scan also removes its draft.
-    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Under nohup, SIGHUP stays ignored.
+    previous = {number: signal.getsignal(number) for number in _STOP_SIGNALS}
+    for number in (number for number in previous if previous[number] != signal.SIG_IGN):
+        signal.signal(number, _stop)
     try:
         try:
             yield
         finally:
-            sys.stdout.flush()
+            _flush()
     except BrokenPipeError:
-        # Python flushes once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         raise typer.Exit(Status.CLOSED_PIPE) from None
-    except KeyboardInterrupt:
-        print_notice("Interrupted.")
+    except KeyboardInterrupt as error:
+        _print_ending("Interrupted.", error)
         raise typer.Exit(Status.INTERRUPTED) from None
     except (ValueError, OSError, OverflowError, ModuleNotFoundError) as error:
-        print_notice(f"Error: {error}")
+        _print_ending(f"Error: {_describe(error)}", error)
         raise typer.Exit(Status.ERROR) from None
     except typer.Exit:
         raise
     # Python's own status for a crash is 1, which here means "toxic".
     except Exception as error:  # noqa: BLE001
-        print_notice(f"Error: {type(error).__name__}: {error}")
+        _print_ending(f"Error: {type(error).__name__}: {error}", error)
         raise typer.Exit(Status.ERROR) from None
     finally:
-        signal.signal(signal.SIGTERM, previous)
+        for number, handler in previous.items():
+            signal.signal(number, handler)
 
 
 def make_progress() -> Progress:

@@ -1,10 +1,11 @@
-"""A post's id, author, time and link, from the columns that a table has for them."""
+"""A post's id, author, time and link, where its platform or the usual columns have them."""
 
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import lru_cache
 
-from ...tables.rows import Row, find_values
+from ...tables.rows import Row, find_values, fold_name
 
 # The likeliest first.
 _USUAL_COLUMNS = {
@@ -32,12 +33,32 @@ def _as_time(text: str) -> str:
     return text
 
 
+def _show(kind: str, text: str) -> str:
+    return _as_time(text[:_MAX_LENGTH]) if kind == "time" else text[:_MAX_LENGTH]
+
+
+@lru_cache(maxsize=256)
+def _usual_columns(kind: str, names: tuple[str, ...], text_column: str) -> list[str]:
+    """Those that a row with these names may have, also in an inner object that has its text."""
+    inner, dot, _ = text_column.rpartition(".")
+    usual = _USUAL_COLUMNS[kind]
+    known = set(map(fold_name, names))
+    columns = dict.fromkeys([*usual, *(inner + dot + column for column in usual)])
+    return [c for c in columns if known & {fold_name(c), fold_name(c.partition(".")[0])}]
+
+
 def read_detail(row: Row, kind: str, named: Mapping[str, str]) -> str:
     """`named` gives the column for a kind of detail, in place of the usual ones."""
-    for column in [named[kind]] if kind in named else _USUAL_COLUMNS[kind]:
+    if kind in named:
+        columns = [named[kind]]
+    elif row.origin and (found := row.origin.read_detail(row.cells, kind)):
+        return _show(kind, found)
+    else:
+        columns = _usual_columns(kind, tuple(row.cells), next(iter(row.text_columns), ""))
+    for column in columns:
         for value in find_values(row.cells, column):
             if value is not None and not isinstance(value, dict | list) and str(value).strip():
-                return _as_time(str(value)) if kind == "time" else str(value)[:_MAX_LENGTH]
+                return _show(kind, str(value))
     return ""
 
 

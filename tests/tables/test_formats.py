@@ -1,82 +1,28 @@
-"""Exports in the shapes that platforms give them, with model-written posts."""
+"""What the formats have in common, and workbooks."""
 
 import gzip
 import json
+import re
 from datetime import datetime
+from zipfile import ZipFile
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from openpyxl import Workbook
 
-from detox_spacy.tables import excel, files, json_documents
+from detox_spacy.tables import excel, files
 from detox_spacy.tables.files import zstd
 from detox_spacy.tables.rows import TableError
-from detox_spacy.tables.sources import open_sources, survey
+
+from .tables import posts, read, save, unread
 
 
 def comment(text):
     return {"id": "c", "snippet": {"textDisplay": "<b>", "textOriginal": text, "likeCount": 0}}
 
 
-DISCORD = {
-    "guild": {"id": "1", "name": "Ours"},
-    "channel": {"id": "2", "topic": None},
-    "messages": [
-        {
-            "id": "3",
-            "content": "one",
-            "author": {"name": "a"},
-            "embeds": [{"footer": {"text": "x"}}],
-        },
-        {"id": "4", "content": "two", "author": {"name": "b"}, "embeds": []},
-    ],
-    "messageCount": 2,
-}
-SLACK = [
-    {"type": "message", "text": "one", "ts": "1.2", "blocks": [{"elements": [{"text": "one"}]}]},
-    {"type": "message", "text": "two", "attachments": [{"text": "x"}], "root": {"text": "one"}},
-]
-CHAT = {
-    "name": "Ours",
-    "messages": [
-        {"id": 1, "text": "one", "text_entities": [{"type": "plain", "text": "one"}]},
-        {"id": 2, "text": ["t", {"type": "bold", "text": "wo"}]},
-    ],
-}
 THREAD = {"snippet": {"topLevelComment": comment("one")}, "replies": {"comments": [comment("two")]}}
-DOCUMENTS = {
-    "Discord": DISCORD,
-    "Slack": SLACK,
-    "Telegram chat": CHAT,
-    "Telegram account": {"about": "x", "chats": {"list": [CHAT, {"messages": []}]}},
-    "YouTube comments": {"kind": "x", "items": [comment("one"), comment("two")]},
-    "YouTube threads": {"items": [THREAD]},
-    "nested replies": [{"body": "one", "replies": [{"body": "two", "replies": []}]}],
-    "an envelope": {"message": "ok", "data": [{"message": "one"}, {"message": "two"}]},
-    "a wrapper": [{"comment": {"text": "one"}}, {"comment": {"text": "two"}}],
-    "keyed by id": {"7": {"text": "one"}, "8": {"text": "two"}},
-}
-
-
-def read(path, *columns, encoding="utf-8"):
-    with open_sources([path], columns, encoding, None) as (source,):
-        survey([source])
-        return [(source.try_post(row), row) for row in source.rows()]
-
-
-def posts(path, *columns, **options):
-    return [post for post, _ in read(path, *columns, **options)]
-
-
-def save(folder, name, content):
-    (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return folder / name
-
-
-@pytest.mark.parametrize("document", DOCUMENTS.values(), ids=DOCUMENTS)
-def test_records_are_found_wherever_an_export_keeps_them(tmp_path, document):
-    assert posts(save(tmp_path, "a.json", json.dumps(document, indent=1))) == ["one", "two"]
 
 
 def test_a_dotted_path_in_every_nested_format(tmp_path):
@@ -104,7 +50,7 @@ def long_window(data):
 PACKED = {
     "RC_2026-01.zst": long_window(b'{"body": "one"}\n') + long_window(b'{"body": "two"}\n'),
     "a.CSV.gz": gzip.compress(b"id;text\r\n1;one\r\n2;two"),
-    "a.json.gz": gzip.compress(json.dumps(SLACK).encode()),
+    "a.json.gz": gzip.compress(b'[{"text": "one"}, {"text": "two"}]'),
 }
 
 
@@ -164,7 +110,6 @@ def test_no_row_is_lost(tmp_path, name, content, expected):
         ("a.json", "[]".encode("utf-16"), (), "--encoding utf-16"),
         ("a.json", '[{"text": "one"}, {"te', (), "cannot be read as JSON"),
         ("a.json", '[{"a": 1, "b": 2}]', ("text",), "no record has.*'a', 'b'"),
-        ("a.json", '[{"text": "a", "body": "b"}]', (), "which column"),
         pytest.param("a.json", "[" * 100_000, (), "nested more than", id="deep"),
         ("a.xlsx.gz", "", (), "Unpack it first"),
     ],
@@ -187,9 +132,67 @@ def test_columns_of_one_name_are_all_kept(tmp_path):
     assert (post, row.problem) == (None, "it has more than one column 'text'.")
 
 
-@pytest.mark.parametrize("name", ["a.jsonl.gz", "a.json.gz"])
-def test_a_record_past_the_limit_is_refused(tmp_path, monkeypatch, name):
-    for module in (files, json_documents):
-        monkeypatch.setattr(module, "MAX_RECORD_LENGTH", 100_000)
-    with pytest.raises(TableError, match="limit of 100,000"):
-        read(save(tmp_path, name, gzip.compress(b'{"text": "%s"}' % (b"a" * 300_000))))
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("a.jsonl.gz", '{"text": "one"}\n{"text": "%s"}\n{"text": "two"}'),
+        ("a.csv.gz", "text\r\none\r\n%s\r\ntwo"),
+        ("a.txt.gz", "one\n%s\ntwo"),
+    ],
+)
+def test_a_line_past_the_limit_spoils_only_its_row(tmp_path, monkeypatch, name, lines):
+    monkeypatch.setattr(files, "MAX_RECORD_LENGTH", 10_000)
+    rows = read(save(tmp_path, name, gzip.compress((lines % ("a" * 35_000)).encode())))
+    assert [post for post, _ in rows] == ["one", None, "two"]
+    assert rows[1][1].problem == "it passes the limit of 10,000 characters."
+    assert rows[2][1].place.endswith("line 4" if "csv" in name else "line 3")
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.json", "a.jsonl", "a.txt"])
+def test_an_empty_file_has_no_rows(tmp_path, name):
+    assert read(save(tmp_path, name, "\ufeff\r\n")) == []
+
+
+def save_workbook(path, sheets):
+    workbook = Workbook()
+    for title, rows in sheets.items():
+        sheet = workbook.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    workbook.save(path)
+    return path
+
+
+def test_each_sheet_has_its_own_column_and_one_without_is_named(tmp_path):
+    sheets = {
+        "May": [["id", "text"], [1, "one"]],
+        "June": [["Comment", "id"], ["two", 2]],
+        "More": [[3, "what a fool"], [4, "agreed"]],
+        "Totals": [["month", "count"], ["May", 1]],
+    }
+    path = save_workbook(tmp_path / "a.xlsx", sheets)
+    assert (posts(path), unread(path)) == (["one", "two"], {"the sheet More": "what a fool"})
+    assert read(save_workbook(path, {})) == []
+
+
+@pytest.mark.parametrize(
+    ("formula", "saved", "post"),
+    [
+        ("what a fool", "><f>%s</f><v/>", "=what a fool"),
+        ("-what a fool", ' t="e"><f>%s</f><v>#NAME?</v>', "=-what a fool"),
+        ("fool", "><f>%s</f><v>0</v>", "=fool"),
+        ("SUM(B1:B2)", "><f>%s</f><v>0</v>", "0"),
+        ("TRIM(B1)", ' t="str"><f>%s</f><v>what a fool</v>', "what a fool"),
+        ("TRIM(B1)", ' t="str"><f>%s</f><v></v>', ""),
+    ],
+)
+def test_a_formula_gives_its_result_or_else_its_text(tmp_path, formula, saved, post):
+    rows = [["text", "id"], ["one", 1], [], ["=X", 2], ["=two", 3]]
+    with (
+        ZipFile(save_workbook(tmp_path / "draft.xlsx", {"Posts": rows})) as draft,
+        ZipFile(tmp_path / "a.xlsx", "w") as workbook,
+    ):
+        for part in draft.namelist():
+            content = re.sub("><f>X</f><v ?/?>(</v>)?", saved % formula, draft.read(part).decode())
+            workbook.writestr(part, content)
+    assert posts(tmp_path / "a.xlsx") == ["one", post, "=two"]
