@@ -183,7 +183,11 @@ PLATFORMS = (
     # Mastodon's note_serializer.rb for an archive's outbox, and status_serializer.rb for its API.
     Platform(
         "Mastodon",
-        records=("attributedTo type=Note|Question|Article", "content spoiler_text"),
+        records=(
+            "content attributedTo",
+            "content summary type=Note|Question",
+            "content spoiler_text",
+        ),
         wrappers={
             "object type=Create|Update": "object",
             "object type=Announce": "",

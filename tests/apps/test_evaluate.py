@@ -130,7 +130,7 @@ profanity = 0.9
 def test_a_policy_gets_new_thresholds_and_keeps_the_rest(cli, tmp_path, options):
     (tmp_path / "ours.csv").write_text(TYPED["labels"].replace("Threat", "toxic"))
     (tmp_path / "words.txt").write_text("other")
-    (tmp_path / "policy.toml").write_text(POLICY)
+    (tmp_path / "policy.toml").write_text(POLICY, "utf-8-sig", newline="\r")
     done = cli("evaluate", "ours.csv", "--json", "--write-policy", "policy.toml", *options)
     chosen = json.loads(done.stdout)["chosen"]["threshold"]
     written = (tmp_path / "policy.toml").read_text()

@@ -42,7 +42,7 @@ def write_thresholds(
     if not chosen:
         raise ValueError(f"No threshold reaches that precision, so {path} was not written.")
     is_update = not overwrite and has_policy(path)
-    document = tomlkit.parse(path.read_bytes().decode("utf-8-sig") if is_update else "")
+    document = tomlkit.parse(path.read_text("utf-8-sig") if is_update else "")
     own = _with_absolute_folder(read_policy(path) if is_update else {})
     settings = _with_absolute_folder(measured)
     thresholds = {**settings.pop("thresholds", {}), **chosen}
@@ -59,4 +59,4 @@ def write_thresholds(
     for label in {**settings, **own}.get("ignore", ()):
         table.pop(_as_typed(table, label), None)
     with replacing(path) as draft:
-        draft.write_bytes(tomlkit.dumps(document).encode())
+        draft.write_text(tomlkit.dumps(document), "utf-8")
