@@ -1,192 +1,137 @@
-"use strict";
+// Joins the parts: what each control and key does.
 
-const PAGE_SIZE = 50;
-const DETAILS = ["id", "author", "time", "link", "place", "score"];
-const byId = (id) => document.getElementById(id);
-const { key, posts, queues } = JSON.parse(byId("report").textContent);
-const storageKey = `detox-spans review ${key}`;
-const filters = byId("filters").elements;
-const list = byId("posts");
+// Longer than the gap between the two halves of a double click or tap.
+const SETTLING_MS = 400;
 
-// From a post's number to "toxic" or "fine".
-let decisions = {};
-const undoable = [];
-let matching = [];
-let current = 0;
-let shown = PAGE_SIZE;
-let author = "";
-
-for (const post of Object.values(posts)) {
+const report = JSON.parse(byId("report").textContent);
+for (const post of Object.values(report.posts)) {
   post.text = post.parts.map(([text]) => text).join("");
-  post.searched = [post.text, post.author, post.id].join("\n").toLowerCase();
+  post.key = keyOf(post);
 }
+const posts = Object.values(report.posts);
+const decisions = new Decisions(report.key, posts);
+const list = new PostList(decisions);
+const filters = byId("filters").elements;
+let author = "";
+let isSaved = true;
 
-function withStorage(work) {
-  try {
-    work();
-  } catch {
-    byId("unsaved").hidden = false;
-  }
-}
-
-function load() {
-  withStorage(() => (decisions = JSON.parse(localStorage.getItem(storageKey)) ?? {}));
-}
-
-function store(number, decision) {
-  if (decision) decisions[number] = decision;
-  else delete decisions[number];
-  withStorage(() => localStorage.setItem(storageKey, JSON.stringify(decisions)));
-}
-
-function element(tag, text, properties = {}) {
-  return Object.assign(document.createElement(tag), { textContent: text }, properties);
-}
-
-function drawDetails(post) {
-  const reasons = post.reasons.join(", ").replaceAll("_", " ") || "not flagged";
-  const texts = [reasons, post.author, post.time, post.id && `id ${post.id}`, post.place];
-  const details = texts.filter(Boolean).map((text) => element("bdi", text));
-  // Any other scheme could run a script.
-  if (/^https?:\/\//i.test(post.link)) {
-    const properties = { href: post.link, title: post.link, target: "_blank", rel: "noreferrer" };
-    details.push(element("a", "open", properties));
-  } else if (post.link) {
-    details.push(element("bdi", post.link));
-  }
-  return details;
-}
-
-function drawPost(number) {
-  const post = posts[number];
-  const item = byId("post").content.firstElementChild.cloneNode(true);
-  item.querySelector(".score").textContent = post.score;
-  for (const [text, type] of post.parts) {
-    const part = type ? element("mark", text) : text;
-    if (type) part.dataset.type = type;
-    item.querySelector(".text").append(part);
-  }
-  item.querySelector(".details").append(...drawDetails(post));
-  for (const button of item.querySelectorAll("button")) {
-    button.ariaPressed = button.value === decisions[number];
-  }
-  return item;
-}
-
-function makeFilter() {
-  const { show, reason, low, high, search } = filters;
-  const [lowest, highest] = [Number(low.value || 0), Number(high.value || 1)];
-  const [wanted, shows, words] = [reason.value, show.value, search.value.trim().toLowerCase()];
-  return (number) => {
-    const post = posts[number];
-    return (
-      (shows === "all" || number in decisions === (shows === "decided")) &&
-      (!wanted || post.reasons.includes(wanted)) &&
-      (!author || post.author === author) &&
-      lowest <= post.score &&
-      post.score <= highest &&
-      post.searched.includes(words)
-    );
-  };
+function say(message) {
+  Object.assign(byId("message"), { textContent: message, hidden: !message });
 }
 
 function draw() {
-  const queue = queues[filters.queue.value];
-  matching = queue.filter(makeFilter());
-  current = Math.max(0, Math.min(current, matching.length - 1));
-  // Only a page's worth is drawn, so that filtering stays quick however many posts there are.
-  shown = Math.max(shown, current + 1);
-  list.replaceChildren(...matching.slice(0, shown).map(drawPost));
-  list.children[current]?.setAttribute("aria-current", "true");
+  const [decided, name, query] = [decisions.list(), filters.queue.value, filters.search.value.trim()];
+  const queue = name === "decided" ? decided : report.queues[name].map((number) => report.posts[number]);
+  const found = query ? [...posts, ...decisions.offPage()].filter(makeSearch(query)) : queue;
+  filters.show.disabled = Boolean(query) || name === "decided";
+  list.draw(found.filter(makeFilter(filters, author, decisions)));
 
-  const counts = [matching.length, queue.filter((number) => !(number in decisions)).length];
-  const [found, left] = counts.map((count) => count.toLocaleString("en"));
-  const decided = Object.keys(decisions).length;
-  byId("status").textContent = `${found} shown, ${left} left in this queue, ${decided} decided in all`;
-  byId("empty").hidden = matching.length > 0;
-  byId("more").hidden = matching.length <= shown;
-  byId("undo").disabled = !undoable.length;
-  byId("save").disabled = !decided;
+  const counts = [list.posts, found, queue.filter((post) => !decisions.labelOf(post)), decided];
+  const [nShown, nFound, nLeft, nDecided] = counts.map((counted) => formatCount(counted.length));
+  const scope = query ? ` of ${nFound} found in all queues` : `, ${nLeft} left in this queue`;
+  byId("status").textContent = `${nShown} shown${scope}, ${nDecided} decided in all`;
+  byId("reach").hidden = !query;
+  byId("problem").textContent = decisions.store.problem;
+  byId("unkept").hidden = !decisions.store.problem;
+  byId("undo").disabled = !decisions.history.steps.length;
+  byId("save").disabled = byId("forget").disabled = !decided.length;
 }
 
-function moveTo(position) {
-  current = position;
+function drawChange(message = "") {
+  isSaved = false;
+  say(message);
   draw();
-  list.children[current]?.focus();
-}
-
-function decide(position, decision) {
-  if (position >= matching.length) return;
-  const number = matching[position];
-  undoable.push([number, decisions[number]]);
-  store(number, decision);
-  moveTo(makeFilter()(number) ? position + 1 : position);
-}
-
-function undo() {
-  if (!undoable.length) return;
-  const [number, earlier] = undoable.pop();
-  store(number, earlier);
-  draw();
-  moveTo(matching.includes(number) ? matching.indexOf(number) : current);
-}
-
-function quote(value) {
-  // A spreadsheet would run a cell that starts like this.
-  const text = String(value).replace(/^(?=[\t\r]|\s*[=+\-@＝＋－＠])/, "'");
-  return `"${text.replaceAll('"', '""')}"`;
-}
-
-function save() {
-  const rows = Object.entries(decisions).map(([number, decision]) => {
-    const post = posts[number];
-    return [post.text, decision, ...DETAILS.map((name) => post[name])];
-  });
-  if (!rows.length) return;
-  const lines = [["text", "label", ...DETAILS], ...rows].map((row) => `${row.map(quote)}\r\n`);
-  // Without a byte order mark, Excel reads the file in the system's old code page.
-  const href = URL.createObjectURL(new Blob(["\ufeff", ...lines], { type: "text/csv" }));
-  element("a", "", { href, download: "decisions.csv" }).click();
 }
 
 function filterAgain() {
-  [current, shown] = [0, PAGE_SIZE];
+  list.rewind();
   draw();
 }
 
+function decide(label) {
+  const { current, position } = list;
+  decisions.decide(current, label);
+  drawChange();
+  const hasStayed = list.posts[position]?.key === current.key;
+  list.moveTo(hasStayed && label ? position + 1 : position);
+}
+
+// A key decides only what can be read. Otherwise it brings the post into view.
+const decideByKey = (label) => () => (list.isOnScreen() ? decide(label) : list.moveTo(list.position));
+
+function undo() {
+  const keys = decisions.undo();
+  if (!keys.length) return;
+  drawChange();
+  const position = list.posts.findIndex((post) => post.key === keys[0]);
+  if (keys.length > 1) say(`Undid ${formatCount(keys.length)} decisions.`);
+  else if (position < 0) say("Undid a decision about a post that is not in this list.");
+  else list.moveTo(position);
+}
+
+function save() {
+  const decided = decisions.list();
+  if (!decided.length) return;
+  element("a", "", { href: URL.createObjectURL(writeCsv(decided)), download: "decisions.csv" }).click();
+  isSaved = true;
+}
+
+async function load({ target }) {
+  const [file] = target.files;
+  try {
+    const records = readCsv(await file.arrayBuffer(), report.labels);
+    const overruled = decisions.load(records);
+    const changed = overruled ? ` ${formatCount(overruled)} replaced a different one; Undo restores them.` : "";
+    drawChange(`Loaded ${formatCount(records.length)} decisions from ${file.name}.${changed}`);
+  } catch (error) {
+    say(`Nothing was loaded from ${file.name}. ${error.message}`);
+  }
+  // So that the same file can be chosen again.
+  target.value = "";
+}
+
+function forget() {
+  if (!confirm("Remove this report's decisions from the browser? This cannot be undone.")) return;
+  decisions.forget();
+  drawChange();
+}
+
 const KEYS = {
-  t: () => decide(current, "toxic"),
-  f: () => decide(current, "fine"),
-  j: () => moveTo(current + 1),
-  k: () => moveTo(current - 1),
+  t: decideByKey("toxic"),
+  f: decideByKey("fine"),
+  c: decideByKey(undefined),
+  j: () => list.moveTo(list.position + 1),
+  k: () => list.moveTo(list.position - 1),
+  o: () => list.toggleWhole(),
   u: undo,
   s: save,
   "/": () => filters.search.focus(),
 };
 
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const isTyping = event.target.matches("input, select");
-  const isLeaving = isTyping && ["Enter", "Escape"].includes(event.key) && event.target.matches("input");
-  const action = isLeaving ? () => moveTo(current) : !isTyping && KEYS[event.key.toLowerCase()];
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  const isLeaving = event.target.matches("#filters input") && ["Enter", "Escape"].includes(event.key);
+  // Only the search box takes letters. A menu would jump to the entry that starts with one.
+  const shortcut = event.target !== filters.search && KEYS[event.key.toLowerCase()];
+  const action = isLeaving ? () => list.moveTo(list.position) : shortcut;
   if (!action) return;
   event.preventDefault();
   // A key that is held down must not decide posts that nobody has read.
   if (!event.repeat || "jk".includes(event.key)) action();
 });
 
-const positionOf = (event) => [...list.children].indexOf(event.target.closest("li"));
-
-list.addEventListener("click", (event) => {
-  if (event.target.matches("button")) decide(positionOf(event), event.target.value);
+byId("posts").addEventListener("click", ({ target, detail: nClicks }) => {
+  if (!target.matches("button") || nClicks > 1) return;
+  list.select(list.positionOf(target));
+  if (target.matches(".whole")) return list.toggleWhole();
+  decide(target.value || undefined);
+  // The next post's button is now under the pointer, and a phone does not count taps.
+  byId("posts").classList.add("settling");
+  setTimeout(() => byId("posts").classList.remove("settling"), SETTLING_MS);
 });
-list.addEventListener("focusin", (event) => {
-  list.children[current]?.removeAttribute("aria-current");
-  current = positionOf(event);
-  list.children[current].setAttribute("aria-current", "true");
-});
-byId("authors")?.addEventListener("click", (event) => {
-  const chosen = event.target.closest("button");
+byId("posts").addEventListener("focusin", ({ target }) => list.select(list.positionOf(target)));
+byId("authors")?.addEventListener("click", ({ target }) => {
+  const chosen = target.closest("button");
   if (!chosen) return;
   author = chosen.value === author ? "" : chosen.value;
   for (const button of byId("authors").querySelectorAll("button")) {
@@ -194,20 +139,32 @@ byId("authors")?.addEventListener("click", (event) => {
   }
   filterAgain();
 });
+filters.queue.addEventListener("input", () => (filters.search.value = ""));
 byId("filters").addEventListener("input", filterAgain);
 byId("undo").addEventListener("click", undo);
 byId("save").addEventListener("click", save);
-byId("more").addEventListener("click", () => {
-  shown += PAGE_SIZE;
+byId("load").addEventListener("click", () => byId("file").click());
+byId("file").addEventListener("change", load);
+byId("forget").addEventListener("click", forget);
+byId("more").addEventListener("click", () => list.showMore());
+addEventListener("scroll", () => list.followScroll());
+// Another tab has decided something.
+addEventListener("storage", ({ key }) => {
+  if (key === decisions.history.item) decisions.history.read();
+  else decisions.store.sync();
   draw();
 });
-// The same report may be open in another tab.
-window.addEventListener("storage", () => {
-  load();
-  draw();
+addEventListener("beforeunload", (event) => {
+  if (decisions.store.problem && !isSaved) event.preventDefault();
 });
+// The bar covers the top of the window, and grows with its notices.
+new ResizeObserver(() => {
+  document.documentElement.style.scrollPaddingTop = `${byId("bar").offsetHeight}px`;
+}).observe(byId("bar"));
 
-const reasons = new Set(Object.values(posts).flatMap((post) => post.reasons));
-filters.reason.append(...[...reasons].sort().map((name) => new Option(name.replaceAll("_", " "), name)));
-load();
+const kinds = [...new Set(posts.flatMap(kindsOf))].sort();
+filters.reason.append(...kinds.map((kind) => new Option(formatReason(kind), kind)));
+const nLeftBehind = report.earlier ? decisions.migrate(report.earlier) : 0;
+if (nLeftBehind) say(`Decisions left behind on the page that this one replaced, as their posts are not in this scan: ${formatCount(nLeftBehind)}.`);
+decisions.claim();
 draw();

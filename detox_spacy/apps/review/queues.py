@@ -2,7 +2,6 @@
 
 import hashlib
 import heapq
-import json
 import secrets
 from collections import Counter
 from collections.abc import Mapping
@@ -12,11 +11,14 @@ from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ...results import Result, split_at_spans
+from ...tables.label_names import LabelNames
 from ..scanning.records import Scanned
 from ..scanning.summary import Summary
-from .details import read_detail, read_details
+from .details import read_detail
+from .earlier import EarlierPosts
+from .posts import describe, read_text, shown_score
 
+_PAGE_VERSION = 2
 _BINS = 20
 _SAMPLED_POSTS = 200
 _SHOWN_AUTHORS = 10
@@ -31,30 +33,28 @@ class _Entry(NamedTuple):
     post: dict[str, Any]
 
 
-def _score(result: Result) -> float:
-    """The one in the output file. A pipeline without post scores has its best span's."""
-    best_span = max((span["score"] for span in result["spans"]), default=0.0)
-    return result["scores"].get("toxic", result["scores"].get("offensive", best_span))
-
-
 class Review:
-    """Keeps the worst flagged posts, those nearest the threshold, and a random sample."""
+    """Keeps the worst flagged posts, those nearest the threshold, a sample, and the unjudged."""
 
     def __init__(self, size: int, threshold: float, columns: Mapping[str, str]) -> None:
         self.threshold, self.columns = threshold, columns
         self._sizes = {
-            "flagged": size,
+            **dict.fromkeys(("flagged", "unjudged"), size),
             **dict.fromkeys(("near", "random"), min(size, _SAMPLED_POSTS)),
         }
         self._queues: dict[str, list[_Entry]] = {name: [] for name in self._sizes}
         self._histogram = [0] * _BINS
         self._authors: Counter[str] = Counter()
         self._random, self._order = Random(0), 0
+        self._earlier = EarlierPosts()
 
     def add(self, scanned: Scanned) -> None:
+        self._order -= 1
+        self._earlier.note_scanned(read_text(scanned))
         if isinstance(result := scanned.outcome, str):
+            self._offer(scanned, {"unjudged": 0})
             return
-        score, self._order = _score(result), self._order - 1
+        score = shown_score(result, self.threshold)
         self._histogram[min(int(score * _BINS), _BINS - 1)] += 1
         if not result["masked"].strip():
             return
@@ -62,11 +62,14 @@ class Review:
         if result["toxic"]:
             ranks["flagged"] = score
             self._count_author(read_detail(scanned.row, "author", self.columns))
+        self._offer(scanned, ranks)
+
+    def _offer(self, scanned: Scanned, ranks: Mapping[str, float]) -> None:
         post = None
         for name, rank in ranks.items():
             queue = self._queues[name]
             if (has_room := len(queue) < self._sizes[name]) or rank > queue[0].rank:
-                post = post or self._describe(scanned, result)
+                post = post or describe(scanned, self.threshold, self.columns)
                 keep = heapq.heappush if has_room else heapq.heappushpop
                 keep(queue, _Entry(rank, self._order, post))
 
@@ -76,32 +79,26 @@ class Review:
         if len(self._authors) > _COUNTED_AUTHORS:
             self._authors = Counter(dict(self._authors.most_common(_COUNTED_AUTHORS // 2)))
 
-    def _describe(self, scanned: Scanned, result: Result) -> dict[str, Any]:
-        parts = split_at_spans(scanned.source.read_post(scanned.row), result)
-        return {
-            "parts": [[text, span and span["label"]] for text, span in parts if text],
-            "score": _score(result),
-            "reasons": result["reasons"],
-            "place": scanned.row.row_place or scanned.row.place,
-            **read_details(scanned.row, self.columns),
-        }
-
     def write(self, draft: Path, target: Path, summary: Summary, title: str) -> None:
         queues = {name: sorted(queue, reverse=True) for name, queue in self._queues.items()}
         posts = {-entry.order: entry.post for queue in queues.values() for entry in queue}
+        names = LabelNames()
         report = {
+            "version": _PAGE_VERSION,
+            # By this a later scan to the same path finds the decided posts that it does not list.
+            "key": hashlib.sha256(bytes(target.resolve())).hexdigest(),
             "posts": posts,
             "queues": {name: [-entry.order for entry in queue] for name, queue in queues.items()},
+            "labels": dict.fromkeys(names.toxic, "toxic") | dict.fromkeys(names.other, "fine"),
+            "earlier": self._earlier.carry_from(target),
         }
-        # Decisions belong to these posts at this path, so the same scan again finds them.
-        identity = json.dumps([str(target.resolve()), report]).encode()
         environment = Environment(
             loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined
         )
         page = environment.get_template("page.html").stream(
             title=title,
             summary=summary,
-            report={"key": hashlib.sha256(identity).hexdigest(), **report},
+            report=report,
             threshold=self.threshold,
             histogram=self._histogram,
             authors=self._authors.most_common(_SHOWN_AUTHORS),
