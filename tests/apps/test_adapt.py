@@ -90,6 +90,19 @@ def test_what_cannot_work_is_refused(cli, tmp_path, settings, output, cause):
     assert (done.exit_code, cause in done.stderr) == (2, True)
 
 
+def test_it_replaces_only_its_own_pipeline_and_keeps_other_files(cli, tmp_path):
+    spacy.blank("xx").to_disk(ours := tmp_path / "ours")
+    (ours / "policy.toml").write_text("block = ['scam']")
+    write_decisions(ours / "decisions.jsonl", size=100)
+    command = ["adapt", "ours/decisions.jsonl", "--output", "ours"]
+    assert "ours was not written by adapt" in cli(*command).stderr
+    assert "is the pipeline to adapt" in cli(*command, "--pipeline", "ours", "--overwrite").stderr
+    assert "is a file" in cli(*command, "--output", "ours/policy.toml", "--overwrite").stderr
+    assert [cli(*command, "--overwrite").exit_code, cli(*command).exit_code] == [0, 0]
+    assert (ours / "policy.toml").read_text() == "block = ['scam']"
+    assert "detox_adapter" in spacy.load(ours).pipe_names
+
+
 def test_flagged_posts_alone_are_too_few(cli, tmp_path):
     rows = [{"text": f"idiot {i}", "label": i % 2} for i in range(100)]
     srsly.write_jsonl(tmp_path / "decisions.jsonl", rows)

@@ -37,6 +37,20 @@ def _show(adaptation: "Adaptation", gold: list[bool]) -> None:
         console.print("Words to block, in toxic posts it missed:", ", ".join(adaptation.block))
 
 
+def _check_output(output: Path, pipeline: str, overwrite: bool) -> None:
+    from ...training import saving
+
+    saving.check_replaceable(output, overwrite=True)
+    if output.resolve() == Path(pipeline).resolve():
+        raise ValueError(f"{output} is the pipeline to adapt. Keep it, and name another folder.")
+    is_ours = "detox_adapter" in saving.pipeline_entries(output)
+    if saving.holds_files(output) and not (is_ours or overwrite):
+        raise ValueError(
+            f"{output} was not written by adapt. Name another folder, or give --overwrite, which "
+            "replaces any pipeline there and keeps the other files."
+        )
+
+
 def adapt(
     files: Annotated[list[Path], typer.Argument(help="Tables of posts labelled toxic or not.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The pipeline folder to write.")],
@@ -48,6 +62,9 @@ def adapt(
     encoding: Encoding = "utf-8",
     pipeline: Pipeline = None,
     effort: Effort = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Write into a folder that adapt did not write.")
+    ] = False,
 ) -> None:
     """Learn your community's norms from your decisions, and save a pipeline that follows them."""
     with ending_cleanly():
@@ -60,10 +77,9 @@ def adapt(
         from ...tables.sources import open_sources
         from ...text.duplicates import duplicate_key
         from ...training.adapting import adaptation
-        from ...training.saving import check_replaceable
 
         pipeline = pipeline or "detox_spans"
-        check_replaceable(output, keeping=[*files, Path(pipeline)])
+        _check_output(output, pipeline, overwrite)
         names = LabelNames(toxic_labels, other_labels, option="--toxic-labels")
         with open_sources(files, text_column or (), encoding, format) as sources:
             rows = [row for s in sources for row in read_labelled_rows(s, label_column, names)]
