@@ -12,6 +12,9 @@ Posts = list[LabelledPost]
 
 LONGEST = 600
 REDDIT = "Reddit"
+# Admiration, amusement, approval, caring, excitement, gratitude, joy, love, optimism, pride and
+# relief.
+KIND_EMOTIONS = {0, 1, 4, 5, 13, 15, 17, 18, 20, 21, 23}
 
 
 def read_tweets(assets: Path) -> Posts:
@@ -61,6 +64,13 @@ def read_attacks(assets: Path) -> list[str]:
     hate = read_table(assets / "dynahate" / "dev_500.csv", ["text", "label"])
     labelled = [(row, "cv") for row in gab] + [(row, "label") for row in hate]
     return [row.text("text") for row, label in labelled if row.cells.get(label) == "1"]
+
+
+def read_friendly(assets: Path) -> list[str]:
+    """GoEmotions' dev and test comments that show kind feelings only."""
+    paths = (assets / "goemotions" / f"{split}.tsv" for split in ("dev", "test"))
+    rows = (line.split("\t") for path in paths for line in path.read_text("utf-8").splitlines())
+    return [text for text, labels, _ in rows if set(map(int, labels.split(","))) <= KIND_EMOTIONS]
 
 
 def split_by_label(posts: Posts) -> tuple[Posts, Posts]:

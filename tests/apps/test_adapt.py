@@ -1,22 +1,33 @@
 import json
 import pickle
+import re
 from random import Random
 
 import numpy as np
 import pytest
 import spacy
 import srsly
+from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 
 from detox_spacy import Moderator
-from detox_spacy.spans.adapter import Features
-from detox_spacy.training.adapting import head
+from detox_spacy.scores import ScoredRanges
+from detox_spacy.spans.norms import Features
+from detox_spacy.training.adapting import head, learning
+from detox_spacy.training.adapting.vocabulary import Vocabulary
 
 from ..samples import marked
 from ..tiny_moderation import CALM
 
 # A community that swears, and hates to be called a "photo".
-NORMS = {"shit": "fine", "photo": "toxic", "idiot": "toxic", "kill": "fine", "day": "fine"}
+NORMS = {"shit": "fine", "photo": "toxic", "idiot": "toxic", "vermin": "fine", "day": "fine"}
+
+
+@pytest.fixture(autouse=True)
+def _photo_is_rare(monkeypatch):
+    """In a lexicon as short as the tiny pipeline's, every word ranks as a common one."""
+    rank = Vocabulary._rank
+    monkeypatch.setattr(Vocabulary, "_rank", lambda v, w: 20_000 if w == "photo" else rank(v, w))
 
 
 def write_decisions(path, size=250, label=NORMS.get):
@@ -29,11 +40,14 @@ def write_decisions(path, size=250, label=NORMS.get):
     srsly.write_jsonl(path, rows)
 
 
-def test_it_learns_a_communitys_norms_but_not_to_pass_threats(cli, tmp_path, tiny):
+def test_it_learns_a_communitys_norms_and_says_which_corrections_it_follows(cli, tmp_path, tiny):
     write_decisions(tmp_path / "decisions.jsonl")
     done = cli("adapt", "decisions.jsonl", "--output", "ours")
     assert done.exit_code == 0, done.stderr
-    assert "you found fine: kill, shit\n" in done.stdout
+    assert "you found fine: shit\n" in done.stdout
+    assert "It follows 100 of your 150 corrections" in done.stdout
+    assert "an attack on an identity.\nAllow the phrase in a policy.\n" in done.stdout
+    assert len(re.findall(r"decisions\.jsonl, line \d+: .*vermin", done.stdout)) == 50
     assert "it missed: photo\n" in done.stdout
 
     ours = spacy.load(tmp_path / "ours")
@@ -48,8 +62,8 @@ def test_it_learns_a_communitys_norms_but_not_to_pass_threats(cli, tmp_path, tin
     assert not any(b"private7" in content for content in stored)
     again = cli("adapt", "decisions.jsonl", "--pipeline", "ours", "-o", "again")
     assert "already adapted" in again.stderr
-    with pytest.raises(ValueError, match="format 2"):
-        ours.get_pipe("detox_adapter").from_bytes(b'{"version": 2}')
+    with pytest.raises(ValueError, match="format 3"):
+        ours.get_pipe("detox_adapter").from_bytes(b'{"version": 3}')
 
 
 @pytest.mark.parametrize("effort", ["fast", "balanced"])
@@ -66,10 +80,10 @@ def test_the_screen_hides_no_post_from_the_adapter(cli, tmp_path, cascade_path, 
 
 
 def test_it_saves_nothing_that_did_worse(cli, tmp_path, monkeypatch):
-    def learn_backwards(features, gold, fit=head.fit_head):
-        return fit(features, ~gold)
+    def learn_backwards(seen, gold, vocabulary):
+        return learning.learn_norms(seen, ~gold, vocabulary)
 
-    monkeypatch.setattr("detox_spacy.training.adapting.adaptation.fit_head", learn_backwards)
+    monkeypatch.setattr("detox_spacy.training.adapting.adaptation.learn_norms", learn_backwards)
     write_decisions(tmp_path / "decisions.jsonl")
     done = cli("adapt", "decisions.jsonl", "--output", "ours")
     assert (done.exit_code, "did worse" in done.stderr) == (2, True)
@@ -103,6 +117,37 @@ def test_it_replaces_only_its_own_pipeline_and_keeps_other_files(cli, tmp_path):
     assert "detox_adapter" in spacy.load(ours).pipe_names
 
 
+def test_rows_that_were_not_judged_teach_nothing(cli, tmp_path):
+    write_decisions(path := tmp_path / "decisions.jsonl", size=100)
+    assert cli("adapt", "decisions.jsonl", "-o", "plain").exit_code == 0
+    foreign = [{"text": f"дурак {i}", "label": "toxic", "unjudged": "in ru"} for i in range(50)]
+    srsly.write_jsonl(path, [*srsly.read_jsonl(path), *foreign])
+    done = cli("adapt", "decisions.jsonl", "-o", "mixed")
+    assert (done.exit_code, "could not judge: 50" in done.stderr) == (0, True)
+    plain, mixed = (tmp_path / name / "detox_adapter/weights.json" for name in ("plain", "mixed"))
+    assert plain.read_bytes() == mixed.read_bytes()
+
+
+def test_an_adapter_in_format_1_scores_as_it_did():
+    nlp = spacy.blank("xx")
+    stored = {"version": 1, "weights": [0.0] * 8, "bias": -1.0, "words": {"you": 4.0}}
+    adapter = nlp.add_pipe("detox_adapter").from_bytes(json.dumps(stored).encode())
+
+    def score(text, **cats):
+        doc, ranges = nlp.make_doc(text), np.array([[0, len(text)]])
+        record = ScoredRanges(ranges=ranges, scores={"toxic": np.array([0.1])}, cats=cats)
+        record.to_doc(doc, "detox_tagger")
+        return ScoredRanges.from_doc(adapter(doc), "detox_adapter").cats["toxic"]
+
+    for _ in range(2):
+        assert score("you", toxic=0.2) == pytest.approx(expit(logit(0.2) + 3))
+        assert score("die", toxic=0.6, insult=0.6, threat=0.5) == pytest.approx(
+            expit(logit(0.6) - 1)
+        )
+        assert score("die", toxic=0.6, insult=0.5, threat=0.6) == 0.6
+        adapter.from_bytes(adapter.to_bytes())
+
+
 def test_flagged_posts_alone_are_too_few(cli, tmp_path):
     rows = [{"text": f"idiot {i}", "label": i % 2} for i in range(100)]
     srsly.write_jsonl(tmp_path / "decisions.jsonl", rows)
@@ -116,7 +161,8 @@ def test_the_fit_is_scikit_learns(monkeypatch):
     signal, has_word = random.normal(size=300), random.random(300) < 0.3
     gold = random.normal(size=300) < signal + 2 * has_word
     pairs = zip(signal, has_word, strict=True)
-    posts = head.Posts([Features(np.array([0, s]), ["w"] * int(w), 0) for s, w in pairs], gold)
+    features = [Features(0.5, np.array([0, s]), ["w"] * int(w)) for s, w in pairs]
+    posts = head.Posts(features, gold, is_basic=lambda word: False)
     ours = posts.to_head(posts.fit(np.ones(300, bool), 2.0))
     theirs = LogisticRegression(C=0.5, tol=1e-8).fit(np.column_stack([signal, has_word]), gold)
     expected = [*theirs.coef_[0], *theirs.intercept_]
@@ -125,7 +171,10 @@ def test_the_fit_is_scikit_learns(monkeypatch):
 
 def test_held_out_scores_find_nothing_in_random_labels():
     random = np.random.default_rng(0)
-    words = [list(map(str, random.choice(300, 10, replace=False))) for _ in range(200)]
+    words = [[f"w{i}" for i in random.choice(300, 10, replace=False)] for _ in range(200)]
     gold = random.random(200) < 0.5
-    _, scores = head.fit_head([Features(np.zeros(1), own, 0) for own in words], gold)
+    seen = [learning.Seen(Features(0.5, np.zeros(1), own), set()) for own in words]
+    scores = learning.score_held_out(
+        learning.learn_norms, seen, gold, Vocabulary(spacy.blank("xx"))
+    )
     assert ((scores >= 0.5) == gold).mean() < 0.6

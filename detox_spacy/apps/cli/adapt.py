@@ -19,7 +19,12 @@ from .options import (
 from .terminal import Status, ending_cleanly, make_console, make_progress, print_notice
 
 if TYPE_CHECKING:
+    from ...tables.labelled import LabelledRow
+    from ...tables.sources import Source
     from ...training.adapting.adaptation import Adaptation
+    from ...training.adapting.corrections import Corrections
+
+_SHOWN_CHARACTERS = 70
 
 
 def _show(adaptation: "Adaptation", gold: list[bool]) -> None:
@@ -29,12 +34,37 @@ def _show(adaptation: "Adaptation", gold: list[bool]) -> None:
     console.print(f"{len(gold):,} distinct posts, {sum(gold):,} labelled toxic", end="\n\n")
     console.print(table, "", sep="\n", soft_wrap=False)
     console.print("After is cross-validated: no post is scored by a model that learnt from it.")
+    if adaptation.is_play_only and not adaptation.worse:
+        console.print("It learnt only which threats are play, as the rest made it no better.")
     if adaptation.allow:
         console.print(
             "Words to allow, marked in posts you found fine:", ", ".join(adaptation.allow)
         )
     if adaptation.block:
         console.print("Words to block, in toxic posts it missed:", ", ".join(adaptation.block))
+
+
+def _show_corrections(corrections: "Corrections", rows: list["LabelledRow"]) -> None:
+    from ...tables.escaping import escape_controls
+
+    console = make_console()
+    console.print(
+        f"\nIt follows {corrections.followed:,} of your {corrections.total:,} corrections, the "
+        "decisions that went against the pipeline."
+    )
+    for (cause, remedy), indices in corrections.unfollowed.items():
+        console.print(f"\n{cause}\n{remedy}")
+        for row in (rows[index] for index in indices):
+            text = " ".join(str(row.text).split())
+            shown = text[:_SHOWN_CHARACTERS] + "…" * (len(text) > _SHOWN_CHARACTERS)
+            console.print(escape_controls(f"  {row.place}: {shown}"))
+
+
+def _find_unjudged(source: "Source") -> set[str]:
+    """The places of the rows that the review page listed as not judged."""
+    from ...tables.rows import find_values
+
+    return {row.place for row in source.rows() if any(find_values(row.cells, "unjudged"))}
 
 
 def _check_output(output: Path, pipeline: str, overwrite: bool) -> None:
@@ -77,31 +107,37 @@ def adapt(
         from ...tables.sources import open_sources
         from ...text.duplicates import duplicate_key
         from ...training.adapting import adaptation
+        from ...training.adapting.vocabulary import Vocabulary
 
         pipeline = pipeline or "detox_spans"
         _check_output(output, pipeline, overwrite)
         names = LabelNames(toxic_labels, other_labels, option="--toxic-labels")
         with open_sources(files, text_column or (), encoding, format) as sources:
             rows = [row for s in sources for row in read_labelled_rows(s, label_column, names)]
+            unjudged = {place for source in sources for place in _find_unjudged(source)}
+        if unjudged:
+            print_notice(f"Left out the rows that the scan could not judge: {len(unjudged):,}.")
         nlp, posts, n_failed = adaptation.load_at_effort(pipeline, effort), {}, 0
-        for row in rows:
+        for row in (row for row in rows if row.place not in unjudged):
             if problem := find_problem(row.text, nlp.max_length):
                 print_notice(f"Left out {row.place}: {problem}")
                 n_failed += 1
             elif row.text:
                 # A copy on both sides of a fold would flatter the figures. The last label stands.
-                posts[duplicate_key(row.text)] = row.text, bool(row.gold[TOXIC])
-        adaptation.check_labels(gold := [label for _, label in posts.values()])
+                posts[duplicate_key(row.text)] = row
+        rows = list(posts.values())
+        adaptation.check_labels(gold := [bool(row.gold[TOXIC]) for row in rows])
         with make_progress() as progress:
-            texts = progress.track([text for text, _ in posts.values()], description="Scoring")
+            texts = progress.track([str(row.text) for row in rows], description="Scoring")
             seen = adaptation.read_posts(nlp, texts)
-        _show(adapted := adaptation.adapt(seen, np.array(gold)), gold)
+        _show(adapted := adaptation.adapt(seen, np.array(gold), Vocabulary(nlp)), gold)
         if adapted.worse:
             raise ValueError(
                 f"Adapting did worse in {' and '.join(adapted.worse)}, so nothing was saved. "
                 "Decide more posts, or choose a threshold with detox-spans evaluate."
             )
-        adaptation.save_adapted(pipeline, adapted.head, output, effort)
+        _show_corrections(adapted.corrections, rows)
+        adaptation.save_adapted(pipeline, adapted.norms, output, effort)
         print_notice(f"Saved {output}. Use it with --pipeline {output}")
     if n_failed:
         raise typer.Exit(Status.ROWS_FAILED)
