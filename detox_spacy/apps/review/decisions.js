@@ -42,6 +42,14 @@ class Decisions {
     return alike.filter((post) => detailsAgree(post, record));
   }
 
+  // For a record from a file or from format 1, whose details may have been written otherwise. A
+  // spreadsheet rounds long ids and rewrites times, but leaves the place alone.
+  editsToImport(record) {
+    const inPlace = this.withSameText(record).filter((post) => post.place === record.place);
+    const posts = [this.findPosts(record), inPlace, [record]].find((found) => found.length);
+    return posts.map((post) => this.editFor(post, record.label));
+  }
+
   // Takes over what was decided about these posts on other pages, or under other details.
   claim() {
     const edits = this.posts
@@ -60,7 +68,7 @@ class Decisions {
     if (this.store.migrated.has(key)) return 0;
     const labels = readFormat1(key);
     const found = labels.filter(([number]) => number in posts);
-    const edits = found.map(([number, label]) => this.editFor(posts[number], label));
+    const edits = found.flatMap(([number, label]) => this.editsToImport({ ...posts[number], label }));
     if (labels.length) this.store.migrated.add(key);
     this.store.sync(edits.filter(([postKey]) => !this.store.decisions.has(postKey)));
     return labels.length - found.length;
@@ -79,12 +87,7 @@ class Decisions {
 
   // Returns how many of the page's decisions the file overruled.
   load(records) {
-    const edits = records.flatMap((record) => {
-      // A spreadsheet rounds long ids and rewrites times, but leaves the place alone.
-      const inPlace = this.withSameText(record).filter((post) => post.place === record.place);
-      const posts = [this.findPosts(record), inPlace, [record]].find((found) => found.length);
-      return posts.map((post) => this.editFor(post, record.label));
-    });
+    const edits = records.flatMap((record) => this.editsToImport(record));
     const overruled = edits.filter(([key, { label }]) => (this.labelOf({ key }) ?? label) !== label);
     if (edits.length) this.change(edits);
     return overruled.length;
