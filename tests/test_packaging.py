@@ -105,8 +105,9 @@ def test_the_wheels_are_apart_and_work_without_the_train_extra(tmp_path, tiny_pa
     # A bare name would be looked up on a package index.
     assert "Requires-Dist: detox" not in next(site.glob("detox_spans_es-*/METADATA")).read_text()
     assert (site / "detox_spacy" / "py.typed").exists()
-    pages = [path for path in site.rglob("*") if path.suffix in (".html", ".css", ".js")]
-    assert len(pages) == 5
+    data = {".html", ".css", ".js", ".txt"}
+    in_source = {p.relative_to(source) for p in source.glob("detox_spacy/**/*") if p.suffix in data}
+    assert in_source and not [path for path in in_source if not (site / path).exists()]
     link_requirements("detox-spans", site)
     # -S hides this environment, which has the extras.
     command = [sys.executable, "-I", "-S", "-c", BASE_INSTALL, site]

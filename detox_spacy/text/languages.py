@@ -139,7 +139,7 @@ class Languages:
             return self._detect(other_script, min(_ODDS.values())) if is_prose else None
         # The detector goes by bytes, so a few words in another script would outweigh the rest.
         words = [word for word in words if _LATIN.search(word) and not _PLAYFUL.search(word)]
-        n_unknown = min(len(set(words).intersection(unknown)), max(_ODDS))
+        n_unknown = min(sum(len(w) > 1 for w in set(words).intersection(unknown)), max(_ODDS))
         is_doubtful = len(words) <= 2 or not self._little_words.isdisjoint(words)
         if n_unknown <= is_doubtful:
             return None

@@ -12,7 +12,7 @@ import time
 import pandas as pd
 import pytest
 
-from detox_spacy.apps.scanning.routing import Router
+from detox_spacy.apps.scanning import records
 
 WRITE = ("-o", "out.csv", "--report", "review.html")
 
@@ -113,15 +113,15 @@ def test_a_read_only_folder_is_named(cli, tmp_path):
 @pytest.fixture
 def scored(monkeypatch):
     """The posts that have been scored. Ctrl-C comes once, at the batch that has "Stop here"."""
-    posts, stops, analyze = [], [KeyboardInterrupt], Router.analyze
+    posts, stops, analyze = [], [KeyboardInterrupt], records.analyze_cells
 
-    def watch(self, batch):
+    def watch(moderator, batch, language):
         if "Stop here" in batch and stops:
             raise stops.pop()
         posts.extend(batch)
-        return analyze(self, batch)
+        return analyze(moderator, batch, language)
 
-    monkeypatch.setattr(Router, "analyze", watch)
+    monkeypatch.setattr(records, "analyze_cells", watch)
     return posts
 
 

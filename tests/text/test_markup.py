@@ -92,7 +92,8 @@ def test_what_a_tag_could_show_is_read(markup, text, read):
 
 @pytest.fixture(scope="module", params=[(m, s) for m in MARKUPS for s in ((), PARTS)])
 def moderator(request, tiny_path):
-    return Moderator(tiny_path, markup=request.param[0], skip=request.param[1], block=["😀"])
+    markup, skip = request.param
+    return Moderator(tiny_path, markup=markup, skip=skip, block=["😀"], foreign="pass")
 
 
 @given(text=any_markup)

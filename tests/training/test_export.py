@@ -67,9 +67,9 @@ def test_neither_the_current_folder_nor_a_file_beside_a_pipeline_is_lost(tmp_pat
         with replacing_pipeline(output := tmp_path / "ours") as draft:
             spacy.blank("en").to_disk(draft)
     (output / "notes.txt").touch()
-    with pytest.raises(ValueError, match=r"such as notes\.txt"), replacing_pipeline(output):
-        pass
-    (output / "notes.txt").unlink()
+    with replacing_pipeline(output) as draft:
+        spacy.blank("en").to_disk(draft)
+    assert (output / "notes.txt").exists()
     monkeypatch.chdir(output)
     with pytest.raises(ValueError, match="current folder"), replacing_pipeline(Path()):
         pass

@@ -7,7 +7,7 @@ from typing import Any
 import tomlkit
 
 from ...labels import fold_type
-from ...policy.files import read_policy
+from ...policy.files import read_policy, with_absolute_paths
 from ...tables.drafts import replacing
 from .terminal import print_notice
 
@@ -25,12 +25,6 @@ def has_policy(path: Path) -> bool:
     return True
 
 
-def _with_absolute_folder(settings: Mapping[str, Any]) -> dict[str, Any]:
-    if isinstance(name := settings.get("pipeline"), str) and Path(name).exists():
-        return {**settings, "pipeline": str(Path(name).resolve())}
-    return dict(settings)
-
-
 def _as_typed(table: Mapping[str, Any], name: str) -> str:
     return next((key for key in table if fold_type(key) == fold_type(name)), name)
 
@@ -43,8 +37,8 @@ def write_thresholds(
         raise ValueError(f"No threshold reaches that precision, so {path} was not written.")
     is_update = not overwrite and has_policy(path)
     document = tomlkit.parse(path.read_text("utf-8-sig") if is_update else "")
-    own = _with_absolute_folder(read_policy(path) if is_update else {})
-    settings = _with_absolute_folder(measured)
+    own = with_absolute_paths(read_policy(path) if is_update else {})
+    settings = with_absolute_paths(dict(measured))
     thresholds = {**settings.pop("thresholds", {}), **chosen}
     for key, value in settings.items():
         if key not in own:

@@ -48,11 +48,11 @@ def _describe_source(source: Source) -> list[Any]:
 
 
 def identify_scan(
-    sources: Sequence[Source], settings: Sequence[Mapping[str, Any]], language: str | None
+    sources: Sequence[Source], settings: Mapping[str, Any], language: str | None
 ) -> str:
     """A digest of all that the results depend on: the input, the policy and the pipelines."""
-    given = [arguments.get("pipeline", "detox_spans") for arguments in settings]
-    pipelines = [str(name) for own in given for name in (own if isinstance(own, list) else [own])]
+    given = settings.get("pipeline", "detox_spans")
+    pipelines = [given] if isinstance(given, str) else given
     installed = list(map(_describe_files, [*pipelines, *_PACKAGES]))
     parts = [list(map(_describe_source, sources)), settings, language, installed]
     return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()
@@ -103,11 +103,11 @@ class Progress:
         for source in sources:
             start = 0
             for row in islice(source.rows(), n_left):
-                outcome, *others = json.loads(self._file.readline())
+                (outcome,) = json.loads(self._file.readline())
                 if not isinstance(outcome, str):
                     outcome = _restore_text(outcome, source.read_post(row))
                 start += 1
-                yield Scanned(source, row, outcome, *others)
+                yield Scanned(source, row, outcome)
             n_left -= start
             if not n_left:
                 rest.append(source._replace(start=start))
@@ -117,10 +117,9 @@ class Progress:
                 yield scanned
 
     def _save(self, scanned: Scanned) -> None:
-        answer: list[Any] = list(scanned[2:])
-        if not isinstance(scanned.outcome, str):
-            answer[0] = _strip_text(scanned.outcome)
-        self._file.write(f"{json.dumps(answer)}\n".encode())
+        kept = scanned.outcome if isinstance(scanned.outcome, str) else _strip_text(scanned.outcome)
+        # The brackets show that a line is whole.
+        self._file.write(f"{json.dumps([kept])}\n".encode())
         self.n_saved += 1
 
 

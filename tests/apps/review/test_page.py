@@ -126,7 +126,7 @@ def write_result(path, text, **result):
     (path.parent / "posts.txt").write_text(text)
     with open_sources([path.parent / "posts.txt"], (), "utf-8", None) as (source,):
         outcome = {"toxic": True, "masked": text, **result}
-        scanned = Scanned(source, next(source.rows()), outcome, "en")
+        scanned = Scanned(source, next(source.rows()), outcome)
         review, summary = Review(10, 0.8, {}), Summary()
         review.add(scanned)
         summary.add(scanned)
