@@ -82,6 +82,7 @@ def test_a_post_in_another_language_is_not_called_clean(moderator, post, languag
         "I ordered the coq au vin",
         "sudo apt-get install libssl-dev",
         "ʜᴇʟʟᴏ ᴛʜᴇʀᴇ ᴍᴀᴛᴇ",
+        "Á:À",
     ],
 )
 def test_odd_english_is_judged(moderator, post):
