@@ -107,7 +107,8 @@ def test_the_wheels_are_apart_and_work_without_the_train_extra(tmp_path, tiny_pa
     assert (site / "detox_spacy" / "py.typed").exists()
     data = {".html", ".css", ".js", ".txt"}
     in_source = {p.relative_to(source) for p in source.glob("detox_spacy/**/*") if p.suffix in data}
-    assert in_source and not [path for path in in_source if not (site / path).exists()]
+    assert in_source
+    assert not [path for path in in_source if not (site / path).exists()]
     link_requirements("detox-spans", site)
     # -S hides this environment, which has the extras.
     command = [sys.executable, "-I", "-S", "-c", BASE_INSTALL, site]
