@@ -21,7 +21,7 @@ from thinc.api import Optimizer, get_current_ops, to_numpy
 from thinc.compat import has_torch, torch
 
 from ..formats import check_version
-from ..tables.writing import replacing
+from ..tables.drafts import replacing
 from .fingerprints import fingerprint
 
 FORMAT_VERSION = 1

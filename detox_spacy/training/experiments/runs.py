@@ -8,7 +8,7 @@ from typing import Any
 from spacy.cli.train import train
 
 from ...formats import check_version
-from ...tables.writing import replacing
+from ...tables.drafts import replacing
 
 FORMAT_VERSION = 1
 BEST, LAST = "model-best", "model-last"

@@ -17,7 +17,7 @@ from ...arrays import as_ranges
 from ...formats import check_version
 from ...labels import TOXIC
 from ...scores import ScoredRanges
-from ...tables.writing import replacing
+from ...tables.drafts import replacing
 
 FORMAT_VERSION = 1
 _LEVELS = 256
