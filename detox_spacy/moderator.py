@@ -109,6 +109,7 @@ class Moderator:
         self.languages = list(self._pipelines)
         self.language = self.languages[0]
         self.labels = list(dict.fromkeys(label for _, one in pipelines for label in one.labels))
+        self.metas = {code: one.nlp.meta for code, one in pipelines}
         self.max_length = min(one.nlp.max_length for _, one in pipelines)
         # Each pipeline has word lists of its own, which match by its language's spelling.
         self._policies = {

@@ -69,6 +69,8 @@ class Verdict(NamedTuple):
     spans: list[ToxicSpan]
     marks: Ranges
     languages: tuple[str, ...] = ()
+    # Where several pipelines read the post, each one's own scores, in the order of `languages`.
+    each_cats: tuple[dict[str, float], ...] = ()
 
     def to_result(self) -> Result:
         return Result(

@@ -17,7 +17,7 @@ from detox_spacy.corpora.pool import Pool
 from detox_spacy.tables.label_names import LabelNames
 from detox_spacy.training.devices import CPU, use_gpu
 
-from . import shipping
+from . import perspective, shipping
 from .corpora import community
 from .corpora.sources import read_sources
 from .corpora.written import read_comments
@@ -116,6 +116,25 @@ def evaluate(pipeline: str, corpora: Path, output: Output) -> None:
     """Write PIPELINE's figures and a report for each held-out corpus in CORPORA."""
     for path in sorted(corpora.glob("*.spacy")):
         evaluation.evaluate(pipeline, path, output / path.stem, output / f"{path.stem}.json")
+
+
+@app.command()
+def fit_perspective(pipeline: Path, assets: Annotated[Path, typer.Option(exists=True)]) -> None:
+    """Fit the map from PIPELINE's scores to Perspective's, and add it to its meta.json."""
+    perspective.write_scale(pipeline, assets)
+    msg.good(f"{pipeline / 'meta.json'} now holds a scale for Perspective's route")
+
+
+@app.command()
+def evaluate_perspective(
+    pipeline: Path, assets: Annotated[Path, typer.Option(exists=True)], output: Output
+) -> None:
+    """Print how PIPELINE's flags at 0.8 agree with Perspective's, and save that as JSON."""
+    agreement = perspective.measure_agreement(pipeline, assets)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    srsly.write_json(output, agreement)
+    rows = [(attribute, *figures.values()) for attribute, figures in agreement.items()]
+    msg.table(rows, header=("", *agreement["TOXICITY"]), divider=True)
 
 
 @app.command()

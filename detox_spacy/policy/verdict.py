@@ -60,7 +60,8 @@ def find_worst(text: str, verdicts: Sequence[Verdict]) -> Verdict:
             span = {**worse, "start": start, "end": end, "text": text[start:end]}
         spans.append(span)
     reasons = list(dict.fromkeys(reason for verdict in verdicts for reason in verdict.reasons))
-    return Verdict(text, cats, reasons, spans, np.concatenate([v.marks for v in verdicts]))
+    marks = np.concatenate([verdict.marks for verdict in verdicts])
+    return Verdict(text, cats, reasons, spans, marks, each_cats=tuple(v.cats for v in verdicts))
 
 
 @dataclass(frozen=True, kw_only=True)

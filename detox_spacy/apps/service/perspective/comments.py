@@ -1,35 +1,18 @@
 """Which attributes of a comment are scored, and the answer that holds them."""
 
-import re
 from collections import Counter
 from collections.abc import Collection
 from itertools import accumulate
 from typing import Any
 
-from ....labels import IDENTITY_ATTACK, SEVERE_TOXIC, SEXUAL, THREAT, TOXIC
-from ....policy.verdict import overall_score
-from ....results import Result
+from ....labels import TOXIC
+from ....results import Verdict
 from ..errors import ApiError
+from .attributes import label_of
 from .messages import AnalyzeCommentRequest, AttributeParameters
 
-_LABELS = {
-    "TOXICITY": TOXIC,
-    "TOXICITY_FAST": TOXIC,
-    "SEVERE_TOXICITY": SEVERE_TOXIC,
-    "INSULT": "insult",
-    "PROFANITY": "profanity",
-    "OBSCENE": "profanity",
-    "THREAT": THREAT,
-    "IDENTITY_ATTACK": IDENTITY_ATTACK,
-    "SEXUALLY_EXPLICIT": SEXUAL,
-}
-_VARIANT = re.compile(r"(_EXPERIMENTAL)?(@[0-9]{1,4})?\Z")
 # Each name repeats the spans, so many would make a small request's answer huge.
 _MAX_NAMES_OF_A_SCORE = 4
-
-
-def _label_of(attribute: str) -> str:
-    return _LABELS.get(_VARIANT.sub("", attribute[:100], count=1), "")
 
 
 def choose_attributes(
@@ -45,7 +28,7 @@ def choose_attributes(
     chosen = {}
     for name, given in request.requested_attributes.items():
         parameters = given or AttributeParameters()
-        if (label := _label_of(name)) not in (TOXIC, *labels):
+        if (label := label_of(name)) not in (TOXIC, *labels):
             if not (drop_unsupported or request.drop_unsupported_attributes):
                 cause = f". The pipeline gives no {label} score." if label else ""
                 raise ApiError(f"Unknown requested attribute: {name:.100}{cause}")
@@ -66,7 +49,7 @@ def choose_attributes(
             )
         else:
             chosen[name] = parameters.score_threshold
-    if any(n > _MAX_NAMES_OF_A_SCORE for n in Counter(map(_label_of, chosen)).values()):
+    if any(n > _MAX_NAMES_OF_A_SCORE for n in Counter(map(label_of, chosen)).values()):
         raise ApiError(f"Ask for an attribute by at most {_MAX_NAMES_OF_A_SCORE} of its names.")
     return chosen
 
@@ -76,20 +59,20 @@ def _score(value: float) -> dict[str, Any]:
 
 
 def score_attributes(
-    request: AnalyzeCommentRequest, thresholds: dict[str, float], result: Result
+    request: AnalyzeCommentRequest, thresholds: dict[str, float], verdict: Verdict
 ) -> dict[str, Any]:
     units = [0, *accumulate(1 + (ord(char) > 0xFFFF) for char in request.comment.text)]
     scores = {}
     for name, threshold in thresholds.items():
-        label = _label_of(name)
-        summary = result["scores"].get(label, overall_score(result["scores"], result["spans"]))
+        label = label_of(name)
+        summary = verdict.cats[label]
         if summary < threshold:
             continue
         spans = [(0, len(request.comment.text), summary)]
         if request.span_annotations:
             spans = [
                 (span["start"], span["end"], span["score"])
-                for span in result["spans"]
+                for span in verdict.spans
                 if label in (TOXIC, span["label"]) and span["score"] >= threshold
             ]
         scores[name] = {

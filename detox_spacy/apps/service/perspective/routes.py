@@ -19,6 +19,7 @@ from .discovery import ANALYZE_PATH, BATCH_PATH, SUGGEST_PATH, VERSION, discover
 from .fields import Paths, parse_fields, select
 from .messages import AnalyzeCommentRequest, SuggestCommentScoreRequest, read_request
 from .multipart import Call, join_answers, read_calls
+from .scale import Scale, rescale
 
 _ANALYZE_FIELDS = ("attributeScores", "languages", "clientToken", "detectedLanguages")
 _SUGGEST_FIELDS = ("clientToken", "detectedLanguages", "requestedLanguages")
@@ -50,6 +51,7 @@ def _respond(fields: dict[str, Any], wanted: Paths) -> Response:
 class _Methods:
     moderator: Moderator
     scheduler: Scheduler
+    scales: Mapping[str, Scale]
     drop_unsupported: bool
 
     def plan_analysis(self, content: bytes, query: Mapping[str, str]) -> _Plan:
@@ -67,9 +69,8 @@ class _Methods:
                     choose(moderator.labels, languages := [outcome.language])
                 elif outcome:
                     # The pipeline that read the comment may lack a score that another has.
-                    scores = score_attributes(
-                        request, choose(outcome.cats, []), outcome.to_result()
-                    )
+                    chosen = choose(outcome.cats, [])
+                    scores = score_attributes(request, chosen, rescale(outcome, self.scales))
                     languages = named or list(outcome.languages)
             except ApiError as error:
                 return error.response()
@@ -111,7 +112,8 @@ def add_routes(
     drop_unsupported: bool,
     public_url: str | None,
 ) -> None:
-    methods = _Methods(moderator, scheduler, drop_unsupported)
+    scales = {code: Scale.from_meta(meta) for code, meta in moderator.metas.items()}
+    methods = _Methods(moderator, scheduler, scales, drop_unsupported)
 
     @app.post(
         ANALYZE_PATH, responses=ERROR_REPLIES, openapi_extra=describe_body(AnalyzeCommentRequest)
