@@ -11,6 +11,7 @@ from spacy.language import Language
 
 from .arrays import as_ranges, cover_ranges, find_stretches
 from .encoders.onnx import set_effort, set_threads
+from .gathering import Gatherer
 from .labels import EFFORTS, OFFENSIVE, POST_ONLY, TOXIC, UNTYPED
 from .loaded import LoadedPipeline
 from .policy.files import read_policy
@@ -22,10 +23,16 @@ from .text.markup import Reading, read_markup
 
 _BATCH_POSTS = 256
 _BATCH_CHARACTERS = 200_000
+# A longer post gains little from a batch, and would hold up the others in it.
+_GATHERED_CHARACTERS = 1_000
 
 Item = TypeVar("Item")
 # A pipeline's name, its folder, or the pipeline itself.
 Source = str | Path | Language
+# A text, and its language if that is named.
+_Post = tuple[str, str | None]
+# All that `with_policy` can change: the thresholds, and the ignored types.
+Amendment = tuple[frozenset[tuple[str, float]], frozenset[str]]
 
 
 def in_batches(items: Iterable[Item], text_of: Callable[[Item], Any]) -> Iterator[list[Item]]:
@@ -124,6 +131,8 @@ class Moderator:
         labels = [*types, *(label for label in POST_ONLY if label in self.labels)]
         self._policies = {code: p.amended(labels, **settings) for code, p in self._policies.items()}
         self._policy = policy = self._policies[self.language]
+        self.amendment: Amendment = frozenset(policy.thresholds.items()), policy.ignore
+        self._gatherer: Gatherer[_Post] = Gatherer()
         for one in self._pipelines.values():
             if not one.mapper and (settings.get("allow") or settings.get("block") or policy.ignore):
                 raise ValueError(
@@ -154,11 +163,20 @@ class Moderator:
         amended._amend({"ignore": ignore}, thresholds=thresholds)
         return amended
 
+    def amended(self, amendment: Amendment) -> "Moderator":
+        """With the `amendment` of a moderator that `with_policy` made from a copy of this one."""
+        if amendment == self.amendment:
+            return self
+        return self.with_policy(thresholds=dict(amendment[0]), ignore=amendment[1])
+
     def __call__(self, text: str, *, language: str | None = None) -> Result | Unjudged:
         """A missing or over-long post raises ValueError. A named `language` is not detected."""
         if problem := self.find_problem(text):
             raise ValueError(problem[0].upper() + problem[1:])
-        return to_result(self._judge([str(text)], language)[0])
+        post = str(text), language
+        if len(text) > _GATHERED_CHARACTERS:
+            return to_result(self._judge([post])[0])
+        return to_result(self._gatherer.call(self._judge, post))
 
     def pipe(
         self, texts: Iterable[Any], *, language: str | None = None
@@ -186,17 +204,21 @@ class Moderator:
         """For each post, its verdict or why it has none."""
         for batch in in_batches(texts, lambda text: text):
             problems = list(map(self.find_problem, batch))
-            posts = [
-                str(text) for text, problem in zip(batch, problems, strict=True) if not problem
-            ]
-            verdicts = iter(self._judge(posts, language))
+            checked = zip(batch, problems, strict=True)
+            verdicts = iter(
+                self._judge([(str(text), language) for text, bad in checked if not bad])
+            )
             yield from (problem or next(verdicts) for problem in problems)
 
-    def _judge(self, posts: list[str], language: str | None) -> list[Verdict | str]:
+    def _judge(self, named: list[_Post]) -> list[Verdict | str]:
+        posts = [post for post, _ in named]
         markup, skip, foreign = self._policy.markup, self._policy.skip, self._policy.foreign
         readings = [read_markup(post, markup, skip) if markup or skip else None for post in posts]
         texts = [r.view.text if r else post for post, r in zip(posts, readings, strict=True)]
-        routes = [self._languages.route(text, language, detect=foreign != PASS) for text in texts]
+        routes = [
+            self._languages.route(text, language, detect=foreign != PASS)
+            for text, (_, language) in zip(texts, named, strict=True)
+        ]
         streams = {
             code: pipeline.judge(
                 [

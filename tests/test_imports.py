@@ -10,6 +10,7 @@ SHARED = [
     "configs",
     "extras",
     "formats",
+    "gathering",
     "labels",
     "metrics",
     "pipes",
