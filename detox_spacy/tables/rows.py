@@ -44,6 +44,7 @@ class Row:
     # Where its post is: in these columns, or if there are none, where its platform has it.
     text_columns: Sequence[str] = ()
     origin: Origin | None = None
+    _post: str | None = field(default=None, init=False, repr=False, compare=False)
 
     def error(self, cause: str) -> TableError:
         return TableError(f"{self.place}: {cause}")
@@ -66,6 +67,11 @@ class Row:
 
     def read_post(self) -> str:
         """The text columns that are not empty, with a blank line between them."""
+        if self._post is None:
+            self._post = self._find_post()
+        return self._post
+
+    def _find_post(self) -> str:
         if self.problem:
             raise self.error(self.problem)
         if self.origin and not self.text_columns:
@@ -78,7 +84,7 @@ class Row:
         return "\n\n".join(filter(None, parts))
 
     def _join_parts(self, column: str) -> str:
-        if isinstance(cell := self.verbatim(column), str | None):
+        if (cell := self.verbatim(column)) is None or isinstance(cell, str):
             return cell or ""
         # A post with links or styles may be a list of parts.
         parts = cell if isinstance(cell, list) else [None]

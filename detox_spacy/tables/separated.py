@@ -43,7 +43,8 @@ class _Lines:
 
     def end_row(self, *, keep: int | None = None) -> list[str]:
         taken, self.taken = self.taken, []
-        self._returned.extendleft(reversed(taken[keep or len(taken) :]))
+        if keep:
+            self._returned.extendleft(reversed(taken[keep:]))
         return taken[:keep]
 
 
@@ -97,15 +98,16 @@ def read_rows(file: TableFile, request: Request) -> Iterator[Row]:
     number = skipped + len(lines.end_row()) + 1
     # A post's leading space counts in its offsets, unless the header shows it to be padding.
     rows = _read_cells(lines, separator, len(names), padded=header.is_prose)
+    name = str(file)
     for row_number, (cells, taken) in enumerate(rows, start=skipped + 2):
-        place, raw = f"{file}, line {number}", "".join(taken).rstrip("\r\n")
+        place, raw = f"{name}, line {number}", "".join(taken).rstrip("\r\n")
         number += len(taken)
-        if cells is None or any(cell.strip() for cell in cells):
+        if cells is None or any(map(str.strip, cells)):
             problem = find_decoding_problem(raw, file.encoding) or _misfit(cells, names, separator)
-            if any(type(line) is _CutLine for line in taken):
+            if _CutLine in map(type, taken):
                 problem = describe_long_line()
             named = dict(zip(names, cells or (), strict=False))
-            row_place = f"{file}, row {row_number}"
+            row_place = f"{name}, row {row_number}"
             yield Row(
                 place, named, problem, crlf, raw if problem else None, row_place, text_columns
             )
@@ -144,7 +146,7 @@ def _misfit(cells: list[str] | None, names: list[str], separator: str) -> str | 
             f"a quoted cell is not closed properly, or is over {_MAX_CELL_LENGTH:,} characters. "
             "Put the whole cell in double quotes, and double those inside it."
         )
-    if len(cells) < len(names) or any(cell.strip() for cell in cells[len(names) :]):
+    if len(cells) < len(names) or any(map(str.strip, cells[len(names) :])):
         return (
             f"it has {len(cells)} cells where the header has {len(names)}. "
             f"A cell that holds {separator!r} or a line break needs double quotes."

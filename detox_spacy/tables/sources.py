@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -116,7 +117,7 @@ def survey(sources: list[Source], others: Sequence[str] = ()) -> Survey:
 
     Some row of each file must have a post, and some row of any file each named column.
     """
-    fields: dict[str, set[type]] = {}
+    fields: dict[str, set[type]] = defaultdict(set)
     unseen = {*others, *(column for source in sources for column in source.text_columns)}
     for own in (coverage := list(map(Coverage, sources))):
         source = own.source
@@ -127,8 +128,8 @@ def survey(sources: list[Source], others: Sequence[str] = ()) -> Survey:
             own.n_rows += 1
             for name, value in row.cells.items():
                 names[name] = None
-                fields.setdefault(name, set()).add(_type_of(value))
-                if is_guessed_table and type(value) is str and name.strip() not in row.text_columns:
+                fields[name].add(kind := _type_of(value))
+                if is_guessed_table and kind is str and name.strip() not in row.text_columns:
                     own.other_columns.add_prose(name, name, value)
             if unseen:
                 unseen = {column for column in unseen if not find_values(row.cells, column)}
@@ -143,7 +144,7 @@ def survey(sources: list[Source], others: Sequence[str] = ()) -> Survey:
             unseen -= {*source.text_columns}
     if unseen and fields:
         raise TableError(f"No row has '{min(unseen)}', among {list(fields)!r:.1000}.")
-    return Survey(coverage, fields)
+    return Survey(coverage, dict(fields))
 
 
 def _has_post(row: Row) -> bool:

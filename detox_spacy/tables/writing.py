@@ -43,10 +43,13 @@ def unguard(cell: str) -> str:
 
 def _as_text(value: Any) -> str:
     """A cell that a spreadsheet will show, and not run."""
+    if type(value) is float and value >= 0:
+        return repr(value)
     if value is None:
         return ""
     if isinstance(value, (bool, list, dict)):
-        return to_json(value)
+        # Most rows have no spans and no reasons, and the encoder is slow to start.
+        return "false" if value is False else "[]" if value == [] else to_json(value)
     text = str(value)
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
@@ -59,7 +62,7 @@ def _open_separated(path: Path, separator: str, columns: Columns) -> Iterator[Wr
         # Quoting every cell keeps it whole in a spreadsheet that expects another separator.
         writer = csv.writer(file, delimiter=separator, quoting=csv.QUOTE_ALL)
         writer.writerow(map(_as_text, names))
-        yield lambda record: writer.writerow(_as_text(record.get(name)) for name in names)
+        yield lambda record: writer.writerow(map(_as_text, map(record.get, names)))
 
 
 def _json_lines_writer(file: BinaryIO) -> Write:

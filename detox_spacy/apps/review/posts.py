@@ -26,13 +26,15 @@ def _best_span(result: Result, label: str = TOXIC) -> float:
 
 def _post_score(result: Result) -> float:
     """The one in the output file. A pipeline without post scores has its best span's."""
-    return result["scores"].get(TOXIC, result["scores"].get(OFFENSIVE, _best_span(result)))
+    score = result["scores"].get(TOXIC, result["scores"].get(OFFENSIVE))
+    return _best_span(result) if score is None else score
 
 
 def shown_score(result: Result, threshold: float) -> float:
     """The post's own, unless it took a word's to reach the threshold."""
     score = _post_score(result)
-    return word if score < threshold <= (word := _best_span(result)) else score
+    word = _best_span(result) if result["spans"] else 0.0
+    return word if score < threshold <= word else score
 
 
 def _describe_result(text: str, result: Result, threshold: float) -> dict[str, Any]:

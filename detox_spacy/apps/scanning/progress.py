@@ -15,6 +15,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from pydantic_core import to_json
+
 from ...tables.drafts import check_ours, naming
 from ...tables.sources import Source
 from .records import Scanned
@@ -119,7 +121,7 @@ class Progress:
     def _save(self, scanned: Scanned) -> None:
         kept = scanned.outcome if isinstance(scanned.outcome, str) else _strip_text(scanned.outcome)
         # The brackets show that a line is whole.
-        self._file.write(f"{json.dumps([kept])}\n".encode())
+        self._file.write(to_json([kept]) + b"\n")
         self.n_saved += 1
 
 

@@ -19,6 +19,6 @@ class Summary:
             self.failed += 1
             if len(self.first_errors) < _SHOWN_ERRORS:
                 self.first_errors.append(str(scanned.error))
-        else:
-            self.toxic += result["toxic"]
+        elif result["toxic"]:
+            self.toxic += 1
             self.span_types.update(span["label"] for span in result["spans"])
