@@ -10,8 +10,9 @@ from playwright.sync_api import sync_playwright
 
 from detox_spacy import Moderator
 from detox_spacy.apps.review.queues import Review
-from detox_spacy.apps.scanning.records import Scanned, scan_locally
+from detox_spacy.apps.scanning.records import scan_locally
 from detox_spacy.apps.scanning.summary import Summary
+from detox_spacy.apps.workers import run_here
 from detox_spacy.tables.files import TableFile
 from detox_spacy.tables.sources import Source
 
@@ -28,7 +29,7 @@ FILTER = """async (words) => {
 
 def write_page(path: Path) -> None:
     source = Source(TableFile(Path("assets/toxic_spans/tsd_trial.csv")), ["text"])
-    scanned: list[Scanned] = list(scan_locally([source], Moderator(thresholds={"toxic": 0}), "en"))
+    scanned = list(scan_locally([source], run_here(Moderator(thresholds={"toxic": 0})), "en"))
     review, summary = Review(POSTS, 0.5, {}), Summary()
     for post in islice(cycle(scanned), POSTS):
         review.add(post)

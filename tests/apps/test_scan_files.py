@@ -115,11 +115,11 @@ def scored(monkeypatch):
     """The posts that have been scored. Ctrl-C comes once, at the batch that has "Stop here"."""
     posts, stops, analyze = [], [KeyboardInterrupt], records.analyze_cells
 
-    def watch(moderator, batch, language):
-        if "Stop here" in batch and stops:
+    def watch(moderator, cells, language):
+        if "Stop here" in cells and stops:
             raise stops.pop()
-        posts.extend(batch)
-        return analyze(moderator, batch, language)
+        posts.extend(cells)
+        return analyze(moderator, cells, language)
 
     monkeypatch.setattr(records, "analyze_cells", watch)
     return posts

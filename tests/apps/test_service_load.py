@@ -4,14 +4,15 @@ import json
 import socket
 import threading
 from contextlib import ExitStack, closing
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 import spacy
 from spacy.language import Language
 
 from detox_spacy import Moderator
-from detox_spacy.apps.service import guard
-from detox_spacy.apps.service import server as service
+from detox_spacy.apps.service import connections, guard
 
 from .serving import OWN, serving_here, wait_for
 
@@ -113,16 +114,11 @@ def test_a_slow_body_gets_a_408(server, monkeypatch):
     assert (status, answer["error"]["status"]) == (408, "DEADLINE_EXCEEDED")
 
 
-def test_idle_and_half_sent_connections_end_but_a_waiting_one_does_not(server, queue, monkeypatch):
-    monkeypatch.setattr(service, "_IDLE_SECONDS", 0.5)
+def test_a_connection_that_waits_for_its_answer_is_never_overdue(server, queue, monkeypatch):
     waiting = queue("Hold")
-    with ExitStack() as stack:
-        address = ("127.0.0.1", server.port)
-        silent, half = (stack.enter_context(socket.create_connection(address, 20)) for _ in "ab")
-        used = stack.enter_context(closing(server.begin("/healthz")))
-        used.getresponse().read()
-        for connection in (half, used.sock):
-            connection.sendall(b"POST /v1/analyze HTTP/1.1\r\nHost")
-        assert [connection.recv(1) for connection in (silent, half, used.sock)] == [b""] * 3
+    with socket.create_connection(("127.0.0.1", server.port), 20) as silent:
+        monkeypatch.setattr(connections, "time", SimpleNamespace(monotonic=count(1e9, 99).__next__))
+        assert silent.recv(1) == b""
+    monkeypatch.undo()
     released.set()
     assert waiting.getresponse().status == 200

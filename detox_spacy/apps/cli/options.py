@@ -49,6 +49,9 @@ Allow = Annotated[
 Block = Annotated[
     list[Path] | None, typer.Option(help="A file of words or phrases, one a line, always to mark.")
 ]
+WorkerCount = Annotated[
+    int, typer.Option(min=1, help="Processes that judge posts at once, each with its own pipeline.")
+]
 Encoding = Annotated[str, typer.Option(help="The file's encoding, such as cp1252 or utf-16.")]
 TextColumn = Annotated[
     list[str] | None,

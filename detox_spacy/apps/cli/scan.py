@@ -5,12 +5,14 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
+from ..workers import run_here, share_cores, start_workers
 from .options import (
     Allow,
     Block,
@@ -24,6 +26,7 @@ from .options import (
     PolicyFile,
     TextColumn,
     Threshold,
+    WorkerCount,
     make_settings,
 )
 from .terminal import Overwrite, Status, ending_cleanly, make_progress, print_notice
@@ -110,6 +113,7 @@ def scan(
     language: LanguageCode = None,
     foreign: ForeignPosts = None,
     effort: Effort = None,
+    workers: WorkerCount = 1,
     ray: Annotated[
         str | None,
         typer.Option(metavar="[ADDRESS]", help="Scan on Ray: a new local cluster, or this one."),
@@ -126,6 +130,8 @@ def scan(
 
         if output and output.suffix.lower() not in writing.SUFFIXES:
             raise ValueError(f"--output must end in one of {', '.join(writing.SUFFIXES)}.")
+        if ray and workers > 1:
+            raise ValueError("Ray starts workers of its own. Give either --ray or --workers.")
         protected = [*files, *(allow or ()), *(block or ()), *filter(None, [policy])]
         targets = Targets(output, report, protected, overwrite=overwrite)
         settings = make_settings(policy, pipeline, threshold, allow, block, effort, foreign)
@@ -145,6 +151,7 @@ def scan(
         inputs = stack.enter_context(
             sources.open_sources(files, text_column or (), encoding, format)
         )
+        start = time.perf_counter()
         survey = sources.survey(inputs, list(named.values()))
         layout = records.Layout(survey, moderator.labels, flat=writing.is_flat(output))
         if layout.prefix:
@@ -152,17 +159,20 @@ def scan(
                 f"The added fields start with {layout.prefix}, as the input has their names."
             )
 
-        start, summary = time.perf_counter(), Summary()
-        review = Review(report_posts, moderator.threshold, named)
+        summary, review = Summary(), Review(report_posts, moderator.threshold, named)
         # A bar would be drawn over rows that go to the same terminal.
         show_progress = output or not sys.stdout.isatty()
         with ExitStack() as running:
 
             def score(rest: Sequence[sources.Source]) -> Iterator[records.Scanned]:
-                if not ray:
-                    return records.scan_locally(rest, moderator, language)
-                connection = running.enter_context(cluster.connected(ray))
-                return cluster.scan_on_ray(connection, rest, settings, language)
+                if ray:
+                    connection = running.enter_context(cluster.connected(ray))
+                    return cluster.scan_on_ray(connection, rest, settings, language)
+                run = run_here(moderator)
+                if workers > 1:
+                    load = partial(Moderator, **settings, threads=share_cores(workers))
+                    run = running.enter_context(start_workers(load, workers))
+                return records.scan_locally(rest, run, language, workers)
 
             if targets.paths:
                 identity = progress.identify_scan(inputs, settings, language)

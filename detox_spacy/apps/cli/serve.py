@@ -2,12 +2,14 @@
 
 import os
 import re
+from contextlib import ExitStack
 from functools import partial
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ...extras import import_extra
+from ..workers import share_cores, start_workers
 from .options import (
     Allow,
     Block,
@@ -16,9 +18,13 @@ from .options import (
     PipelineNames,
     PolicyFile,
     Threshold,
+    WorkerCount,
     make_settings,
 )
 from .terminal import ending_cleanly, print_notice
+
+if TYPE_CHECKING:
+    from ...moderator import Moderator
 
 _KEY_VARIABLE = "DETOX_SPANS_API_KEY"
 _ORIGIN = r"https?://[\w.:\[\]-]+"
@@ -36,6 +42,16 @@ def _read_key() -> str | None:
     if key is not None and not key.strip():
         raise ValueError(f"{_KEY_VARIABLE} is set but empty. Give it a key, or unset it.")
     return key
+
+
+def _load(settings: dict[str, Any], threads: int) -> "Moderator":
+    from ...moderator import Moderator
+    from ...text.languages import load_detector
+
+    # No request should wait for it.
+    if settings.get("foreign") != "pass":
+        load_detector()
+    return Moderator(**settings, threads=threads)
 
 
 def serve(
@@ -60,8 +76,10 @@ def serve(
     grace: Annotated[
         int, typer.Option(min=1, help="The most seconds from SIGTERM to the process's end.")
     ] = 60,
+    workers: WorkerCount = 1,
     threads: Annotated[
-        int, typer.Option(min=0, help="The model's threads.", show_default="one per core")
+        int,
+        typer.Option(min=0, help="Each worker's model threads.", show_default="its share of cores"),
     ] = 0,
     threshold: Threshold = None,
     allow: Allow = None,
@@ -72,12 +90,11 @@ def serve(
     foreign: ForeignPosts = None,
 ) -> None:
     """Serve the pipeline over HTTP. If DETOX_SPANS_API_KEY is set, requests need that key."""
-    with ending_cleanly():
+    with ending_cleanly(), ExitStack() as stack:
         import_part = partial(import_extra, extra="serve", purpose="The service")
         service = import_part("detox_spacy.apps.service.app")
         server = import_part("detox_spacy.apps.service.server")
         from ...moderator import Moderator
-        from ...text.languages import load_detector
 
         key, origins = _read_key(), list(map(_read_origin, cors or []))
         if public_url is not None and not re.fullmatch(rf"{_ORIGIN}(/[^\s?#]*)?", public_url):
@@ -85,10 +102,13 @@ def serve(
                 f"--public-url takes a URL such as https://example.com/detox, not {public_url!r}."
             )
         settings = make_settings(policy, pipeline, threshold, allow, block, effort, foreign)
-        moderator = Moderator(**settings, threads=threads)
-        # No request should wait for it.
-        if settings.get("foreign") != "pass":
-            load_detector()
+        if workers == 1:
+            moderator, run = _load(settings, threads), None
+        else:
+            moderator = Moderator(**settings)
+            load = partial(_load, settings, threads or share_cores(workers))
+            # With one more, neither lane can take them all.
+            run = stack.enter_context(start_workers(load, workers + 1))
         app = service.create_app(
             moderator,
             key=key,
@@ -96,6 +116,8 @@ def serve(
             drop_unsupported=drop_unsupported,
             public_url=public_url,
             origins=origins,
+            run=run,
+            workers=workers,
         )
         access = "a key is required" if key else f"no key is required; {_KEY_VARIABLE} sets one"
         server.run(

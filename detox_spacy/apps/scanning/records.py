@@ -1,12 +1,16 @@
 """A scan's output rows: the input's fields, then what the scan adds."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, NamedTuple
 
-from ...moderator import Moderator, in_batches
+from ...moderator import in_batches
 from ...tables.rows import Row, TableError, fold_name
 from ...tables.sources import Source, Survey
 from ...tables.writing import Columns
+from ..workers import Run
 from .batches import Outcome, analyze_cells
 
 _SPAN = {"start": int, "end": int, "text": str, "label": str, "score": float, "severity": float}
@@ -35,13 +39,27 @@ def read_batches(source: Source) -> Iterator[list[tuple[Row, str | None]]]:
 
 
 def scan_locally(
-    sources: Sequence[Source], moderator: Moderator, language: str | None = None
+    sources: Sequence[Source], run: Run, language: str | None = None, workers: int = 1
 ) -> Iterator[Scanned]:
-    for source in sources:
-        for batch in read_batches(source):
-            answers = analyze_cells(moderator, [post for _, post in batch], language)
-            for (row, _), answer in zip(batch, answers, strict=True):
-                yield Scanned(source, row, answer)
+    """In order. Each of several workers has a batch at hand while earlier rows are written."""
+    pool, begun = ThreadPoolExecutor(workers), deque[Iterator[Scanned]]()
+
+    def finish(source: Source, batch: list[Any], answer: Any) -> Iterator[Scanned]:
+        for (row, _), outcome in zip(batch, answer(), strict=True):
+            yield Scanned(source, row, outcome)
+
+    try:
+        for source in sources:
+            for batch in read_batches(source):
+                task = partial(analyze_cells, cells=[post for _, post in batch], language=language)
+                answer = pool.submit(run, task).result if workers > 1 else partial(run, task)
+                begun.append(finish(source, batch, answer))
+                if len(begun) > 2 * (workers - 1):
+                    yield from begun.popleft()
+        for rows in begun:
+            yield from rows
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 class Layout:
@@ -64,10 +82,14 @@ class Layout:
         shapes["reasons"], self._names["reasons"] = [str], f"{self.prefix}reasons"
         while self._names["reasons"] in taken:
             self._names["reasons"] = f"detox_{self._names['reasons']}"
+        self._by_column = {label: f"{self.prefix}score_{label}" for label in labels if flat}
         self.columns = Columns(survey, {self._names[name]: shapes[name] for name in shapes})
 
     def record(self, scanned: Scanned) -> dict[str, Any]:
         result: Any = {} if isinstance(scanned.outcome, str) else scanned.outcome
-        scores = {f"score_{label}": score for label, score in result.get("scores", {}).items()}
-        values = {**result, **scores, "error": scanned.error, "raw": scanned.row.raw}
-        return scanned.row.cells | {name: values.get(field) for field, name in self._names.items()}
+        names, scores = self._names, result.get("scores", {})
+        record = scanned.row.cells | {name: result.get(field) for field, name in names.items()}
+        for label, name in self._by_column.items():
+            record[name] = scores.get(label)
+        record[names["error"]], record[names["raw"]] = scanned.error, scanned.row.raw
+        return record

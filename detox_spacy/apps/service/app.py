@@ -10,10 +10,13 @@ from importlib.resources import files
 from fastapi import FastAPI, Request, Response
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import HTMLResponse
+from fastapi.routing import APIRoute
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ...moderator import Moderator
+from ..workers import Run, run_here
 from . import analysis, moderations
 from .bodies import MAX_TEXTS
 from .errors import ERROR_REPLIES, ApiError
@@ -67,6 +70,19 @@ def _add_error_replies(app: FastAPI) -> None:
         return response
 
 
+def _call_posts_directly(app: FastAPI) -> ASGIApp:
+    """Each takes a request and gives a response. FastAPI's way there costs as much as a post."""
+    routes = (route for route in app.routes if isinstance(route, APIRoute))
+    endpoints = {route.path: route.endpoint for route in routes if route.methods == {"POST"}}
+
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        endpoint = endpoints.get(scope["path"]) if scope["method"] == "POST" else None
+        respond = await endpoint(Request(scope, receive)) if endpoint else app
+        await respond(scope, receive, send)
+
+    return answer
+
+
 def create_app(
     moderator: Moderator,
     *,
@@ -75,7 +91,10 @@ def create_app(
     drop_unsupported: bool = False,
     public_url: str | None = None,
     origins: Sequence[str] = (),
-) -> FastAPI:
+    run: Run | None = None,
+    workers: int = 1,
+) -> ASGIApp:
+    """`run` reaches copies of the moderator, of which each lane uses `workers` at once."""
     limits = (
         f"A body may have {MAX_BODY_BYTES:,} bytes, a batch {MAX_TEXTS} texts, and a text "
         f"{moderator.max_length:,} characters. If the server has a key, send it as "
@@ -91,7 +110,9 @@ def create_app(
         redoc_url=None,
     )
     lock, metrics = Lock(key), Metrics()
-    scheduler = Scheduler(max_requests=max_requests, metrics=metrics)
+    scheduler = Scheduler(
+        run or run_here(moderator), workers=workers, max_requests=max_requests, metrics=metrics
+    )
     analysis.add_routes(app, moderator, scheduler)
     perspective.add_routes(
         app,
@@ -105,16 +126,17 @@ def create_app(
     _add_page(app, moderator)
     _add_monitoring(app, metrics, lock)
     _add_error_replies(app)
-    # The last to be added is the first to see a request.
-    app.add_middleware(Guard, lock=lock, max_requests=max_requests, checks_own_keys=BATCH_PATH)
+    guarded = Guard(
+        _call_posts_directly(app), lock=lock, max_requests=max_requests, checks_own_keys=BATCH_PATH
+    )
     routes = {getattr(route, "path", "") for route in app.routes}
-    app.add_middleware(Measuring, metrics=metrics, routes=routes)
-    if origins:
-        app.add_middleware(
-            CORSMiddleware,
-            allow_origins=origins,
-            allow_methods=["GET", "POST"],
-            allow_headers=["*"],
-            expose_headers=["Retry-After", analysis.LANGUAGES_HEADER],
-        )
-    return app
+    measured = Measuring(guarded, metrics=metrics, routes=routes)
+    if not origins:
+        return measured
+    return CORSMiddleware(
+        measured,
+        allow_origins=origins,
+        allow_methods=["GET", "POST"],
+        allow_headers=["*"],
+        expose_headers=["Retry-After", analysis.LANGUAGES_HEADER],
+    )

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection
+from functools import cache
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -33,8 +34,12 @@ class Metrics:
 class Measuring:
     def __init__(self, app: ASGIApp, *, metrics: Metrics, routes: Collection[str]) -> None:
         self.app = app
-        self.metrics = metrics
         self.routes = routes
+        # Finding a series takes longer than counting in it.
+        self._requests, self._seconds = (
+            cache(metrics.requests.labels),
+            cache(metrics.seconds.labels),
+        )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         route = scope["path"] if scope["path"] in self.routes else "other"
@@ -51,5 +56,5 @@ class Measuring:
             status = 500
             raise
         finally:
-            self.metrics.requests.labels(route, status).inc()
-            self.metrics.seconds.labels(route).observe(time.perf_counter() - start)
+            self._requests(route, status).inc()
+            self._seconds(route).observe(time.perf_counter() - start)

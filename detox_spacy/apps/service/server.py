@@ -1,50 +1,40 @@
-"""The socket and the process: how long a connection may idle, and how the service stops."""
+"""The socket and the process: how many connections it holds, and how the service stops."""
 
 import asyncio
+import gc
 import os
 import signal
 import socket
+import sys
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import uvicorn
 from starlette.types import ASGIApp
-from uvicorn.protocols.http.h11_impl import H11Protocol
 
-_IDLE_SECONDS = 10
+from .connections import Connection, Lines
+
+_OPEN_FILES = 12_288
 # For uvicorn to notice the signal, and for the process to end.
 _STOPPING_SECONDS = 1
 
 
-class _Connection(H11Protocol):
-    """uvicorn's own limit starts only after an answer, and the next byte lifts it."""
+def _claim_open_files() -> int:
+    """How many the process may have. The usual limit is only 1,024, and may be raised."""
+    if sys.platform == "win32":
+        # All that select() takes.
+        return 512
+    import resource
 
-    _idle_timer: asyncio.TimerHandle | None = None
-
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
-        self._restart_timer()
-
-    def on_response_complete(self) -> None:
-        self._restart_timer()
-        super().on_response_complete()
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._stop_timer()
-        super().connection_lost(exc)
-
-    def _stop_timer(self) -> None:
-        if self._idle_timer:
-            self._idle_timer.cancel()
-
-    def _restart_timer(self) -> None:
-        self._stop_timer()
-        self._idle_timer = self.loop.call_later(_IDLE_SECONDS, self._end_if_idle)
-
-    def _end_if_idle(self) -> None:
-        if self.cycle and not self.cycle.response_complete and not self.flow.write_paused:
-            self._restart_timer()
-        else:
-            self.transport.abort()
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+    if 0 <= soft < wanted:
+        try:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+        except (ValueError, OSError):
+            return soft
+    return wanted
 
 
 def _end_process(*_: object) -> None:
@@ -54,12 +44,24 @@ def _end_process(*_: object) -> None:
 
 class Server(uvicorn.Server):
     def __init__(self, app: ASGIApp, *, grace: float) -> None:
-        # An access log would hold the keys that come in the query.
+        # The last third is for the requests in flight, and the process's own files.
+        self._lines = Lines(room=_claim_open_files() // 3)
+        protocol: Any = partial(Connection, lines=self._lines)
         config = uvicorn.Config(
-            app, http=_Connection, ws="none", lifespan="off", access_log=False, log_level="warning"
+            app,
+            http=protocol,
+            ws="none",
+            lifespan="off",
+            # It would hold the keys that come in the query.
+            access_log=False,
+            log_level="warning",
         )
         super().__init__(config)
         self.grace = grace
+
+    async def on_tick(self, counter: int) -> bool:
+        self._lines.close_overdue()
+        return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         asyncio.get_running_loop().call_later(self.grace - _STOPPING_SECONDS, _end_process)
@@ -81,5 +83,7 @@ def run(
     with listen(host, port) as listener:
         # uvicorn raises the signal again once it has stopped.
         signal.signal(signal.SIGTERM, _end_process)
+        # No request should wait while the collector looks through all that is loaded.
+        gc.freeze()
         announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
         Server(app, grace=grace).run([listener])
