@@ -76,12 +76,12 @@ def serving(program, *options, **environment):
 
 
 @contextmanager
-def serving_here(moderator, max_requests=128, **options):
+def serving_here(moderator, max_requests=128, port=0, **options):
     """The same server on a thread, which saves the seconds that a process takes to start."""
     # The end of a grace would end this process.
     app = create_app(moderator, max_requests=max_requests, **options)
     server = service.Server(app, grace=3600)
-    with service.listen("127.0.0.1", 0) as listener:
+    with service.listen("127.0.0.1", port) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         try:

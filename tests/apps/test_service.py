@@ -25,6 +25,23 @@ def test_one_text_or_a_batch_gives_the_command_lines_result(server, cli):
     assert (empty["toxic"], toxic) == (False, expected)
 
 
+@pytest.mark.parametrize(
+    ("bad", "error"),
+    [
+        (b"null", "is missing"),
+        (b"7", "must be text, not int"),
+        (b'["idiot"]', "must be text, not list"),
+        (rb'"cut \ud83d"', "lone surrogate"),
+        (b'"caf\xe9"', "undecoded byte"),
+        pytest.param(b'"%s"' % (b"a" * 100_001), "the limit is 100,000", id="long"),
+    ],
+)
+def test_a_bad_post_in_a_batch_gets_an_error_of_its_own(server, bad, error):
+    status, answer = server.send(OWN, b'{"texts": ["Thanks", %s, "You idiot"]}' % bad)
+    assert (status, [r["toxic"] for r in answer["results"]]) == (200, [False, None, True])
+    assert error in answer["results"][1]["error"]
+
+
 def test_concurrent_clients_each_get_their_own_result(server):
     def masked(i):
         results = server.send(OWN, {"texts": [f"Post {i}"] * (i % 3)})[1]["results"]
@@ -55,6 +72,8 @@ def test_openapi_names_the_unit_of_offsets(server):
         rb'{"text": "\ud83d"}',
         rb'{"comment": {"text": "\ud83d"}, "requestedAttributes": {"TOXICITY": {}}}',
         rb'{"\udc00": 1}',
+        rb'{"texts": ["a"], "language": "\udc00"}',
+        rb'{"texts": ["a"], "ignore": ["\udc00"]}',
         b'{"text": 7, "comment": "hi"}',
         pytest.param(b"[" * 100_000, id="deep"),
         pytest.param({"texts": ["a"] * 101}, id="large batch"),

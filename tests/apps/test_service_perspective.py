@@ -1,5 +1,6 @@
 """Google's own client, and requests in the shapes that other clients' sources give."""
 
+import gzip
 import json
 
 import httplib2
@@ -108,7 +109,7 @@ def test_snake_case_thresholds_and_dropped_attributes(server, analyze):
         ({"attributes": ["FLIRTATION"]}, "INVALID_REQUEST", "FLIRTATION"),
         ({"attributes": {"INSULT": {"scoreType": "RAW"}}}, "INVALID_REQUEST", "RAW"),
         ({"attributes": [f"TOXICITY@{i}" for i in range(5)]}, "INVALID_REQUEST", "at most 4"),
-        ({"languages": ["en", "fr"]}, "LANGUAGE_NOT_SUPPORTED_BY_ATTRIBUTE", "languages: fr"),
+        ({"languages": ["de", "fr"]}, "LANGUAGE_NOT_SUPPORTED_BY_ATTRIBUTE", "languages: de, fr"),
     ],
 )
 def test_errors_have_googles_shape(analyze, fields, kind, message):
@@ -175,6 +176,36 @@ def test_corals_request_and_its_feedback(server):
         200,
         {"clientToken": "comment:7", "requestedLanguages": ["en"]},
     )
+
+
+@pytest.mark.parametrize("languages", [["fr", "en"], ["en", "fr"]])
+def test_one_supported_language_is_enough(analyze, languages):
+    assert analyze(languages=languages) == analyze(languages=["en"])
+
+
+PACKED = gzip.compress(json.dumps(make_body()).encode())
+GZIP = {"Content-Encoding": "gzip"}
+
+
+def test_the_java_clients_request_is_gzipped_and_chunked(server, analyze):
+    assert server.send(ANALYZE, iter([PACKED[:20], PACKED[20:]]), **GZIP) == (200, analyze())
+
+
+@pytest.mark.parametrize(("size", "status"), [(1_000_000, 200), (1_000_001, 413), (10**7, 413)])
+def test_the_limit_on_a_body_holds_for_its_unpacked_size(server, size, status):
+    body = gzip.compress(json.dumps(make_body()).encode().ljust(size))
+    assert server.send(ANALYZE, body, **GZIP)[0] == status
+
+
+@pytest.mark.parametrize(
+    "body",
+    [b"", b"{}", PACKED[:-1], PACKED[:-8] + bytes(8), PACKED * 2],
+    ids=["empty", "plain", "cut", "checksum", "two"],
+)
+def test_a_broken_gzip_body_is_refused(server, body):
+    status, answer = server.send(ANALYZE, body, **GZIP)
+    assert status == 400
+    assert "not one whole gzip stream" in answer["error"]["message"]
 
 
 def test_names_need_no_quotes_and_a_text_is_left_alone(server, analyze):

@@ -1,17 +1,20 @@
 """`/v1/analyze`, which gives the moderator's own results."""
 
+import json
+from contextlib import suppress
+
 from fastapi import FastAPI, Request, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation
 from typing_extensions import TypedDict
 
 from ...moderator import Moderator
-from ...results import Result, Unjudged, Verdict, to_result
+from ...results import Foreign, Result, Unjudged, to_result
 from .bodies import MAX_TEXTS, describe_body, parse_body
 from .errors import ERROR_REPLIES, ApiError, json_response
-from .scheduler import Scheduler, submit
+from .scheduler import Outcome, Scheduler, submit
 
 _MAX_LABELS = 100
-LANGUAGES_HEADER = "Read-Languages"
+HEADERS = _LANGUAGES, _THRESHOLDS, _FOREIGN = ("Read-Languages", "Thresholds", "Foreign-Language")
 
 
 class AnalyzeRequest(BaseModel):
@@ -20,7 +23,11 @@ class AnalyzeRequest(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     text: str | None = None
-    texts: list[str] | None = Field(None, max_length=MAX_TEXTS)
+    texts: list[SkipValidation[str]] | None = Field(
+        None,
+        max_length=MAX_TEXTS,
+        description="One that cannot be judged gets an error of its own.",
+    )
     thresholds: dict[str, float] | None = Field(
         None, max_length=_MAX_LABELS, description="Each replaces the server's for that label."
     )
@@ -42,6 +49,25 @@ class Results(TypedDict):
     results: list[Result | Unjudged]
 
 
+def _read_request(content: bytes) -> AnalyzeRequest:
+    try:
+        return parse_body(content, AnalyzeRequest)
+    except ApiError:
+        # Pydantic's parser refuses a whole batch for one post that is not Unicode.
+        with suppress(ValueError, RecursionError):
+            fields = json.loads(content.decode(errors="surrogateescape"))
+            if (request := AnalyzeRequest.model_validate(fields)).texts:
+                return request
+        raise
+
+
+def _describe(outcome: Outcome, moderator: Moderator) -> dict[str, str]:
+    """What the page at / shows beside a result, as headers."""
+    if isinstance(outcome, Foreign):
+        return {_FOREIGN: outcome.language}
+    return {_LANGUAGES: ", ".join(outcome.languages), _THRESHOLDS: json.dumps(moderator.thresholds)}
+
+
 def add_routes(app: FastAPI, moderator: Moderator, scheduler: Scheduler) -> None:
     @app.post(
         "/v1/analyze",
@@ -51,7 +77,7 @@ def add_routes(app: FastAPI, moderator: Moderator, scheduler: Scheduler) -> None
     )
     async def analyze(request: Request) -> Response:
         """Find the toxic spans of one text or several. Offsets count Unicode code points."""
-        body = parse_body(await request.body(), AnalyzeRequest)
+        body = _read_request(await request.body())
         if (body.text is None) == (body.texts is None):
             raise ApiError("Send either text or texts.")
         if body.language and not moderator.reads(body.language):
@@ -59,15 +85,13 @@ def add_routes(app: FastAPI, moderator: Moderator, scheduler: Scheduler) -> None
                 f"language: this server reads {', '.join(moderator.languages)}, "
                 f"and not {body.language:.100}."
             )
-        texts = {f"texts.{i}": text for i, text in enumerate(body.texts or [])}
-        if body.text is not None:
-            texts = {"text": body.text}
         amended = body.amend(moderator)
-        posts = [submit(amended, text, place, body.language) for place, text in texts.items()]
-        outcomes = await scheduler.judge(posts)
-        if body.text is None:
-            return json_response({"results": list(map(to_result, outcomes))})
-        response = json_response(to_result(outcome := outcomes[0]))
-        if isinstance(outcome, Verdict):
-            response.headers[LANGUAGES_HEADER] = ", ".join(outcome.languages)
-        return response
+        if body.text is not None:
+            (outcome,) = await scheduler.judge([submit(amended, body.text, "text", body.language)])
+            response = json_response(to_result(outcome))
+            response.headers.update(_describe(outcome, amended))
+            return response
+        checked = [(text, amended.find_problem(text)) for text in body.texts or []]
+        posts = [submit(amended, text, "texts", body.language) for text, bad in checked if not bad]
+        outcomes = iter(await scheduler.judge(posts))
+        return json_response({"results": [to_result(bad or next(outcomes)) for _, bad in checked]})

@@ -1,7 +1,5 @@
 """Puts the routes together, behind the guard."""
 
-import html
-import json
 import secrets
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -28,9 +26,8 @@ from .perspective.discovery import BATCH_PATH
 from .scheduler import Scheduler
 
 
-def _add_page(app: FastAPI, moderator: Moderator) -> None:
+def _add_page(app: FastAPI) -> None:
     page = files(__package__).joinpath("index.html").read_text(encoding="utf-8")
-    page = page.replace("THRESHOLDS", html.escape(json.dumps(moderator.thresholds)))
 
     @app.get("/", include_in_schema=False)
     async def index() -> Response:
@@ -123,7 +120,7 @@ def create_app(
         public_url=public_url,
     )
     moderations.add_routes(app, moderator, scheduler)
-    _add_page(app, moderator)
+    _add_page(app)
     _add_monitoring(app, metrics, lock)
     _add_error_replies(app)
     guarded = Guard(
@@ -138,5 +135,5 @@ def create_app(
         allow_origins=origins,
         allow_methods=["GET", "POST"],
         allow_headers=["*"],
-        expose_headers=["Retry-After", analysis.LANGUAGES_HEADER],
+        expose_headers=["Retry-After", *analysis.HEADERS],
     )

@@ -1,6 +1,7 @@
 """Checks a POST's key, its turn and its size before any of it is parsed."""
 
 import asyncio
+import zlib
 from collections import Counter
 from contextlib import suppress
 
@@ -13,6 +14,17 @@ from .keys import Lock, keys_of
 MAX_BODY_BYTES = 1_000_000
 # A client that sends slowly must not keep its turn for ever.
 _UPLOAD_SECONDS = 10
+
+
+def _unpack(body: bytes) -> bytes:
+    """Google's Java client gzips its bodies. Nothing past the limit is unpacked."""
+    unpacker = zlib.decompressobj(wbits=zlib.MAX_WBITS | 16)
+    with suppress(zlib.error):
+        if len(body := unpacker.decompress(body, MAX_BODY_BYTES + 1)) > MAX_BODY_BYTES:
+            raise ApiError(f"The body unpacks to over {MAX_BODY_BYTES:,} bytes.", code=413)
+        if unpacker.eof and not unpacker.unused_data:
+            return body
+    raise ApiError("Content-Encoding says gzip, but the body is not one whole gzip stream.")
 
 
 async def _read_limited(request: Request) -> bytes:
@@ -28,7 +40,8 @@ async def _read_limited(request: Request) -> bytes:
                     raise too_large
     except TimeoutError:
         raise ApiError(f"The body took over {_UPLOAD_SECONDS} s to arrive.", code=408) from None
-    return bytes(body)
+    is_packed = request.headers.get("content-encoding", "").lower() in ("gzip", "x-gzip")
+    return _unpack(bytes(body)) if is_packed else bytes(body)
 
 
 async def _expire_on_disconnect(receive: Receive, deadline: asyncio.Timeout) -> None:

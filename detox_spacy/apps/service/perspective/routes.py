@@ -57,13 +57,14 @@ class _Methods:
     def plan_analysis(self, content: bytes, query: Mapping[str, str]) -> _Plan:
         request = read_request(content, AnalyzeCommentRequest)
         wanted = parse_fields(query.get("fields", ""), _ANALYZE_FIELDS)
-        named, moderator = request.languages, self.moderator
+        moderator = self.moderator
+        named = list(filter(moderator.reads, request.languages))
         post = submit(moderator, request.comment.text, "comment.text", next(iter(named), None))
         choose = partial(choose_attributes, request, drop_unsupported=self.drop_unsupported)
-        thresholds = choose(moderator.labels, [code for code in named if not moderator.reads(code)])
+        thresholds = choose(moderator.labels, [] if named else request.languages)
 
         def answer(outcome: Outcome | None) -> Response:
-            scores, languages = {}, named
+            scores, languages = {}, named or request.languages
             try:
                 if isinstance(outcome, Foreign):
                     choose(moderator.labels, languages := [outcome.language])
