@@ -16,7 +16,7 @@ from statistics import mean, median
 import numpy as np
 from communities import REDDIT, Posts, read_surge, sample, sample_communities
 from comparison_report import COMMUNITIES, SURGE, Accuracy, Result, draw_plot, format_tables
-from systems import SYSTEMS, load, timed
+from systems import SYSTEMS, WARM_UP, load, timed
 from traffic import as_traffic
 
 from detox_spacy.encoders.sessions import usable_cores
@@ -25,7 +25,6 @@ from detox_spacy.metrics import auc
 
 # A short timing is noisy, so it is repeated until either of these is reached.
 MOST_ROUNDS, ENOUGH_SECONDS = 5, 3.0
-WARM_UP = ["Thanks, that helped.", "You are an idiot.", "I am not sure what he meant by it. " * 8]
 
 
 def read_posts(

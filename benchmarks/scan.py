@@ -1,4 +1,4 @@
-"""`detox-spans scan` on Linux: its speed against `nlp.pipe`, and its peak memory by file size.
+"""`detox-spans scan` on Linux: its peak memory by file size.
 
 `reading` is the memory of its readers alone, which is much quicker to measure.
 """
@@ -8,10 +8,8 @@ import csv
 import gzip
 import json
 import re
-import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Iterable
 from itertools import chain, islice, product
 from pathlib import Path
@@ -20,13 +18,19 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from traffic import distinct_short_posts, mostly_clean
+from traffic import distinct_short_posts
 
+from detox_spacy.apps.cli.terminal import Status
 from detox_spacy.tables.files import zstd
 
 PROGRAM = str(Path(sys.executable).with_name("detox-spans"))
-ROUNDS = 3
 FILES = ["posts.csv.gz", "posts.json", "posts.jsonl.zst", "posts.parquet"]
+# A small process between, as Linux starts a child's peak memory at its parent's.
+PEAK = """import resource, subprocess, sys
+status = subprocess.call(sys.argv[1:])
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
+sys.exit(status)
+"""
 # All that a scan does with its input, and nothing else.
 READ = """import pathlib, sys
 from detox_spacy.tables.sources import open_sources, survey
@@ -58,57 +62,39 @@ def run(command: list[str], posts: Iterable[str], name: str) -> tuple[str, float
     """What the command reports about a file of these posts, and its peak megabytes."""
     with TemporaryDirectory() as folder:
         write_posts(posts, Path(folder, name))
-        # Through GNU time, as Linux starts a child's peak memory at its parent's.
-        timed = ["/usr/bin/time", "--format=%M", *command, name]
-        done = subprocess.run(timed, cwd=folder, stderr=subprocess.PIPE, text=True, check=True)
+        measured = [sys.executable, "-c", PEAK, *command, name]
+        done = subprocess.run(measured, cwd=folder, stderr=subprocess.PIPE, text=True, check=False)
+    # Some posts may be in another language.
+    if done.returncode not in (0, Status.ROWS_FAILED):
+        raise SystemExit(done.stderr)
     return done.stderr, int(done.stderr.split()[-1]) * 1024 / 1e6
 
 
-def scan(
-    posts: Iterable[str], name: str = "posts.csv", pipeline: str = "detox_spans"
-) -> tuple[float, float]:
-    """The seconds that the scan reports, which leave out loading, and its peak megabytes."""
-    summary, peak = run(
-        [PROGRAM, "scan", "--pipeline", pipeline, "-o", "out.csv", "--report", "review.html"],
-        posts,
-        name,
-    )
+def scan(posts: Iterable[str], name: str, *options: str) -> tuple[float, float]:
+    """The seconds that the scan reports, and its peak megabytes.
+
+    Those seconds include both readings of the file and any workers' start, but not its own.
+    """
+    command = [PROGRAM, "scan", *options, "-o", "out.csv", "--report", "review.html"]
+    summary, peak = run(command, posts, name)
     return float(re.findall(r"in ([\d.]+) s", summary)[0]), peak
-
-
-def pipe(posts: list[str]) -> float:
-    import spacy
-
-    nlp = spacy.load("detox_spans")
-    start = time.perf_counter()
-    for _ in nlp.pipe(posts):
-        pass
-    return time.perf_counter() - start
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("measure", choices=["speed", "memory", "reading"])
+    parser.add_argument("measure", choices=["memory", "reading"])
     parser.add_argument("--pipeline", default="detox_spans", help="for memory; a full path")
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--files", nargs="+", default=FILES, help="their names give the formats")
-    parser.add_argument("--assets", type=Path, default=Path("assets"))
     options = parser.parse_args()
-    if options.measure != "speed":
-        for name, size in product(options.files, (options.rows // 10, options.rows)):
-            rows = islice(distinct_short_posts(), size)
-            is_scan = options.measure == "memory"
-            _, peak = (
-                scan(rows, name, options.pipeline)
-                if is_scan
-                else run([sys.executable, "-c", READ], rows, name)
-            )
-            print(f"{name}, {size:,} posts: peak {peak:.0f} MB", flush=True)
-        return
-    posts = mostly_clean(options.assets)
-    rounds = [(len(posts) / pipe(posts), len(posts) / scan(posts)[0]) for _ in range(ROUNDS)]
-    piped, scanned = map(statistics.median, zip(*rounds, strict=True))
-    print(f"nlp.pipe {piped:.0f} and scan {scanned:.0f} posts a second: {scanned / piped:.0%}")
+    for name, size in product(options.files, (options.rows // 10, options.rows)):
+        rows = islice(distinct_short_posts(), size)
+        _, peak = (
+            scan(rows, name, "--pipeline", options.pipeline)
+            if options.measure == "memory"
+            else run([sys.executable, "-c", READ], rows, name)
+        )
+        print(f"{name}, {size:,} posts: peak {peak:.0f} MB", flush=True)
 
 
 if __name__ == "__main__":

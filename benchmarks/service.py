@@ -1,6 +1,5 @@
 """Bounded load runs against a server that it starts on loopback. For Linux.
 
-throughput  32 clients, beside `nlp.pipe`
 fairness    short requests while the largest allowed ones run, and then SIGTERM
 overload    ten times as many clients as --max-requests admits, none of which backs off
 """
@@ -17,15 +16,13 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
-from itertools import cycle, islice
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-import spacy
 from scan import PROGRAM
 from traffic import mostly_clean
 
-CLIENTS = 32
 MAX_REQUESTS = 128
 ROUNDS = 3
 SHORT_CHARACTERS = 100
@@ -64,20 +61,18 @@ async def client(port: int, requests: Iterator[bytes], tally: Tally, end: float)
         tally.statuses["lost"] += 1
 
 
-async def load(
-    port: int, posts: list[str], clients: int, seconds: float, tally: Tally, **fields: str
-) -> float:
-    """The posts answered in a second."""
-    requests = cycle([make_request(text=post, **fields) for post in posts])
-    start, before = time.perf_counter(), tally.statuses["200"]
-    await asyncio.gather(*(client(port, requests, tally, start + seconds) for _ in range(clients)))
-    return (tally.statuses["200"] - before) / (time.perf_counter() - start)
+async def load(port: int, posts: list[str], clients: int, seconds: float, tally: Tally) -> None:
+    requests, end = (
+        cycle([make_request(text=post) for post in posts]),
+        time.perf_counter() + seconds,
+    )
+    await asyncio.gather(*(client(port, requests, tally, end) for _ in range(clients)))
 
 
 @contextmanager
-def serving(pipeline: str) -> Iterator[tuple[subprocess.Popen[str], int]]:
-    options = ["--pipeline", pipeline, "--grace", str(GRACE), "--max-requests", str(MAX_REQUESTS)]
-    command = [PROGRAM, "serve", "--port", "0", *options]
+def serving(*options: str) -> Iterator[tuple[subprocess.Popen[str], int]]:
+    limits = ["--grace", str(GRACE), "--max-requests", str(MAX_REQUESTS)]
+    command = [PROGRAM, "serve", "--port", "0", *limits, *options]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             announcement = server.stderr.readline() if server.stderr else ""
@@ -95,39 +90,12 @@ def shorten(posts: list[str]) -> list[str]:
     return [post[:SHORT_CHARACTERS] for post in posts]
 
 
-async def throughput(pipeline: str, posts: list[str], seconds: float) -> None:
-    nlp = spacy.load(pipeline)
-    named = {"language": str(nlp.lang)}
-    cases = {
-        "short posts": (shorten(posts), named),
-        "short posts, language detected": (shorten(posts), {}),
-        "comments": (posts, named),
-    }
-    each = seconds / (2 * ROUNDS * len(cases))
-
-    def pipe(texts: list[str]) -> float:
-        start, done, endless = time.perf_counter(), 0, cycle(texts)
-        while (elapsed := time.perf_counter() - start) < each:
-            done += sum(1 for _ in nlp.pipe(islice(endless, 256)))
-        return done / elapsed
-
-    with serving(pipeline) as (_, port):
-        for name, (texts, fields) in cases.items():
-            tally = Tally()
-            rates = [
-                (pipe(texts), await load(port, texts, CLIENTS, each, tally, **fields))
-                for _ in range(ROUNDS)
-            ]
-            piped, served = map(statistics.median, zip(*rates, strict=True))
-            print(f"{name}: {served:.0f} a second, {served / piped:.0%} of nlp.pipe's; {tally}")
-
-
 async def fairness(pipeline: str, posts: list[str], seconds: float) -> None:
     fillers = {"prose": " ".join(posts).encode("ascii", "ignore").decode(), "asterisks": "*"}
     for name, filler in fillers.items():
         longest = (filler * (100_000 // len(filler) + 1))[:100_000]
         largest = cycle([make_request(texts=[longest] * 9)])
-        with serving(pipeline) as (server, port):
+        with serving("--pipeline", pipeline) as (server, port):
             large, short = Tally(), Tally()
             running = [
                 asyncio.create_task(client(port, largest, large, float("inf"))) for _ in range(2)
@@ -148,7 +116,7 @@ async def overload(pipeline: str, posts: list[str], seconds: float) -> None:
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     tally, memory = Tally(), []
-    with serving(pipeline) as (server, port):
+    with serving("--pipeline", pipeline) as (server, port):
         for _ in range(2 * ROUNDS):
             await load(port, posts, 10 * MAX_REQUESTS, seconds / (2 * ROUNDS), tally)
             memory.append(resident_megabytes(server.pid))
@@ -156,11 +124,11 @@ async def overload(pipeline: str, posts: list[str], seconds: float) -> None:
 
 
 def main() -> None:
-    measures = {measure.__name__: measure for measure in (throughput, fairness, overload)}
+    measures = {measure.__name__: measure for measure in (fairness, overload)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("measure", choices=measures, nargs="?", default="throughput")
+    parser.add_argument("measure", choices=measures)
     parser.add_argument("--seconds", type=float, default=40, help="of load, in all")
     parser.add_argument("--pipeline", default="detox_spans")
     parser.add_argument("--assets", type=Path, default=Path("assets"))

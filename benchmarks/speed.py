@@ -1,64 +1,178 @@
-"""Latency, load time and peak memory of each system, in a process of its own.
+"""The speed of the pipeline and of every way in, on two cores of an idle Linux machine.
 
-Run it on an idle Linux machine, with the `benchmark` extra. compare.py measures throughput.
+It needs the `benchmark` and `serve` extras, and wrk. These are its parts:
+
+model     nlp.pipe against BERT-base
+threads   eight threads that each call the moderator, against Moderator.pipe
+service   one post a request from wrk, against Moderator.pipe
+scan      a CSV to a CSV and a report, against Moderator.pipe
+language  Moderator.pipe, which detects the language, against nlp.pipe
+block     the longest post, of symbols and letters, against a long block list
+cores     one core against two
+tools     the pipeline beside other tools: throughput, latency, load time and memory
 """
 
 import argparse
 import json
-import resource
-import statistics
+import shutil
 import subprocess
 import sys
-import time
+from collections.abc import Iterator
+from functools import cache, partial
+from itertools import cycle, islice
 from pathlib import Path
+from typing import Any
 
-from systems import EFFORTS, SYSTEMS, load, timed
+import systems
+import traffic
+import ways
+from systems import BERT_BASE, EFFORTS, MINILM, PROFANITY_CHECK
 
+Row = tuple[str, ...]
 
-def measure(system: str, pipeline: str, posts: list[str]) -> str:
-    """A row of the table."""
-    start = time.perf_counter()
-    score = load(system, pipeline)
-    score(["You are an idiot."])
-    loading = time.perf_counter() - start
-    seconds = [timed(score, [post])[0] for post in posts]
-    percentiles = statistics.quantiles(seconds, n=100, method="inclusive")
-    # Memory peaks when many posts come at once.
-    score(posts)
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
-    latency = f"{1000 * percentiles[49]:.1f} ms, {1000 * percentiles[98]:.1f} ms"
-    return f"| {system} | {latency} | {loading:.1f} s | {megabytes:,.0f} MB |"
+POSTS, SCANNED_ROWS, LONGEST, ENTRIES, WRK_SECONDS = 15_000, 100_000, 100_000, 100_000, 8
+CHAT, REDDIT, NEWS = "Game chat", "Reddit", "News comments"
+SOURCES = {"short": traffic.short_posts, "reddit": traffic.mostly_clean, "news": traffic.news}
 
 
-def measure_all(options: argparse.Namespace) -> None:
-    # It imports spaCy, which must not count towards the other systems' memory.
-    from traffic import mostly_clean
+class Run:
+    """Takes each timing once, however many rows need it."""
 
-    posts = json.dumps(mostly_clean(options.assets)[: options.limit])
-    print(
-        "| System | One post: p50, p99 | Load time | Peak memory |\n|---|---|---|---|", flush=True
-    )
-    for system in SYSTEMS:
-        python = options.base_python if system in EFFORTS else sys.executable
-        child = [python, __file__, "--system", system, "--pipeline", options.pipeline]
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.options = options
+        self.source = SOURCES[options.posts](options.assets)
+        self.settings = options.pipeline, options.effort
+        self._rates, self.system = cache(self._measure), cache(self._system)
+
+    def scaled(self, number: int) -> int:
+        return max(1, round(number * self.options.scale))
+
+    def rate(self, way: str, n_posts: int = POSTS, cores: int = 2, workers: int = 1) -> float:
+        return self._rates(way, n_posts, cores, workers)
+
+    def _measure(self, way: str, n_posts: int, cores: int, workers: int) -> float:
+        posts = list(islice(cycle(self.source), self.scaled(n_posts)))
+        pipeline, effort = self.settings
+        flags = "--pipeline", pipeline, "--effort", effort, "--workers", str(workers)
+        with ways.on_cores(cores):
+            if way == "scan":
+                return ways.time_scan(posts, *flags)
+            if way == "serve":
+                return ways.time_service(self.source, self.scaled(WRK_SECONDS), *flags)
+            timers = {"nlp": ways.time_nlp, "pipe": ways.time_pipe, "threads": ways.time_threads}
+            return ways.afresh(timers[way], posts, *self.settings)
+
+    def _system(self, system: str) -> dict[str, Any]:
+        readers = {CHAT: traffic.chat, REDDIT: traffic.mostly_clean, NEWS: traffic.news}
+        sets = {name: read(self.options.assets) for name, read in readers.items()}
+        sets = {name: posts[: max(24, self.scaled(len(posts)))] for name, posts in sets.items()}
+        python = self.options.base_python if system in EFFORTS else sys.executable
         # Through a shell, as Linux starts a child's peak memory at its parent's.
         shell = ["sh", "-c", '"$@"; exit $?', "sh"]
-        subprocess.run([*shell, *child], input=posts, text=True, check=True)
+        command = [*shell, python, systems.__file__, system, self.options.pipeline]
+        with ways.on_cores(2):
+            return json.loads(subprocess.check_output(command, input=json.dumps(sets), text=True))
+
+    def model(self) -> Iterator[Row]:
+        for effort, name in (("balanced", REDDIT), ("balanced", NEWS), ("fast", REDDIT)):
+            ours, theirs = (
+                self.system(s)["rates"][name] for s in (systems.ours(effort), BERT_BASE)
+            )
+            times = f"{ours / theirs:.0f} times"
+            yield f"{name}, `{effort}`, against BERT-base", times, f"{ours:,.0f}", f"{theirs:,.0f}"
+
+    def threads(self) -> Iterator[Row]:
+        name = "Eight threads that each call `moderator(text)`, against `Moderator.pipe`"
+        yield share(name, self.rate("threads"), self.rate("pipe"))
+
+    def service(self) -> Iterator[Row]:
+        name = f"The service, {ways.CONNECTIONS} connections, against `Moderator.pipe`"
+        yield share(name, self.rate("serve"), self.rate("pipe"))
+        yield share("The same with `--workers 2`", self.rate("serve", workers=2), self.rate("pipe"))
+
+    def scan(self) -> Iterator[Row]:
+        name = f"`scan` of {self.scaled(SCANNED_ROWS):,} rows, against `Moderator.pipe`"
+        yield share(name, self.rate("scan", SCANNED_ROWS), self.rate("pipe", SCANNED_ROWS))
+
+    def language(self) -> Iterator[Row]:
+        yield share("`Moderator.pipe` against `nlp.pipe`", self.rate("pipe"), self.rate("nlp"))
+
+    def block(self) -> Iterator[Row]:
+        post = traffic.symbols_and_letters(self.scaled(LONGEST))
+        for entries in (traffic.random_words(self.scaled(ENTRIES)), []):
+            with ways.on_cores(2):
+                seconds = 1 / ways.afresh(ways.time_pipe, [post], *self.settings, entries)
+            name = f"A post of {len(post):,} symbols and letters, {len(entries):,} blocked entries"
+            yield name, f"{seconds:.1f} s", "", ""
+
+    def cores(self) -> Iterator[Row]:
+        timers = {
+            "`Moderator.pipe`": partial(self.rate, "pipe"),
+            "`scan`": partial(self.rate, "scan", SCANNED_ROWS),
+            "`serve`, with wrk on the same cores": partial(self.rate, "serve"),
+        }
+        for name, rate in timers.items():
+            one, more = rate(cores=1), [rate(), None if "pipe" in name else rate(workers=2)]
+            yield name, f"{one:,.0f}", *(f"{r:,.0f} (x{r / one:.2f})" if r else "" for r in more)
+
+    def tools(self) -> Iterator[Row]:
+        for system in (*EFFORTS, MINILM, PROFANITY_CHECK, BERT_BASE):
+            own = self.system(system)
+            rates = (f"{own['rates'][name]:,.0f}" for name in (CHAT, REDDIT, NEWS))
+            latency = ", ".join(f"{1000 * seconds:.1f} ms" for seconds in own["latency"])
+            yield system, *rates, latency, f"{own['loading']:.1f} s", f"{own['megabytes']:,.0f} MB"
+
+
+def share(name: str, rate: float, baseline: float) -> Row:
+    return name, f"{rate / baseline:.0%}", f"{rate:,.0f}", f"{baseline:,.0f}"
+
+
+WAYS_IN = ["model", "threads", "service", "scan", "language", "block"]
+TABLES = {
+    ("On two cores", "Result", "Posts a second", "Against"): WAYS_IN,
+    ("Posts a second", "One core", "Two cores", "Two cores, `--workers 2`"): ["cores"],
+    ("Posts a second", CHAT, REDDIT, NEWS, "One post: p50, p99", "Load", "Peak memory"): ["tools"],
+}
+
+
+def print_row(cells: Row) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("parts", nargs="*", help="by default, all")
+    parser.add_argument("--assets", type=Path, default=Path("assets"))
+    parser.add_argument("--pipeline", default="detox_spans", help="a package or a folder")
+    parser.add_argument("--posts", choices=SOURCES, default="short", help="for the ways in")
+    parser.add_argument("--effort", choices=EFFORTS.values(), default="balanced", help="for those")
+    parser.add_argument("--scale", type=float, default=1, help="for a trial, the share of the work")
+    parser.add_argument(
+        "--base-python",
+        default=shutil.which(".venv-base/bin/python") or sys.executable,
+        help="a Python without PyTorch, which spaCy would import, for the pipeline's load time "
+        "and memory; `make example` makes one",
+    )
+    options = parser.parse_args()
+    known = [part for parts in TABLES.values() for part in parts]
+    if unknown := set(wanted := options.parts or known).difference(known):
+        parser.error(f"{min(unknown)} is not one of {', '.join(known)}.")
+    if {"service", "cores"}.intersection(wanted) and not shutil.which("wrk"):
+        parser.error("The service is timed with wrk, which is not on the PATH.")
+    if Path(options.pipeline, "config.cfg").exists():
+        options.pipeline = str(Path(options.pipeline).resolve())
+    run = Run(options)
+    for heading, parts in TABLES.items():
+        if chosen := [part for part in parts if part in wanted]:
+            print()
+            print_row(heading)
+            print_row(("---",) * len(heading))
+            for part in chosen:
+                for row in getattr(run, part)():
+                    print_row(row)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--assets", type=Path, default=Path("assets"))
-    parser.add_argument("--pipeline", default="detox_spans", help="a package or a folder")
-    parser.add_argument("--limit", type=int, default=200, help="the number of posts")
-    parser.add_argument(
-        "--base-python",
-        default=".venv-base/bin/python",
-        help="a Python without PyTorch, which spaCy would import; `make example` makes one",
-    )
-    parser.add_argument("--system", choices=SYSTEMS, help=argparse.SUPPRESS)
-    options = parser.parse_args()
-    if options.system:
-        print(measure(options.system, options.pipeline, json.load(sys.stdin)))
-    else:
-        measure_all(options)
+    main()
