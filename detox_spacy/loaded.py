@@ -19,7 +19,7 @@ from .text.languages import Vocabulary
 from .textcat.stacker import Stacker
 
 # Forgetting after every batch would mean learning the common words again and again.
-_MAX_NEW_STRINGS = 30_000
+_MAX_NEW_STRINGS = 100_000
 
 
 class LoadedPipeline:

@@ -8,6 +8,7 @@ from thinc.api import Model
 
 from ..arrays import Ranges
 from ..encoders.wordpieces import Wordpieces
+from ..text.view import all_to_original
 
 
 class Pieces(NamedTuple):
@@ -30,9 +31,10 @@ def get_wordpieces(model: Model) -> Wordpieces:
 
 def read_pieces(model: Model, docs: Iterable[Doc], *, is_train: bool) -> list[Pieces]:
     wordpieces, cleaner = get_wordpieces(model), model.attrs["cleaner"]
-    posts = []
-    for doc in docs:
-        view = cleaner(doc, is_train=is_train)
-        ids, ranges = wordpieces.split(view.text)
-        posts.append(Pieces(view.text, ids, ranges, view.to_original(ranges)))
-    return posts
+    views = [cleaner(doc, is_train=is_train) for doc in docs]
+    splits = [wordpieces.split(view.text) for view in views]
+    in_posts = all_to_original(views, [in_text for _, in_text in splits])
+    return [
+        Pieces(view.text, ids, in_text, in_post)
+        for view, (ids, in_text), in_post in zip(views, splits, in_posts, strict=True)
+    ]

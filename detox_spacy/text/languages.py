@@ -4,12 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 import regex
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 from spacy.lang.en.stop_words import STOP_WORDS as ENGLISH_STOP_WORDS
 
+from .runs import Runs
 from .scripts import UNSPACED
 
 # spaCy's code for a multilingual pipeline.
@@ -19,7 +21,8 @@ _NOT_FOREIGN = ("zxx", "pcm")
 # More text takes longer, and hardly changes the answer.
 _SAMPLE_LENGTH = 450
 _NOT_PROSE = re.compile(r"(?:https?://|www\.|[@#])\S+|</?[a-zA-Z][^<>]{0,200}>|&\w{1,8};")
-_ASCII_WORD = re.compile(r"\b[a-z]+\b")
+_NOT_PROSE_HINT = re.compile(r"[@#<&/]|www\.")
+_ASCII_WORDS = Runs("a-z0-9_")
 # In a script without spaces, two letters count as a word.
 _UNSPACED = f"[{UNSPACED}]"
 _WORD = regex.compile(
@@ -83,8 +86,13 @@ class Route(NamedTuple):
 
 def _find_words(text: str) -> list[str]:
     if text.isascii():
-        return _ASCII_WORD.findall(_NOT_PROSE.sub(" ", text).lower())
+        prose = _NOT_PROSE.sub(" ", text) if _NOT_PROSE_HINT.search(text) else text
+        return list(filter(str.isalpha, _ASCII_WORDS.findall(prose.lower())))
     return _WORD.findall(_NOT_PROSE.sub(" ", unicodedata.normalize("NFKC", text)).lower())
+
+
+def _is_latin(word: str) -> bool:
+    return word.isascii() or bool(_LATIN.search(word))
 
 
 def _sample(text: str) -> str:
@@ -130,15 +138,15 @@ class Languages:
 
     def _find_foreign(self, text: str) -> str | None:
         words = _find_words(_sample(text))
-        unknown = [word for word in words if word not in self._known]
+        unknown = list(filterfalse(self._known.__contains__, words))
         if not unknown or len(unknown) < _MIN_UNKNOWN * len(words):
             return None
-        other_script = [word for word in unknown if not _LATIN.search(word)]
+        other_script = [word for word in unknown if not _is_latin(word)]
         if len(other_script) >= _MIN_OTHER_SCRIPT * len(words):
             is_prose = any(map(_TWO_LETTERS.search, other_script))
             return self._detect(other_script, min(_ODDS.values())) if is_prose else None
         # The detector goes by bytes, so a few words in another script would outweigh the rest.
-        words = [word for word in words if _LATIN.search(word) and not _PLAYFUL.search(word)]
+        words = [word for word in words if _is_latin(word) and not _PLAYFUL.search(word)]
         n_unknown = min(sum(len(w) > 1 for w in set(words).intersection(unknown)), max(_ODDS))
         is_doubtful = len(words) <= 2 or not self._little_words.isdisjoint(words)
         if n_unknown <= is_doubtful:

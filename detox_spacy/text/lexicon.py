@@ -1,7 +1,7 @@
 """The words that a disguised spelling may stand for."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from .orthography import ENGLISH, Orthography, drop_accents
@@ -62,9 +62,9 @@ class Lexicon:
     def _likeliest(self, reading: str) -> str | None:
         """Like `find`, but a rude word wins over its own common spelling without accents."""
         accented = self._accented.get(reading)
-        return (
-            accented if accented in self.rude and reading not in self.rude else self.find(reading)
-        )
+        if accented in self.rude and reading not in self.rude:
+            return accented
+        return self.find(reading)
 
     def is_rude(self, word: str) -> bool:
         return self._likeliest(word) in self.rude
@@ -85,21 +85,20 @@ class Lexicon:
 
     def best(self, readings: Iterable[str]) -> str | None:
         """The likeliest known word. A * after the first letter stands for any of a rude word."""
-        words = (word for reading in readings for word in self._matches(reading))
+        words = filter(None, map(self._match, readings))
         return min(words, key=self._ranks.__getitem__, default=None)
 
-    def _matches(self, reading: str) -> Iterator[str]:
-        if word := self._likeliest(reading):
-            yield word
-        elif "*" in reading:
-            reading = drop_accents(reading)
-            shape = reading[0], len(reading)
-            if words := self._by_shape.get(shape):
-                places, fitting = self._index(shape), (1 << len(words)) - 1
-                for place in enumerate(reading):
-                    fitting &= -1 if place[1] == "*" else places.get(place, 0)
-                if fitting:
-                    yield words[(fitting & -fitting).bit_length() - 1]
+    def _match(self, reading: str) -> str | None:
+        if (word := self._likeliest(reading)) or "*" not in reading:
+            return word
+        reading = drop_accents(reading)
+        if not (words := self._by_shape.get(shape := (reading[0], len(reading)))):
+            return None
+        places, fitting = self._index(shape), (1 << len(words)) - 1
+        for place in enumerate(reading):
+            if place[1] != "*" and not (fitting := fitting & places.get(place, 0)):
+                return None
+        return words[(fitting & -fitting).bit_length() - 1]
 
     def _index(self, shape: tuple[str, int]) -> dict[tuple[int, str], int]:
         """For each letter at each place, a bit for each word of this shape that has it there."""

@@ -5,7 +5,7 @@ An edit is made only where the lexicon vouches for it, so numbers, codes and ini
 
 import re
 from collections.abc import Callable
-from itertools import compress, groupby, islice, pairwise, product
+from itertools import compress, islice, pairwise, product
 from operator import add, ne
 from typing import TypeVar
 
@@ -31,6 +31,7 @@ _MIN_JOINED = 6
 
 _TOKEN = Runs(f"{LETTERS}0-9@$!¡|+#%*")
 LETTER_RUNS = Runs(LETTERS)
+_REPEATED = re.compile(r"((.)\2*+)", re.DOTALL)
 _STRETCHED = re.compile(r"(.)\1\1+")
 # A55, 45s, 10am, 4x4.
 _CODE = re.compile(r"[A-Z]\d+|\d+(?:[a-zA-Z]|[ap]m)|\d+x\d+")
@@ -46,22 +47,26 @@ _SPACED_HINT = re.compile(
 )
 
 
+def _read_repeats(char: str, count: int) -> list[str]:
+    lengths = (1, 2) if count > 2 and char not in "*#" else (count,)
+    return [letter * n for letter in _STAND_INS.get(char, char) for n in lengths]
+
+
 def readings(token: str) -> list[str]:
-    choices = []
-    for char, run in islice(groupby(token), MAX_LETTERS + 1):
-        count = len(list(run))
-        lengths = (1, 2) if count > 2 and char not in "*#" else (count,)
-        choices.append([letter * n for letter in _STAND_INS.get(char, char) for n in lengths])
-    if len(choices) > MAX_LETTERS:
+    if len(runs := _REPEATED.findall(token)) > MAX_LETTERS:
         return []
-    return ["".join(parts) for parts in islice(product(*choices), _MAX_READINGS)]
+    choices = [
+        _STAND_INS.get(char, char) if run == char else _read_repeats(char, len(run))
+        for run, char in runs
+    ]
+    return list(map("".join, islice(product(*choices), _MAX_READINGS)))
 
 
 def _read_symbols(token: str, lexicon: Lexicon) -> str | None:
     """Read a token that has more than letters, or one letter three times in a row."""
     lower = token.lower()
     letters = sum(map(str.isalpha, lower))
-    if not letters or len(set(lower)) == 1 or lower[0] in "*#%" or _CODE.fullmatch(token):
+    if not letters or lower[0] in "*#%" or len(set(lower)) == 1 or _CODE.fullmatch(token):
         return None
     if token[:-2].isdigit() and token[-2:] in lexicon.orthography.ordinals:
         return None

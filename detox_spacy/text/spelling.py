@@ -125,7 +125,7 @@ def _count_needed_odd_spots(words: Sequence[str], lexicon: RankedLexicon) -> int
 
 def _read_run(letters: str, lexicon: RankedLexicon, *, needs_abuse: bool) -> str | None:
     """Read a phrase that was typed without spaces."""
-    if not _SHORTEST_RUN <= len(letters) <= _LONGEST_RUN or letters in lexicon:
+    if not _SHORTEST_RUN <= len(letters) <= _LONGEST_RUN or lexicon.has_form(letters):
         return None
     words = lexicon.segment(letters)
     if len(words) < 2 or words[0] == "a" or words[-1] in _ENDINGS | lexicon.orthography.affixes:
@@ -133,7 +133,7 @@ def _read_run(letters: str, lexicon: RankedLexicon, *, needs_abuse: bool) -> str
     if needs_abuse and not any(len(word) > 3 and word in lexicon.unmistakable for word in words):
         return None
     # An accent that none of the words has belongs to a longer one.
-    if not set(letters) <= set(drop_accents(letters)).union(*words) or lexicon.has_form(letters):
+    if not set(letters) <= set(drop_accents(letters)).union(*words):
         return None
     n_needed = _count_needed_odd_spots(words, lexicon)
     is_phrase = n_needed is not None and lexicon.count_odd_spots(letters) >= n_needed

@@ -1,8 +1,9 @@
 """Edited text that remembers where each of its characters came from."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -13,6 +14,9 @@ Edits = Iterator[tuple[int, int, str]]
 
 _WIDE_SPACE = re.compile(r"[^\S\0-\x7f]")
 _IS_VISIBLE = bytes(not chr(code).isspace() for code in range(256))
+# The map of any short text that has no edits is a part of this.
+_PLACES = np.arange(4096, dtype=np.int32)
+_PLACES.flags.writeable = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +32,9 @@ class View:
 
     @classmethod
     def of(cls, text: str) -> "View":
-        starts = np.arange(len(text), dtype=np.int32)
-        return cls(text, starts, starts + 1)
+        length = len(text)
+        places = _PLACES if length < len(_PLACES) else np.arange(length + 1, dtype=np.int32)
+        return cls(text, places[:length], places[1 : length + 1])
 
     def edit(self, edits: Iterable[tuple[int, int, str]]) -> "View":
         """Apply `(start, end, replacement)` edits, given in order and without overlap.
@@ -89,3 +94,19 @@ class View:
         original[:, 1] = self.ends[kept[stop - 1]]
         original[first >= stop] = 0
         return original
+
+
+def all_to_original(views: Sequence[View], ranges: Sequence[Ranges]) -> list[Ranges]:
+    """Each view's `to_original` of its ranges, for little more than one of them costs."""
+    if len(views) < 2:
+        return list(map(View.to_original, views, ranges))
+    texts, sizes = [view.text for view in views], list(map(len, ranges))
+    starts, ends = (
+        np.concatenate([v.starts for v in views]),
+        np.concatenate([v.ends for v in views]),
+    )
+    shifts = np.array([0, *accumulate(map(len, texts[:-1]))], np.int32).repeat(sizes)
+    mapped = View("".join(texts), starts, ends).to_original(
+        np.concatenate(ranges) + shifts[:, None]
+    )
+    return [mapped[first:stop] for first, stop in pairwise([0, *accumulate(sizes)])]

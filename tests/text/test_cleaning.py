@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from detox_spacy import View
 from detox_spacy.arrays import as_ranges
 from detox_spacy.text.cleaning import SwitchedCleaner
+from detox_spacy.text.view import all_to_original
 
 from ..samples import any_text, blank
 
@@ -70,6 +71,14 @@ def test_offsets_map_back_exactly(text, switches):
             assert "expand_contractions" in switches
     for i in set(range(len(text))) - accounted:
         assert text[i].isdecimal() if text[i] != "." else "drop_full_stops" in switches
+
+
+@given(texts=st.lists(any_text, max_size=4))
+def test_views_map_back_together_as_each_does_alone(texts):
+    views = [clean(text, *SWITCHES) for text in texts]
+    ranges = [as_ranges([(i // 2, i) for i in range(len(view.text) + 1)]) for view in views]
+    alone = [view.to_original(own).tolist() for view, own in zip(views, ranges, strict=True)]
+    assert [mapped.tolist() for mapped in all_to_original(views, ranges)] == alone
 
 
 def test_overlapping_edits_are_refused():
