@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from functools import lru_cache
 
 from fastapi import FastAPI, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, SkipValidation
@@ -61,11 +62,17 @@ def _read_request(content: bytes) -> AnalyzeRequest:
         raise
 
 
+@lru_cache(maxsize=64)
+def _write_thresholds(*thresholds: tuple[str, float]) -> str:
+    return json.dumps(dict(thresholds))
+
+
 def _describe(outcome: Outcome, moderator: Moderator) -> dict[str, str]:
     """What the page at / shows beside a result, as headers."""
     if isinstance(outcome, Foreign):
         return {_FOREIGN: outcome.language}
-    return {_LANGUAGES: ", ".join(outcome.languages), _THRESHOLDS: json.dumps(moderator.thresholds)}
+    thresholds = _write_thresholds(*moderator.thresholds.items())
+    return {_LANGUAGES: ", ".join(outcome.languages), _THRESHOLDS: thresholds}
 
 
 def add_routes(app: FastAPI, moderator: Moderator, scheduler: Scheduler) -> None:
@@ -88,9 +95,7 @@ def add_routes(app: FastAPI, moderator: Moderator, scheduler: Scheduler) -> None
         amended = body.amend(moderator)
         if body.text is not None:
             (outcome,) = await scheduler.judge([submit(amended, body.text, "text", body.language)])
-            response = json_response(to_result(outcome))
-            response.headers.update(_describe(outcome, amended))
-            return response
+            return json_response(to_result(outcome), headers=_describe(outcome, amended))
         checked = [(text, amended.find_problem(text)) for text in body.texts or []]
         posts = [submit(amended, text, "texts", body.language) for text, bad in checked if not bad]
         outcomes = iter(await scheduler.judge(posts))

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import OrderedDict, deque
-from typing import Any
+from typing import Any, cast
 
 import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
@@ -13,6 +13,9 @@ _IDLE_SECONDS = 75
 _STALLED_SECONDS = 10
 _MAX_HEAD_BYTES = 65_536
 _MAX_UNANSWERED = 32
+# A request's scope may hold a function under this key, to be called if its client goes. ASGI's own
+# way to learn that takes a task for each request.
+ON_LEAVING = "detox.on_leaving"
 
 
 class _Line:
@@ -86,6 +89,8 @@ class Connection(HttpToolsProtocol):
         for cycle in self._unanswered:
             cycle.disconnected = True
             cycle.message_event.set()
+            if notify := cast(dict, cycle.scope).get(ON_LEAVING):
+                notify()
         super().connection_lost(exc)
         self._join(None)
 
@@ -131,6 +136,9 @@ class Connection(HttpToolsProtocol):
         if not self.parser.should_upgrade():
             self._is_between_requests = True
             super().on_message_complete()
+            # A large body pauses reading, and only reading shows that the client has gone.
+            if len(self._unanswered) == 1:
+                self.flow.resume_reading()
 
     def on_response_complete(self) -> None:
         self._unanswered.popleft()

@@ -43,8 +43,8 @@ ERROR_REPLIES: dict[int | str, dict[str, Any]] = {
 }
 
 
-def json_response(content: Any, code: int = 200) -> Response:
-    return Response(to_json(content), code, _HEADERS.get(code), "application/json")
+def json_response(content: Any, code: int = 200, headers: dict[str, str] | None = None) -> Response:
+    return Response(to_json(content), code, headers or _HEADERS.get(code), "application/json")
 
 
 class ApiError(Exception):

@@ -4,10 +4,12 @@ import asyncio
 import zlib
 from collections import Counter
 from contextlib import suppress
+from functools import partial
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from .connections import ON_LEAVING
 from .errors import ApiError
 from .keys import Lock, keys_of
 
@@ -27,27 +29,22 @@ def _unpack(body: bytes) -> bytes:
     raise ApiError("Content-Encoding says gzip, but the body is not one whole gzip stream.")
 
 
-async def _read_limited(request: Request) -> bytes:
-    too_large = ApiError(f"The body is over {MAX_BODY_BYTES:,} bytes.", code=413)
-    if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
-        raise too_large
-    body = bytearray()
-    try:
-        async with asyncio.timeout(_UPLOAD_SECONDS):
-            async for chunk in request.stream():
-                body += chunk
-                if len(body) > MAX_BODY_BYTES:
-                    raise too_large
-    except TimeoutError:
-        raise ApiError(f"The body took over {_UPLOAD_SECONDS} s to arrive.", code=408) from None
-    is_packed = request.headers.get("content-encoding", "").lower() in ("gzip", "x-gzip")
+def _check_size(n_bytes: int) -> None:
+    if n_bytes > MAX_BODY_BYTES:
+        raise ApiError(f"The body is over {MAX_BODY_BYTES:,} bytes.", code=413)
+
+
+async def _read_limited(scope: Scope, receive: Receive) -> bytes:
+    headers, body, has_more = dict(scope["headers"]), bytearray(), True
+    _check_size(int(headers.get(b"content-length", 0)))
+    while has_more:
+        if (message := await receive())["type"] == "http.disconnect":
+            raise ClientDisconnect
+        body += message["body"]
+        has_more = message["more_body"]
+        _check_size(len(body))
+    is_packed = headers.get(b"content-encoding", b"").lower() in (b"gzip", b"x-gzip")
     return _unpack(bytes(body)) if is_packed else bytes(body)
-
-
-async def _expire_on_disconnect(receive: Receive, deadline: asyncio.Timeout) -> None:
-    """After a body, the only message left to receive is that the client has gone."""
-    await receive()
-    deadline.reschedule(0)
 
 
 class Guard:
@@ -68,31 +65,40 @@ class Guard:
             await self.app(scope, receive, send)
             return
         try:
-            with suppress(ClientDisconnect, TimeoutError):
-                await self._admit(Request(scope, receive), send)
+            await self._admit(scope, receive, send)
+        except ClientDisconnect:
+            pass
         except ApiError as error:
             await error.response()(scope, receive, send)
 
-    async def _admit(self, request: Request, send: Send) -> None:
-        keys = keys_of(request)
+    async def _admit(self, scope: Scope, receive: Receive, send: Send) -> None:
+        keys = keys_of(Request(scope)) if self.lock.needs_key else []
         has_key = self.lock.opens_to(keys)
-        if not has_key and request.scope["path"] != self.checks_own_keys:
+        if not has_key and scope["path"] != self.checks_own_keys:
             self.lock.check(keys)
         if self._in_flight[has_key] >= self.max_requests:
             raise ApiError("Too many requests are in flight. Try again shortly.", code=429)
         self._in_flight[has_key] += 1
         try:
-            await self._answer_while_wanted(request, await _read_limited(request), send)
+            await self._answer_while_wanted(scope, receive, send)
         finally:
             self._in_flight[has_key] -= 1
 
-    async def _answer_while_wanted(self, request: Request, body: bytes, send: Send) -> None:
+    async def _answer_while_wanted(self, scope: Scope, receive: Receive, send: Send) -> None:
+        body = None
+
         async def replay() -> Message:
             return {"type": "http.request", "body": body}
 
-        async with asyncio.timeout(None) as deadline:
-            watcher = asyncio.create_task(_expire_on_disconnect(request.receive, deadline))
-            try:
-                await self.app(request.scope, replay, send)
-            finally:
-                watcher.cancel()
+        try:
+            async with asyncio.timeout(_UPLOAD_SECONDS) as deadline:
+                body = await _read_limited(scope, receive)
+                deadline.reschedule(None)
+                scope[ON_LEAVING] = partial(deadline.reschedule, 0)
+                await self.app(scope, replay, send)
+        except TimeoutError:
+            if body is None:
+                late = f"The body took over {_UPLOAD_SECONDS} s to arrive."
+                raise ApiError(late, code=408) from None
+        finally:
+            scope.pop(ON_LEAVING, None)

@@ -31,6 +31,7 @@ class Lock:
 
     def __init__(self, key: str | None) -> None:
         self._digest = _digest(key.encode(errors="surrogateescape")) if key else None
+        self.needs_key = bool(key)
 
     def opens_to(self, keys: list[bytes]) -> bool:
         own = self._digest
