@@ -1,5 +1,6 @@
 """Times each way in, in posts a second. Each starts in a new process, which has seen no post."""
 
+import gc
 import json
 import os
 import re
@@ -48,6 +49,8 @@ def afresh(measure: Callable[..., float], *arguments: Any) -> float:
 
 def _rate(read: Callable[[list[str]], Any], posts: list[str]) -> float:
     read(WARM_UP)
+    # Loading leaves a full collection due, which is no part of a post's cost.
+    gc.collect()
     return len(posts) / timed(read, posts)[0]
 
 

@@ -97,6 +97,9 @@ class Workers:
                     if is_last_try or self._is_closed:
                         raise death from None
                     self._all[place] = _Worker(self._load)
+                    # Another thread may have closed the rest meanwhile.
+                    if self._is_closed:
+                        self.close()
         finally:
             self._idle.put(place)
         if error:

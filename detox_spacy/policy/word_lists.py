@@ -134,12 +134,12 @@ class WordList:
             return
         begun: list[tuple[int, Phrase]] = []
         for term in _TERM.finditer(view.text):
-            if not (keys := listed.get(term[0])):
+            if term[0] not in listed:
                 begun = []
                 continue
             grown = [
                 (start, (*phrase, key))
-                for key in keys
+                for key in listed[term[0]]
                 for start, phrase in (*begun, (term.start(), ()))
             ]
             yield from ((start, term.end()) for start, phrase in grown if phrase in self._phrases)
