@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -19,14 +19,23 @@ from .graded import SOURCE, WEIGHT, GradedPost
 
 # These count tokens. A row of joined posts should fit one window of the reader.
 _MAX_JOINED_POST, _MAX_ROW = 50, 150
-_ROW_END_CHANCE = 0.2
+_ROW_END_CHANCE = 0.35
+# Each takes the place of a post's last punctuation. "" leaves that as it is.
+_JOINS = ("", "", "", " ", " ", ", ", ", and ", " but ")
+
+
+def _lead_on(post: GradedPost, join: str) -> GradedPost:
+    end = len(post.text.rstrip(".!? ")) if join else len(post.text)
+    marks = {label: row[:end] for label, row in post.marks.items()}
+    return replace(post, text=post.text[:end], marks=marks).insert(end, join or " ")
 
 
 def join_posts(nlp: Language, references: Sequence[Doc]) -> Example:
     """One text in which each post keeps its own labels."""
-    posts = list(map(GradedPost.of, references))
-    starts = np.cumsum([0, *(len(post.text) + 1 for post in posts)])
-    ranges = np.column_stack([starts[:-1], starts[1:] - 1])
+    *leading, last = map(GradedPost.of, references)
+    posts = [*(_lead_on(post, random.choice(_JOINS)) for post in leading), last]
+    starts = np.cumsum([0, *(len(post.text) for post in posts)])
+    ranges = np.column_stack([starts[:-1], starts[1:]])
     marks: dict[str, np.ndarray] = {}
     cats: dict[str, np.ndarray] = {}
     for i, post in enumerate(posts):
@@ -35,7 +44,7 @@ def join_posts(nlp: Language, references: Sequence[Doc]) -> Example:
         for label, score in post.cats.items():
             cats.setdefault(label, np.full(len(posts), np.nan))[i] = score
     worst = {label: float(np.nanmax(scores)) for label, scores in cats.items()}
-    example = to_example(nlp, GradedPost(" ".join(post.text for post in posts), "", worst, marks))
+    example = to_example(nlp, GradedPost("".join(post.text for post in posts), "", worst, marks))
     ScoredRanges(ranges=ranges, scores=cats).to_doc(example.reference, GOLD_POSTS)
     return example
 

@@ -1,4 +1,5 @@
 import random
+import re
 from collections import Counter
 
 import numpy as np
@@ -30,8 +31,17 @@ def test_joining_loses_no_post(tmp_path):
     write_corpus([clean_post(f"post {i}", "") for i in range(200)], tmp_path / "a.spacy")
     random.seed(0)
     texts = [example.text for example in DrawnCorpus(path=tmp_path, joined=0.5)(blank())]
-    assert 100 < len(texts) < 150
-    assert sorted(map(int, " ".join(texts).split()[1::2])) == list(range(200))
+    assert 100 < len(texts) < 160
+    assert sorted(map(int, re.findall(r"\d+", " ".join(texts)))) == list(range(200))
+
+
+def test_joined_posts_may_run_on_and_keep_their_marks():
+    nlp, posts = blank(), [marked_post("you fool!", "", [(4, 8, None)]), clean_post("bye", "")]
+    random.seed(0)
+    references = [to_example(nlp, post).reference for post in posts]
+    joined = [GradedPost.of(join_posts(nlp, references).reference) for _ in range(40)]
+    assert {"you fool! bye", "you fool bye", "you fool, and bye"} < {post.text for post in joined}
+    assert {tuple(post.marked_ranges()) for post in joined} == {((4, 8),)}
 
 
 def test_a_corpus_with_nothing_to_draw_is_refused(tmp_path):
@@ -42,7 +52,8 @@ def test_a_corpus_with_nothing_to_draw_is_refused(tmp_path):
 
 def test_each_joined_post_teaches_its_own_label(tiny):
     posts = [clean_post("you moron", ""), marked_post("what an idiot", "", [(8, 13, "insult")])]
-    example = join_posts(tiny, [to_example(tiny, post).reference for post in posts])
+    joined = (join_posts(tiny, [to_example(tiny, p).reference for p in posts]) for _ in range(99))
+    example = next(example for example in joined if example.text == "you moron what an idiot")
     tagger = tiny.get_pipe("detox_tagger")
     gradient = tagger.get_loss([example], tagger.model.predict([example.predicted]))[1]
     # Pieces, and then the post: "moron" is told that it is too high, and "idiot" too low.

@@ -5,7 +5,7 @@ import pytest
 import srsly
 
 from detox_spacy.corpora.docs import to_example
-from detox_spacy.corpora.graded import GradedPost, marked_post
+from detox_spacy.corpora.graded import GradedPost, clean_post, marked_post
 from detox_spacy.corpora.posts import Post
 from detox_spacy.corpora.variants import distractors, styles
 from detox_spacy.corpora.variants.augmenter import Variants
@@ -29,6 +29,14 @@ def test_a_disguised_word_keeps_its_mark():
     assert len({post.text for post in disguised}) > 25
     for post in disguised:
         assert post.text.replace(marked_text(post), "").split(",")[0].strip() == "what a complete"
+
+
+def test_a_rude_word_makes_a_clean_post_toxic_and_is_its_only_mark():
+    calm = clean_post("see you on Tuesday", "test")
+    changed = [distractors.add_rude_word(["twerp"], calm, Random(seed)) for seed in range(20)]
+    assert len({post.text for post in changed}) == 4
+    assert all(marked_text(post) == "twerp" and post.cats == {"toxic": 1} for post in changed)
+    assert calm.marked_ranges() == []
 
 
 def test_markup_and_translation_keep_the_labels():

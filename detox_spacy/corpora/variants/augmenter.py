@@ -32,6 +32,7 @@ _KINDS: dict[str, tuple[str | None, Callable[[Any], Variant]]] = {
     "emoji": ("emoji", lambda words: partial(styles.add_emoji, words)),
     "mention": ("jargon", lambda words: partial(distractors.add_mentions, words)),
     "jargon": ("jargon", lambda words: partial(distractors.add_jargon, words)),
+    "rude_word": ("rude", lambda words: partial(distractors.add_rude_word, words)),
     "lone_jargon": ("jargon", lambda words: partial(distractors.say_jargon, words)),
 }
 
