@@ -13,6 +13,8 @@ SEXUAL = "sexual"
 POST_ONLY = (SEVERE_TOXIC, SEXUAL)
 POST_LABELS = (TOXIC, *TYPES, *POST_ONLY)
 SEVERITY = "severity"
+# For a piece: the post's "toxic", were this its highest piece. It shows where the abuse lies.
+AS_POST = "as_post"
 # A post whose "toxic" reaches this is toxic, in gold labels and predictions alike.
 POST_CUTOFF = 0.5
 FAST, BALANCED, FULL = EFFORTS = ("fast", "balanced", "full")

@@ -13,6 +13,7 @@ from thinc.types import Floats2d
 from ..arrays import Floats
 from ..formats import check_version
 from ..labels import BALANCED, EFFORTS
+from ..scores import check_fraction
 from .screening import ScreenSession, StoredScreen
 from .sessions import open_session, run_all
 from .windows import Window
@@ -33,11 +34,14 @@ class OnnxShim(Shim):
     input, so in a padded batch a post's score would depend on its neighbours.
     """
 
-    def __init__(self, *, window: int, threads: int, effort: str = BALANCED) -> None:
+    def __init__(
+        self, *, window: int, threads: int, effort: str = BALANCED, screen_weight: float = 0.0
+    ) -> None:
         super().__init__(None)
         self.window = window
         self.threads = threads
         self.effort = effort
+        self.screen_weight = screen_weight
         self.screen: ScreenSession | None = None
         self._stored: dict[str, Any] = {}
         self._wordpieces: Wordpieces | None = None
@@ -75,8 +79,8 @@ class OnnxShim(Shim):
     def graph(self) -> bytes:
         return self._stored["graph"]
 
-    def run(self, windows: Sequence[Window]) -> list[Floats]:
-        return run_all(self._run_window, windows, self.threads)
+    def run(self, windows: Sequence[Window]) -> Floats:
+        return np.concatenate(run_all(self._run_window, windows, self.threads))
 
     def _run_window(self, window: Window) -> Floats:
         inputs = {name: np.array([getattr(window, name)], np.int64) for name in self._input_names}
@@ -106,16 +110,19 @@ class OnnxShim(Shim):
 
 
 def build_encoder(
-    *, window: int, threads: int, effort: str = BALANCED
+    *, window: int, threads: int, effort: str = BALANCED, screen_weight: float = 0.0
 ) -> Model[Sequence[Window], Floats2d]:
     """The layer's output has one row for each owned position of each window."""
     if threads < 0:
         raise ValueError(f"threads must be 0 (one per core) or more, not {threads}.")
     check_effort(effort)
+    check_fraction("screen_weight", screen_weight)
     return Model(
         "detox_onnx_encoder",
         _forward,
-        shims=[OnnxShim(window=window, threads=threads, effort=effort)],
+        shims=[
+            OnnxShim(window=window, threads=threads, effort=effort, screen_weight=screen_weight)
+        ],
         attrs={"get_wordpieces": _get_wordpieces},
     )
 
@@ -125,17 +132,17 @@ def get_shim(encoder: Model) -> OnnxShim:
 
 
 def set_threads(nlp: Language, threads: int) -> None:
-    for shim in _find_shims(nlp):
+    for shim in find_shims(nlp):
         shim.threads = threads
 
 
 def set_effort(nlp: Language, effort: str) -> None:
     check_effort(effort)
-    for shim in _find_shims(nlp):
+    for shim in find_shims(nlp):
         shim.effort = effort
 
 
-def _find_shims(nlp: Language) -> Iterator[OnnxShim]:
+def find_shims(nlp: Language) -> Iterator[OnnxShim]:
     """Those of every exported model of a loaded pipeline."""
     models = (pipe.model for _, pipe in nlp.pipeline if isinstance(pipe, TrainablePipe))
     shims = (shim for model in models for layer in model.walk() for shim in layer.shims)
@@ -147,7 +154,7 @@ def _get_wordpieces(encoder: Model) -> Wordpieces:
 
 
 def _forward(encoder: Model, windows: Sequence[Window], is_train: bool) -> tuple[Any, Callable]:
-    rows: Any = np.concatenate(get_shim(encoder).run(windows))
+    rows: Any = get_shim(encoder).run(windows)
     return encoder.ops.asarray2f(rows), refuse_backprop
 
 

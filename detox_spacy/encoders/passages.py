@@ -1,49 +1,73 @@
-"""Which parts of a post the reader needs, to settle the screen's doubts."""
+"""The parts of a post that are read apart, so that calm text around them excuses nothing."""
 
-from bisect import bisect_right
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
-import numpy as np
-import regex
+from ..arrays import Ranges
 
-from ..arrays import Floats, Ranges
-
-# These count wordpieces. A post this short is read whole.
-_SHORT_POST = 48
-# "No." is no context, and a text without punctuation is not one sentence.
-_MIN_SENTENCE, _MAX_SENTENCE = 6, 32
-_SENTENCE_END = regex.compile(r"""[.!?…]["'”’»)\]*_]{0,3}(?=\s)|(?=\n)""")
-_WORD_END = regex.compile(r"\S(?=\s)")
-
-
-def spread_doubt(doubt: Floats, text: str, ranges: Ranges) -> Floats:
-    """For each piece, the highest doubt in its sentence and in the two beside it.
-
-    A quotation is thus read with the rebuttal that follows it.
-    """
-    if len(doubt) <= _SHORT_POST:
-        return np.full_like(doubt, doubt.max(initial=-np.inf))
-    starts = find_sentences(text, ranges)
-    own = np.maximum.reduceat(doubt, starts)
-    padded = np.concatenate([own[:1], own, own[-1:]])
-    nearby = np.maximum(own, np.maximum(padded[:-2], padded[2:]))
-    return np.repeat(nearby, np.diff([*starts, len(doubt)]))
+# These count wordpieces. A text without punctuation is not one sentence.
+_MAX_SENTENCE, _MAX_PAIR = 48, 40
+_SENTENCE_END = re.compile(r"""[.!?…]["'”’»)\]*_]{0,3}(?=\s)|(?<=\S)(?=[^\S\n]{0,8}\n)""")
+_QUOTATION = re.compile(r"""(?<!\w)["“«][^"“”«»\n]{12,300}["”»]|^>.{12,300}$""", re.MULTILINE)
+_WORD_END = re.compile(r"\S(?=\s)")
 
 
-def find_sentences(text: str, ranges: Ranges) -> list[int]:
-    """The first piece of each sentence. A short one joins the next, and a long one is parted."""
-    starts, words = [0], None
-    for stop in [*_pieces_after(_SENTENCE_END, text, ranges), len(ranges)]:
-        while stop - starts[-1] > _MAX_SENTENCE:
-            words = words or [0, *_pieces_after(_WORD_END, text, ranges)]
-            limit = min(starts[-1] + _MAX_SENTENCE, stop - _MIN_SENTENCE)
+class Passage(NamedTuple):
+    """A slice of pieces. A pair is two sentences that are also read alone."""
+
+    start: int
+    stop: int
+    is_pair: bool = False
+
+
+def find_passages(text: str, ranges: Ranges) -> list[Passage]:
+    """The sentences, and then the neighbours that may mean more together."""
+    stops = _find_stops(text, ranges)
+    if len(stops) == 1 and stops[0] <= _MAX_SENTENCE:
+        return [Passage(0, stops[0])]
+    bounds, own = list(_part_long(stops, text, ranges)), set(stops)
+    return [Passage(start, stop) for start, stop in pairwise(bounds)] + [
+        Passage(start, stop, is_pair=True)
+        for start, middle, stop in zip(bounds, bounds[1:], bounds[2:], strict=False)
+        if stop - start <= _MAX_PAIR or middle not in own
+    ]
+
+
+def _find_stops(text: str, ranges: Ranges) -> list[int]:
+    if not (ends := [match.end() for match in _SENTENCE_END.finditer(text)]):
+        return [len(ranges)]
+    # A quotation is read with the sentence that answers it.
+    quoted = {
+        end
+        for found in _QUOTATION.finditer(text)
+        for end in ends[bisect_right(ends, found.start()) : bisect_left(ends, found.end()) + 1]
+    }
+    ends = [end for end in ends if end not in quoted]
+    # "Go. Away. Now." is one sentence.
+    is_long = [" " in text[start:end].strip() for start, end in pairwise([0, *ends, len(text)])]
+    ends = [end for end, sides in zip(ends, pairwise(is_long), strict=True) if any(sides)]
+    return sorted({*_pieces_after(ends, ranges), len(ranges)} - {0})
+
+
+def _part_long(stops: list[int], text: str, ranges: Ranges) -> Iterator[int]:
+    """Each sentence's start, and the last one's stop. A long one is parted between words."""
+    words: list[int] = []
+    yield (start := 0)
+    for stop in stops:
+        while stop - start > _MAX_SENTENCE:
+            words = words or [
+                0,
+                *_pieces_after([m.end() for m in _WORD_END.finditer(text)], ranges),
+            ]
+            limit = start + _MAX_SENTENCE * 2 // 3
             word = words[bisect_right(words, limit) - 1]
-            starts.append(word if word - starts[-1] >= _MIN_SENTENCE else limit)
-        if min(stop - starts[-1], len(ranges) - stop) >= _MIN_SENTENCE:
-            starts.append(stop)
-    return starts
+            yield (start := word if word > start else limit)
+        yield (start := stop)
 
 
-def _pieces_after(pattern: regex.Pattern[str], text: str, ranges: Ranges) -> list[int]:
+def _pieces_after(ends: list[int], ranges: Ranges) -> list[int]:
     # By their ends, since some tokenizers count the space before a word as a part of it.
-    ends = [match.end() for match in pattern.finditer(text)]
     return ranges[:, 1].searchsorted(ends, side="right").tolist()

@@ -111,7 +111,7 @@ def uses_segments(tokenizer: Any) -> bool:
 
 
 @contextmanager
-def _side_by_side(workers: int) -> Iterator[Callable]:
+def side_by_side(workers: int) -> Iterator[Callable]:
     """A `map`. On a CPU, a share for each core is faster than sharing each product between them."""
     cores = torch.get_num_threads()
     if workers == 1:
@@ -165,7 +165,7 @@ def _forward(
     # In bfloat16 on a CPU, fused attention has a slower backward pass than plain attention.
     with (
         sdpa_kernel(SDPBackend.MATH if is_mixed and on_cpu else _ATTENTION),
-        _side_by_side(1 if is_random else len(shares)) as run,
+        side_by_side(1 if is_random else len(shares)) as run,
     ):
         read = partial(_read, transformer, is_train=is_train, is_mixed=is_mixed)
         outputs = list(run(lambda share: torch.cat(list(map(read, share))), shares))
@@ -180,7 +180,7 @@ def _forward(
             return torch.autograd.grad(output, learning, gradient[own], allow_unused=True)
 
         # Summed in the shares' order, so that a seed gives the same weights every time.
-        with _side_by_side(len(shares)) as run:
+        with side_by_side(len(shares)) as run:
             for gradients in run(differentiate, outputs, rows):
                 for weights, own in zip(learning, gradients, strict=True):
                     if own is not None:

@@ -14,7 +14,10 @@ _BLOCK = 512
 
 
 class StoredScreen(TypedDict):
-    """A piece sees `reach` others on each side. It is in doubt if a column is above `cut`."""
+    """A piece sees `reach` others on each side. It is in doubt if a column is above `cut`.
+
+    The last of `columns` is the post's "toxic".
+    """
 
     graph: bytes
     reach: int
@@ -31,6 +34,7 @@ class ScreenSession:
     def __init__(self, stored: StoredScreen) -> None:
         self.cut = stored["cut"]
         self._reach, self._columns = stored["reach"], stored["columns"]
+        self.post_column = self._columns[-1]
         self._session = open_session(stored["graph"])
 
     def score(self, posts: Sequence[Sequence[int]], threads: int) -> Floats:

@@ -1,51 +1,134 @@
-"""An exported tagger's two models: the screen scores every piece, and the reader those in doubt."""
+"""Reads posts a passage at a time. With a screen, the reader sees only the passages in doubt."""
 
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
-from ..arrays import Floats, find_stretches
+from ..arrays import Floats
 from ..encoders.onnx import OnnxShim
-from ..encoders.passages import spread_doubt
+from ..encoders.passages import Passage, find_passages
 from ..encoders.screening import ScreenSession
-from ..encoders.windows import Windowing
+from ..encoders.windows import Window, Windowing
+from ..encoders.wordpieces import Wordpieces
 from ..labels import FAST, FULL
 from .pieces import Pieces
 
+# A pair is read if the screen's logit for it is this much above those for its sentences.
+_PAIR_GAIN = 0.3
 
-def score_pieces(shim: OnnxShim, windowing: Windowing, posts: Sequence[Pieces]) -> Floats:
-    """A row of logits for each piece of each post in turn. There must be a piece."""
 
-    def read(passages: Sequence[Sequence[int]]) -> Floats:
-        windows = [one for ids in passages for one in windowing.cover(ids, shim.wordpieces)]
-        return np.concatenate(shim.run(windows))
+@dataclass(frozen=True)
+class Reading:
+    """How a tagger's reader takes its posts. Passages count pieces through all of the posts."""
 
-    ids = [post.ids for post in posts]
-    if (screen := shim.screen) is None or shim.effort == FULL:
-        return read(ids)
-    logits = screen.score(ids, shim.threads)
-    if shim.effort == FAST:
-        return logits
-    passages, is_read = [], np.zeros(len(logits), bool)
-    for post, first, doubt in find_doubts(screen, posts, logits, above=screen.cut):
-        is_read[first : first + len(doubt)] = wanted = doubt > screen.cut
-        passages += [post.ids[start:stop] for start, stop in find_stretches(wanted).tolist()]
-    if passages:
-        logits[is_read] = read(passages)
+    windowing: Windowing
+    by_sentence: bool = False
+
+    def split(self, post: Pieces, first: int) -> list[Passage]:
+        if not self.by_sentence or not post.ids:
+            return [Passage(first, first + len(post.ids))] if post.ids else []
+        own = find_passages(post.text, post.in_text)
+        return [Passage(first + start, first + stop, is_pair) for start, stop, is_pair in own]
+
+    def split_all(self, posts: Sequence[Pieces]) -> list[Passage]:
+        return list(chain.from_iterable(map(self.split, posts, _find_bounds(posts))))
+
+    def cover(self, texts: Sequence[Sequence[int]], wordpieces: Wordpieces) -> list[Window]:
+        return [window for ids in texts for window in self.windowing.cover(ids, wordpieces)]
+
+    def read_all(
+        self, posts: Sequence[Pieces], wordpieces: Wordpieces, run: Callable[[list[Window]], Floats]
+    ) -> Floats:
+        """A row of logits for each piece of each post in turn. There must be a piece."""
+        ids, passages = _join_ids(posts), self.split_all(posts)
+        rows = run(self.cover([ids[start:stop] for start, stop, _ in passages], wordpieces))
+        return _merge(np.empty((len(ids), rows.shape[1]), np.float32), passages, rows)
+
+
+def _join_ids(posts: Sequence[Pieces]) -> list[int]:
+    return list(chain.from_iterable(post.ids for post in posts))
+
+
+def _find_bounds(posts: Sequence[Pieces]) -> list[int]:
+    return [0, *accumulate(len(post.ids) for post in posts)]
+
+
+def _find_rows(passages: Sequence[Passage]) -> list[int]:
+    return [0, *accumulate(stop - start for start, stop, _ in passages)]
+
+
+def _merge(logits: Floats, passages: Sequence[Passage], rows: Floats) -> Floats:
+    """A piece keeps its highest logits, so no context can lower what its sentence scores alone."""
+    for (start, stop, is_pair), first in zip(passages, _find_rows(passages), strict=False):
+        own = rows[first : first + stop - start]
+        logits[start:stop] = np.maximum(logits[start:stop], own) if is_pair else own
     return logits
 
 
-def find_doubts(
-    screen: ScreenSession, posts: Sequence[Pieces], logits: Floats, *, above: float
-) -> list[tuple[Pieces, int, Floats]]:
-    """Each post with a doubt above this, its first row, and each piece's passage's doubt."""
+def score_pieces(shim: OnnxShim, reading: Reading, posts: Sequence[Pieces]) -> Floats:
+    """A row of logits for each piece of each post in turn. There must be a piece."""
+    if (screen := shim.screen) is None:
+        return reading.read_all(posts, shim.wordpieces, shim.run)
+    logits = screen.score([post.ids for post in posts], shim.threads)
+    if shim.effort == FAST:
+        return logits
+    if shim.effort == FULL:
+        passages = reading.split_all(posts)
+    elif not (passages := _find_doubted(screen, reading, posts, logits)):
+        return logits
+    ids = _join_ids(posts)
+    # The screen has seen these with their neighbours, which must not count either.
+    alone = screen.score([ids[start:stop] for start, stop, _ in passages], shim.threads)
+    firsts = _find_rows(passages)[:-1]
+    opinions = np.maximum.reduceat(alone[:, screen.post_column], firsts)
+    if shim.effort != FULL:
+        wanted = _choose(passages, np.maximum.reduceat(screen.doubt(alone), firsts), screen.cut)
+        for (start, stop, is_pair), first in zip(passages, firsts, strict=True):
+            if not is_pair:
+                logits[start:stop] = alone[first : first + stop - start]
+        passages, opinions = [passages[i] for i in wanted], opinions[wanted]
+    if not passages:
+        return logits
+    texts = [ids[start:stop] for start, stop, _ in passages]
+    rows = shim.run(reading.cover(texts, shim.wordpieces))
+    toxic = rows[:, screen.post_column]
+    toxic += shim.screen_weight * (np.repeat(opinions, list(map(len, texts))) - toxic)
+    return _merge(logits, passages, rows)
+
+
+def find_doubts(screen: ScreenSession, posts: Sequence[Pieces], logits: Floats) -> Floats:
+    """One for each piece. A piece that the cleaner added is only context."""
     ranges = np.concatenate([post.in_post for post in posts])
-    doubt = np.where(ranges[:, 0] < ranges[:, 1], screen.doubt(logits), -np.inf)
-    bounds = [0, *accumulate(len(post.ids) for post in posts)]
-    n_doubted = np.diff(np.flatnonzero(doubt > above).searchsorted(bounds)).tolist()
+    return np.where(ranges[:, 0] < ranges[:, 1], screen.doubt(logits), -np.inf)
+
+
+def _find_doubted(
+    screen: ScreenSession, reading: Reading, posts: Sequence[Pieces], logits: Floats
+) -> list[Passage]:
+    n_before = [0, *np.cumsum(find_doubts(screen, posts, logits) > screen.cut).tolist()]
     return [
-        (posts[i], first, spread_doubt(doubt[first:stop], posts[i].text, posts[i].in_text))
-        for i, (first, stop) in enumerate(pairwise(bounds))
-        if n_doubted[i]
+        passage
+        for post, (first, stop) in zip(posts, pairwise(_find_bounds(posts)), strict=True)
+        if n_before[first] < n_before[stop]
+        for passage in reading.split(post, first)
+        if n_before[passage.start] < n_before[passage.stop]
     ]
+
+
+def _choose(passages: Sequence[Passage], doubts: Floats, cut: float) -> list[int]:
+    """Those that are still in doubt alone. A pair must also be worse than its sentences."""
+    by_start: dict[int, float] = {}
+    by_stop: dict[int, float] = {}
+    wanted = []
+    for i, ((start, stop, is_pair), doubt) in enumerate(
+        zip(passages, doubts.tolist(), strict=True)
+    ):
+        if is_pair:
+            doubt -= max(by_start.get(start, cut), by_stop.get(stop, cut), cut) + _PAIR_GAIN - cut
+        else:
+            by_start[start] = by_stop[stop] = doubt
+        if doubt > cut:
+            wanted.append(i)
+    return wanted

@@ -1,40 +1,29 @@
 """A decoder that leaves no abuse of a flagged post readable.
 
 A model's scores for words are relative to the post's worst, and some abuse has no bad word at all.
-So what is left unmarked is judged again, a passage at a time, as if it were a post.
+So each sentence that would flag a post is decoded for itself too.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 import regex
-from numpy.lib.stride_tricks import sliding_window_view
 from spacy.util import registry
 
-from ..arrays import Bools, Floats, Ranges, as_ranges, cover_ranges, find_stretches
-from ..labels import POST_CUTOFF, TOXIC, TYPES, UNTYPED
-from ..results import Verdict
+from ..arrays import Bools, Floats, Ranges, find_stretches
+from ..labels import POST_CUTOFF, TYPES, UNTYPED
 from ..scores import check_fraction
 from .decoders import Decoder, make_relative_decoder
-from .marks import Mark, ScoredPost, join_marks
-from .offsets import share_covered, token_bounds
+from .marks import Mark, ScoredPost
 
-# A word is marked if it nears the best of so many on each side.
-_NEIGHBOURS, _NEAR = 3, 0.65
-# Such a word is marked in a passage that only a low threshold flags.
-_CLEAR = 0.2
+_NEAR = 0.65
 _SENTENCE_END = regex.compile(r"""[.!?…]["'”’»)\]*_]{0,3}\s|[。！？\n]""")
 _CLAUSE_END = regex.compile(r"[,;:–—]\s?(?:(?:and|but|y|pero) )?|\s(?:-|and|but|y|pero)\s")
 _TRIMMED = regex.compile(r"[^\s.,;:!?](?:.*[^\s.,;:!?])?", regex.DOTALL)
 # Text without punctuation is not one sentence.
 _MAX_SENTENCE_WORDS = 60
-# So many passages are read again, and one more for each 100 characters: the most doubtful first.
-_MIN_PASSAGES = 8
-
-# Judges each text as a post of its own. It gives no verdicts if the models are not at hand.
-JudgeAlone = Callable[[Sequence[str]], list[Verdict]]
 
 
 @dataclass(frozen=True)
@@ -42,147 +31,95 @@ class CoveringDecoder:
     decoder: Decoder
     sure: float
     stands_out: float
-    doubt: float
 
     def __call__(self, ranges: Ranges, scores: Floats, /) -> Bools:
         if scores.max() < self.stands_out:
             return np.zeros(len(scores), bool)
-        nearby = sliding_window_view(np.pad(scores, _NEIGHBOURS), 2 * _NEIGHBOURS + 1).max(axis=1)
-        return self.decoder(ranges, scores) | ((nearby >= self.sure) & (scores >= _NEAR * nearby))
+        return self.decoder(ranges, scores)
 
 
 @registry.misc("detox.CoveringDecoder.v1")
 def make_covering_decoder(
-    *,
-    decoder: Callable | None = None,
-    sure: float = 0.25,
-    stands_out: float = 0.1,
-    doubt: float = 0.05,
+    *, decoder: Callable | None = None, sure: float = 0.25, stands_out: float = 0.1
 ) -> CoveringDecoder:
     """Mark what `decoder` does, by default a relative one, and the rest of a flagged post's abuse.
 
-    sure: A word that scores this much, and nears the best of its neighbours, is always marked.
-    stands_out: If no word scores this much, the sentence that carries the post's score is marked.
-    doubt: An unmarked passage with a word that scores this much is judged again, alone.
+    sure: In a sentence that has a mark already, what a further abusive word must score.
+    stands_out: If no word of an abusive sentence scores this much, all of it is marked.
     """
     return CoveringDecoder(
         decoder or make_relative_decoder(ratio=_NEAR),
         check_fraction("sure", sure),
         check_fraction("stands_out", stands_out),
-        check_fraction("doubt", doubt),
     )
 
 
-class Passages:
-    """Those of a flagged post, each a slice of its words that are not forgiven.
+class Cover:
+    """The abusive sentences of a post, each a slice of its words.
 
-    They do not depend on a threshold, so raising one cannot mark other words.
+    `flags` says whether the policy would flag a post with a given "toxic" score.
     """
 
-    def __init__(self, post: ScoredPost, judge_alone: JudgeAlone) -> None:
-        free = post.find_free()
-        self.words, self.scores = post.words[free], post.scores[free]
-        self.text, self.cats, self.forgiven = post.text, post.cats, post.forgiven
-        self.judge_alone = judge_alone
-
-    def cover(self, shown: list[Mark], hidden: list[Mark], doubt: float) -> list[Mark]:
-        """Marks to add to those `shown`. The `hidden` ones were decoded, and missed a threshold."""
-        added = self._find_missing(shown, hidden, doubt) if len(self.words) else []
-        if not added:
-            return []
-        # Neighbours make one span, as they do when they are decoded together.
-        return added + [
-            Mark(end, start, 0.0)
-            for (_, end), (start, _) in pairwise(join_marks(shown + added).tolist())
-            if self.text[end:start] == " "
-        ]
-
-    def _find_missing(self, shown: list[Mark], hidden: list[Mark], doubt: float) -> list[Mark]:
-        sentences = self._split(slice(0, len(self.words)), _SENTENCE_END)
-        if not shown and not hidden:
-            return self._mark_sentences(sentences)
-        is_marked = cover_ranges(join_marks(shown + hidden), len(self.text))
-        unmarked = share_covered(self.words, is_marked) == 0
-        passages = [
-            slice(sentence.start + first, sentence.start + stop)
-            for sentence in sentences
-            for first, stop in find_stretches(unmarked[sentence]).tolist()
-        ]
-        doubted = [passage for passage in passages if self._best(passage) >= doubt]
-        # Calm clauses in the same passage would lower its score.
-        doubted += [
-            clause
-            for passage in doubted
-            for clause in self._split(passage, _CLAUSE_END)
-            if clause != passage and self._best(clause) >= 2 * doubt
-        ]
-        restored = self._restore(sentences, passages, shown, hidden) if hidden else []
-        return restored + self._mark_flagged(self._judge(doubted))
+    def __init__(
+        self, post: ScoredPost, decoder: CoveringDecoder, flags: Callable[[float], bool]
+    ) -> None:
+        self.post, self.decoder, self.flags = post, decoder, flags
+        self.sentences = self._split(slice(0, len(post.words)), _SENTENCE_END)
+        self.abusive = [one for one in self.sentences if flags(self._as_post(one))]
 
     def _split(self, passage: slice, pattern: regex.Pattern[str]) -> list[slice]:
-        ends = [match.end() for match in pattern.finditer(self.text, *self._extent(passage))]
-        inner = self.words[:, 0].searchsorted(np.array(ends, self.words.dtype))
-        bounds = sorted({passage.start, *inner.clip(max=passage.stop).tolist(), passage.stop})
+        ends = [match.end() for match in pattern.finditer(self.post.text, *self._extent(passage))]
+        inner = self.post.words[:, 0].searchsorted(ends).clip(max=passage.stop).tolist()
         return [
-            slice(int(part[0]), int(part[-1]) + 1)
-            for first, stop in pairwise(bounds)
-            for part in np.array_split(range(first, stop), -((first - stop) // _MAX_SENTENCE_WORDS))
+            slice(start, min(start + _MAX_SENTENCE_WORDS, stop))
+            for first, stop in pairwise(sorted({passage.start, *inner, passage.stop}))
+            for start in range(first, stop, _MAX_SENTENCE_WORDS)
         ]
 
-    def _best(self, passage: slice) -> float:
-        return float(self.scores[passage].max())
-
     def _extent(self, passage: slice) -> tuple[int, int]:
-        return int(self.words[passage.start, 0]), int(self.words[passage, 1].max())
+        return int(self.post.words[passage.start, 0]), int(self.post.words[passage, 1].max())
 
-    def _judge(self, passages: list[slice]) -> list[tuple[slice, Verdict]]:
-        passages = sorted(passages, key=self._best, reverse=True)
-        passages = passages[: _MIN_PASSAGES + len(self.text) // 100]
-        verdicts = self.judge_alone([self.text[slice(*self._extent(p))] for p in passages])
-        return list(zip(passages, verdicts, strict=False))
+    def _as_post(self, passage: slice) -> float:
+        return float(self.post.as_post[passage].max())
 
-    def _mark_flagged(self, judged: list[tuple[slice, Verdict]]) -> list[Mark]:
-        marks = []
-        for passage, verdict in judged:
-            offset, is_toxic = self._extent(passage)[0], verdict.cats.get(TOXIC, 0) >= POST_CUTOFF
-            for span in verdict.spans:
-                # A low threshold flags faint passages, which are not worth hiding whole.
-                if is_toxic or span["score"] >= _CLEAR:
-                    start, end = offset + span["start"], offset + span["end"]
-                    marks += self._mark(start, end, span["score"], span["label"])
-        return marks
+    def add_words(self, chosen: Bools) -> Bools:
+        """To those `chosen`, the best of each abusive sentence and of each abusive part of one."""
+        scores, chosen = self.post.scores, chosen.copy()
 
-    def _mark_sentences(self, sentences: list[slice]) -> list[Mark]:
-        """No word stands out: the sentence that scores highest, and any other that is flagged."""
-        judged = self._judge(sentences) if len(sentences) > 1 else []
-        worst = max(sentences, key=self._best)
-        if judged:
-            worst = max(judged, key=lambda pair: pair[1].cats.get(TOXIC, 0))[0]
-        kind = max(TYPES, key=lambda label: self.cats.get(label, 0))
-        kind = kind if self.cats.get(kind, 0) >= POST_CUTOFF else UNTYPED
-        return self._mark(*self._extent(worst), self._best(worst), kind) + self._mark_flagged(
-            judged
-        )
+        def choose_best(part: slice, least: float) -> None:
+            if (best := scores[part].max()) >= least:
+                chosen[part] |= scores[part] >= _NEAR * best
 
-    def _restore(
-        self, sentences: list[slice], passages: list[slice], shown: list[Mark], hidden: list[Mark]
-    ) -> list[Mark]:
-        """Each mark that is flagged alone with its sentence's unmarked words; or else the best."""
-        edges = {sentence.start for sentence in sentences}
-        starts = {passage.stop: passage.start for passage in passages if passage.stop not in edges}
-        stops = {passage.start: passage.stop for passage in passages if passage.start not in edges}
-        bounds = token_bounds(self.words, as_ranges([mark[:2] for mark in hidden])).tolist()
-        marks = {
-            (starts.get(first, first), stops.get(stop, stop)): mark
-            for (first, stop), mark in zip(bounds, hidden, strict=True)
-        }
-        judged = self._judge([slice(*around) for around in marks])
-        restored = [marks[around.start, around.stop] for around, v in judged if v.reasons]
-        return restored if shown else [*restored, max(hidden, key=lambda mark: mark.score)]
+        for sentence in self.abusive:
+            choose_best(sentence, self.decoder.stands_out)
+            for clause in self._split(sentence, _CLAUSE_END):
+                is_bare = not chosen[clause].any()
+                least = self.decoder.stands_out if is_bare else self.decoder.sure
+                for first, stop in (clause.start + find_stretches(~chosen[clause])).tolist():
+                    if self.flags(self._as_post(slice(first, stop))):
+                        choose_best(slice(first, stop), least)
+        return chosen
 
-    def _mark(self, start: int, end: int, score: float, label: str) -> list[Mark]:
-        parts = [[start, end]]
-        if self.forgiven is not None:
-            parts = (start + find_stretches(~self.forgiven[start:end])).tolist()
-        trimmed = [found.span() for part in parts if (found := _TRIMMED.search(self.text, *part))]
-        return [Mark(first, stop, score, label) for first, stop in trimmed or parts]
+    def holds(self, start: int) -> bool:
+        """Whether this character is in an abusive sentence."""
+        return any(first <= start < end for first, end in map(self._extent, self.abusive))
+
+    def mark_sentences(self, marks: list[Mark]) -> list[Mark]:
+        """The toxic sentences that have none of the `marks`. Without any, the worst one too."""
+        whole = [one for one in self.abusive if self._as_post(one) >= POST_CUTOFF]
+        whole += [] if marks or whole else [max(self.sentences, key=self._as_post)]
+        ends = np.sort([mark.end for mark in marks])
+        kind = max(TYPES, key=lambda label: self.post.cats.get(label, 0))
+        kind = kind if self.post.cats.get(kind, 0) >= POST_CUTOFF else UNTYPED
+        return [
+            Mark(start, end, float(self.post.scores[sentence].max()), kind)
+            for sentence in whole
+            if not np.diff(ends.searchsorted(extent := self._extent(sentence), side="right"))
+            for start, end in self._trim(*extent)
+        ]
+
+    def _trim(self, start: int, end: int) -> list[tuple[int, int]]:
+        parts, text = [(start, end)], self.post.text
+        if self.post.forgiven is not None:
+            parts = (start + find_stretches(~self.post.forgiven[start:end])).tolist()
+        return [found.span() for part in parts if (found := _TRIMMED.search(text, *part))] or parts

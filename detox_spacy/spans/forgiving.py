@@ -16,9 +16,9 @@ from ..scores import ScoredRanges
 from ..text.view import View
 from .offsets import share_covered, widen_to_tokens
 
-# Takes a post and other texts, and gives a scored Doc for each: none if the models are not at hand.
-Rescore = Callable[[Doc, Sequence[str]], list[Doc]]
-# The same for one post, with the scores taken off the Docs.
+# Takes a post and other texts, and gives the scores of each: none if the models are not at hand.
+Rescore = Callable[[Doc, Sequence[str]], list[ScoredRanges]]
+# The same for one post.
 Score = Callable[[Sequence[str]], list[ScoredRanges]]
 
 # One rude word draws the score away from the next, which shows once the first is gone.
@@ -46,7 +46,7 @@ class Rescorer:
     nlp: Language
     scores_from: str
 
-    def __call__(self, post: Doc, texts: Sequence[str]) -> list[Doc]:
+    def __call__(self, post: Doc, texts: Sequence[str]) -> list[ScoredRanges]:
         names = [getattr(pipe, "name", name) for name, pipe in self.nlp.components]
         if not texts or self.scores_from not in names:
             return []
@@ -55,7 +55,8 @@ class Rescorer:
             # A caller may run one component at a time, with the others disabled.
             if name not in self.nlp.disabled or ScoredRanges.is_on(post, name):
                 docs = list(pipe.pipe(docs) if hasattr(pipe, "pipe") else map(pipe, docs))
-        return docs if ScoredRanges.is_on(docs[0], self.scores_from) else []
+        scored = (doc for doc in docs if ScoredRanges.is_on(doc, self.scores_from))
+        return [ScoredRanges.from_doc(doc, self.scores_from) for doc in scored]
 
 
 def forgive(

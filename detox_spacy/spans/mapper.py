@@ -1,21 +1,24 @@
 """`detox_span_mapper`: from a tagger's scores to spans and post scores."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import chain, compress
 from typing import Any
 
+import numpy as np
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..arrays import Ranges
-from ..labels import SPAN_TYPES, TOXIC, UNTYPED
+from ..arrays import Bools, Floats, Ranges
+from ..labels import AS_POST, SPAN_TYPES, TOXIC, UNTYPED
 from ..policy.verdict import BLOCK, Defaults, Policy
 from ..policy.word_lists import WordList
 from ..results import Verdict
 from ..scores import ScoredRanges, check_fraction
 from .annotations import write_spans
-from .covering import CoveringDecoder, JudgeAlone, Passages
+from .covering import Cover, CoveringDecoder
 from .decoders import Decoder
 from .disguises import fit_to_words
 from .forgiving import Rescore, Rescorer, forgive
@@ -29,7 +32,7 @@ from .marks import (
     score_words,
     trim_runs,
 )
-from .offsets import SPANS_KEY, widen_to_words
+from .offsets import SPANS_KEY, share_covered, widen_to_words
 
 
 @Language.factory(
@@ -129,35 +132,20 @@ class SpanMapper(Pipe):
             doc.cats.update(verdict.cats)
             write_spans(doc, self.spans_key, verdict, exact=not self.whole_words)
 
-    def judge(
-        self, doc: Doc, policy: Policy, rescore: Rescore, *, is_passage: bool = False
-    ) -> Verdict:
-        """`rescore` is for the post without its allowed words, and for its passages alone."""
-
-        def score(texts: Sequence[str]) -> list[ScoredRanges]:
-            return [ScoredRanges.from_doc(other, self.scores_from) for other in rescore(doc, texts)]
-
-        def judge_alone(texts: Sequence[str]) -> list[Verdict]:
-            others = [] if is_passage or TOXIC not in cats else rescore(doc, texts)
-            return [self.judge(other, policy, rescore, is_passage=True) for other in others]
-
+    def judge(self, doc: Doc, policy: Policy, rescore: Rescore) -> Verdict:
+        """`rescore` is for the post without its allowed words."""
         record = ScoredRanges.from_doc(doc, self.scores_from)
         if TOXIC not in record.scores:
             raise ValueError(f"'{self.scores_from}' gives no '{TOXIC}' scores to map to spans.")
-        record, forgiven = forgive(doc, record, policy, score)
+        record, forgiven = forgive(doc, record, policy, partial(rescore, doc))
         cats = record.score_post(self.sure_score)
         if (is_clean := policy.is_plainly_clean(cats)) and not policy.block.entries:
             return Verdict("", cats, [], [], join_marks([]))
         text, marks = doc.text, []
         if not is_clean:
-            words, scores = record.ranges, record.scores[TOXIC]
-            if self.whole_words:
-                words, scores = score_words(doc, words, scores)
-            post = ScoredPost(text, cats, words, scores, forgiven)
-            marks = self._find_marks(doc, post, record, policy, judge_alone)
-        # A passage's blocked words are found in its post.
-        blocked = [] if is_passage or not policy.block.entries else _mark_blocked(doc, text, policy)
-        if blocked:
+            post = ScoredPost(text, cats, *self._score_words(doc, record, forgiven), forgiven)
+            marks = self._find_marks(doc, post, record, policy) if len(post.words) else []
+        if blocked := _mark_blocked(doc, text, policy) if policy.block.entries else []:
             cats[TOXIC] = 1.0
             marks += blocked
         spans = describe(doc, text, group_marks(doc, text, marks), record) if marks else []
@@ -166,40 +154,57 @@ class SpanMapper(Pipe):
         reasons = policy.find_reasons(cats, spans, Defaults(span=self.threshold))
         return Verdict(text, cats, reasons + [BLOCK] * bool(blocked), spans, join_marks(marks))
 
+    def _score_words(
+        self, doc: Doc, record: ScoredRanges, forgiven: Bools | None
+    ) -> tuple[Ranges, Floats, Floats]:
+        """Without scores of its own for that, a word is as toxic a post as it is a word."""
+        words, own = record.ranges, record.scores[TOXIC]
+        scores = np.column_stack([own, record.scores.get(AS_POST, own)])
+        if self.whole_words:
+            words, scores = score_words(doc, words, scores)
+        if forgiven is not None:
+            scores *= share_covered(words, forgiven)[:, None] == 0
+        return words, scores[:, 0], scores[:, 1]
+
     def _find_marks(
-        self, doc: Doc, post: ScoredPost, record: ScoredRanges, policy: Policy, judge: JudgeAlone
+        self, doc: Doc, post: ScoredPost, record: ScoredRanges, policy: Policy
     ) -> list[Mark]:
         """None, unless the policy flags the post."""
-        groups = group_marks(doc, post.text, self._decode(post, record.ranges))
-        defaults, spans, shown, hidden = Defaults(span=self.threshold), [], [], []
-        for group, span in zip(groups, describe(doc, post.text, groups, record), strict=True):
-            if policy.shows(span, post.cats, defaults):
-                spans.append(span)
-                shown += group
-            else:
-                hidden.append(Mark(span["start"], span["end"], span["score"]))
-        if not policy.find_reasons(post.cats, spans, defaults):
-            return []
-        if isinstance(self.decoder, CoveringDecoder):
-            return shown + Passages(post, judge).cover(shown, hidden, self.decoder.doubt)
-        return shown
+        defaults, cover = Defaults(span=self.threshold), None
 
-    def _decode(self, post: ScoredPost, pieces: Ranges) -> list[Mark]:
-        text, _, words, scores, forgiven = post
-        if not len(words):
+        def flags(toxic: float) -> bool:
+            cats = {label: min(score, toxic) for label, score in post.cats.items()}
+            return bool(policy.find_reasons(cats, [], defaults))
+
+        chosen = self.decoder(post.words, post.scores)
+        if isinstance(self.decoder, CoveringDecoder):
+            chosen = (cover := Cover(post, self.decoder, flags)).add_words(chosen)
+        marks = self._make_marks(post, chosen & post.find_free(), record.ranges)
+        marks = fit_to_words(post.text, marks, post.forgiven) if cover else marks
+        groups = group_marks(doc, post.text, marks)
+        spans = describe(doc, post.text, groups, record)
+        shows = [policy.shows(span, post.cats, defaults) for span in spans]
+        if not policy.find_reasons(post.cats, list(compress(spans, shows)), defaults):
             return []
-        free = post.find_free()
-        chosen = self.decoder(words, scores * free) & free
+        if cover and spans:
+            best = max(spans, key=lambda span: span["score"])
+            shows = [
+                is_shown or span is best or cover.holds(span["start"])
+                for span, is_shown in zip(spans, shows, strict=True)
+            ]
+        shown = list(chain.from_iterable(compress(groups, shows)))
+        return shown + cover.mark_sentences(marks) if cover else shown
+
+    def _make_marks(self, post: ScoredPost, chosen: Bools, pieces: Ranges) -> list[Mark]:
+        text, words, scores = post.text, post.words, post.scores
         # Gap filling must not bridge a forgiven word that the tagger did not read.
-        runs = find_runs(words, chosen, text if self.trim or forgiven is not None else None)
+        runs = find_runs(words, chosen, text if self.trim or post.forgiven is not None else None)
         if self.trim:
             runs = trim_runs(runs, words, pieces, text, keep_emoji=self.keep_emoji)
-        marks = [
+        return [
             Mark(int(words[run[0], 0]), int(words[run, 1].max()), float(scores[run].max()))
             for run in (runs if self.fill_gaps else ([i] for run in runs for i in run))
         ]
-        is_covering = isinstance(self.decoder, CoveringDecoder)
-        return fit_to_words(text, marks, forgiven) if is_covering else marks
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         if self.scorer is None:

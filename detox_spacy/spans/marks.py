@@ -33,6 +33,7 @@ class ScoredPost(NamedTuple):
     cats: dict[str, float]
     words: Ranges
     scores: Floats
+    as_post: Floats
     forgiven: Bools | None
 
     def find_free(self) -> Bools:
@@ -43,15 +44,15 @@ class ScoredPost(NamedTuple):
 
 
 def score_words(doc: Doc, pieces: Ranges, scores: Floats) -> tuple[Ranges, Floats]:
-    """Give each token that has pieces the highest of their scores."""
+    """Give each token that has pieces the highest of their scores, in each column."""
     words = token_ranges(doc, skip_space=True)
-    best = [-1.0] * len(words)
-    bounds = token_bounds(words, pieces).tolist()
-    for (first, stop), score in zip(bounds, scores.tolist(), strict=True):
-        for i in range(first, stop):
-            best[i] = max(best[i], score)
-    word_scores = np.array(best, dtype=np.float32)
-    return words[word_scores >= 0], word_scores[word_scores >= 0]
+    first, stop = token_bounds(words, pieces).T
+    sizes = (stop - first).clip(min=0)
+    owners = np.repeat(first - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
+    best = np.full((len(words), *scores.shape[1:]), -1, np.float32)
+    np.maximum.at(best, owners, np.repeat(scores, sizes, axis=0))
+    has_pieces = np.bincount(owners, minlength=len(words)) > 0
+    return words[has_pieces], best[has_pieces]
 
 
 def find_runs(ranges: Ranges, chosen: Bools, text: str | None = None) -> list[list[int]]:

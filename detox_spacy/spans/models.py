@@ -12,15 +12,16 @@ from spacy.util import SimpleFrozenDict, registry
 from thinc.api import Linear, Model, Ops, chain, list2array, zero_init
 from thinc.types import Floats1d, Floats2d
 
-from ..arrays import Ints, Ranges
+from ..arrays import Floats, Ints, Ranges
 from ..encoders import onnx
-from ..encoders.windows import Windowing
+from ..encoders.windows import Window, Windowing
 from ..extras import import_train_extra
 from ..labels import BALANCED
 from ..text.cleaning import Cleaner, SwitchedCleaner
-from .cascade import score_pieces
+from .cascade import Reading, score_pieces
 from .offsets import token_ranges
-from .pieces import get_wordpieces, read_pieces
+from .pieces import Pieces, get_wordpieces, read_pieces
+from .slurs import Slurs
 
 # Where an output's bias starts if most pieces are clean, and a post's logit is the highest of many.
 CLEAN_LOGIT = -3.0
@@ -49,13 +50,16 @@ def build_transformer_tagger(
     zero_head: bool = False,
     head_bias: float = 0.0,
     transformer_config: dict[str, Any] = SimpleFrozenDict(),  # noqa: B008
+    by_sentence: bool = False,
     effort: str = BALANCED,
+    screen_weight: float = 0.0,
 ) -> Model[list[Doc], RangeLogits]:
     """A linear layer over the wordpieces of a Hugging Face encoder.
 
     With `zero_head` that layer's weights start at zero, so the model begins with no confident
     mistake. Its bias starts at `head_bias`.
-    `effort` has no effect until the model is exported with a screen.
+    With `by_sentence` it still learns from whole posts, but scores each sentence for itself.
+    `effort` and `screen_weight` have no effect until the model is exported with a screen.
     """
     onnx.check_effort(effort)
     pytorch = import_train_extra("detox_spacy.encoders.pytorch", purpose="A PyTorch tagger")
@@ -67,9 +71,9 @@ def build_transformer_tagger(
         transformer_config=transformer_config,
     )
     head = Linear(init_W=zero_init if zero_head else None, init_b=partial(_fill, head_bias))
-    windowing = Windowing(window, overlap)
+    reading = Reading(Windowing(window, overlap), by_sentence)
     return _wordpiece_tagger(
-        _tag_wordpieces, encoder, cleaner, windowing, head, pytorch.init_encoder_and_head
+        _tag_wordpieces, encoder, cleaner, reading, head, pytorch.init_encoder_and_head
     )
 
 
@@ -86,7 +90,8 @@ def build_screen_tagger(
         for module in ("pytorch", "convolutions")
     )
     encoder = convolutions.build_encoder(name, width=width)
-    head, whole_posts = Linear(init_b=partial(_fill, CLEAN_LOGIT)), Windowing(sys.maxsize, 0)
+    head = Linear(init_b=partial(_fill, CLEAN_LOGIT))
+    whole_posts = Reading(Windowing(sys.maxsize, 0))
     return _wordpiece_tagger(
         _tag_wordpieces, encoder, cleaner, whole_posts, head, pytorch.init_encoder_and_head
     )
@@ -99,14 +104,20 @@ def build_onnx_tagger(
     window: int = 256,
     overlap: int = 64,
     threads: int = 0,
+    by_sentence: bool = False,
     effort: str = BALANCED,
+    screen_weight: float = 0.0,
 ) -> Model[list[Doc], RangeLogits]:
     """An exported detox.TransformerTagger.v1, whose graph includes the linear layer.
 
     If it was exported with a screen, `effort` says how much of a post that graph reads.
+    In what both have read, the screen's logit is `screen_weight` of the post's "toxic".
     """
-    encoder = onnx.build_encoder(window=window, threads=threads, effort=effort)
-    return _wordpiece_tagger(_tag_exported, encoder, cleaner, Windowing(window, overlap))
+    encoder = onnx.build_encoder(
+        window=window, threads=threads, effort=effort, screen_weight=screen_weight
+    )
+    reading = Reading(Windowing(window, overlap), by_sentence)
+    return _wordpiece_tagger(_tag_exported, encoder, cleaner, reading)
 
 
 @registry.architectures("detox.Tok2VecTagger.v1")
@@ -129,7 +140,7 @@ def _wordpiece_tagger(
     forward: Callable,
     encoder: Model,
     cleaner: Cleaner | None,
-    windowing: Windowing,
+    reading: Reading,
     head: Model | None = None,
     init: Callable | None = None,
 ) -> Model[list[Doc], RangeLogits]:
@@ -139,8 +150,8 @@ def _wordpiece_tagger(
         init=init,
         layers=[encoder if head is None else chain(encoder, head)],
         refs={"encoder": encoder, "head": head},
-        # Thinc does not save these two, so the config alone decides them.
-        attrs={"cleaner": cleaner or SwitchedCleaner(), "windowing": windowing},
+        # Thinc does not save these. The config decides two, and the tagger gives the slurs.
+        attrs={"cleaner": cleaner or SwitchedCleaner(), "reading": reading, "slurs": Slurs()},
     )
 
 
@@ -159,26 +170,39 @@ def _drop_added(ranges: Sequence[Ranges]) -> tuple[list[Ranges], Ints]:
     return [joined[start:stop] for start, stop in pairwise(bounds)], kept
 
 
+def _predict(
+    model: Model, docs: Sequence[Doc], score: Callable[[list[Pieces]], Floats]
+) -> RangeLogits:
+    posts = read_pieces(model, docs, is_train=False)
+    ranges = [post.in_post for post in posts]
+    if not any(post.ids for post in posts):
+        return RangeLogits(ranges, model.ops.alloc2f(0, 1))
+    logits = model.attrs["slurs"].raise_logits(posts, score(posts))
+    ranges, kept = _drop_added(ranges)
+    return RangeLogits(ranges, model.ops.asarray2f(logits[kept]))
+
+
 def _tag_exported(
     model: Model, docs: Sequence[Doc], is_train: bool
 ) -> tuple[RangeLogits, Callable]:
-    posts = read_pieces(model, docs, is_train=is_train)
-    ranges = [post.in_post for post in posts]
-    if not any(post.ids for post in posts):
-        return RangeLogits(ranges, model.ops.alloc2f(0, 1)), lambda d_logits: []
-    shim = onnx.get_shim(model.get_ref("encoder"))
-    logits: Any = score_pieces(shim, model.attrs["windowing"], posts)
-    ranges, kept = _drop_added(ranges)
-    return RangeLogits(ranges, model.ops.asarray2f(logits[kept])), onnx.refuse_backprop
+    score = partial(score_pieces, onnx.get_shim(model.get_ref("encoder")), model.attrs["reading"])
+    return _predict(model, docs, score), onnx.refuse_backprop
 
 
 def _tag_wordpieces(
     model: Model, docs: Sequence[Doc], is_train: bool
 ) -> tuple[RangeLogits, Callable]:
-    posts, windowing = read_pieces(model, docs, is_train=is_train), model.attrs["windowing"]
-    wordpieces, ranges = get_wordpieces(model), [post.in_post for post in posts]
-    windows = [window for post in posts for window in windowing.cover(post.ids, wordpieces)]
-    if not windows:
+    reading, wordpieces = model.attrs["reading"], get_wordpieces(model)
+
+    def run(windows: list[Window]) -> Floats:
+        return model.ops.to_numpy(model.layers[0].predict(windows))
+
+    if not is_train:
+        score = partial(reading.read_all, wordpieces=wordpieces, run=run)
+        return _predict(model, docs, score), lambda d_logits: []
+    posts = read_pieces(model, docs, is_train=True)
+    ranges = [post.in_post for post in posts]
+    if not (windows := reading.cover([post.ids for post in posts], wordpieces)):
         return RangeLogits(ranges, model.ops.alloc2f(0, 1)), lambda d_logits: []
     logits, backprop_layers = model.layers[0](windows, is_train)
     ranges, places = _drop_added(ranges)

@@ -13,7 +13,7 @@ from spacy.training import Example, validate_get_examples
 from thinc.api import Model, Optimizer
 
 from ..arrays import Floats, Ranges, sigmoid
-from ..labels import POST_LABELS, SEVERITY, TOXIC
+from ..labels import AS_POST, IDENTITY_ATTACK, POST_LABELS, SEVERITY, TOXIC
 from ..pipes import VersionedPipe
 from ..scores import ScoredRanges
 from .calibration import Calibrator
@@ -22,6 +22,7 @@ from .losses import Loss, make_cross_entropy
 from .models import RangeLogits
 from .offsets import SPANS_KEY, marked_pieces
 from .pieces import get_wordpieces
+from .slurs import GAP, Slurs
 from .starting import Start
 
 # What a piece's severity counts for in the loss, against its "toxic".
@@ -118,7 +119,8 @@ class Tagger(VersionedPipe):
         words: dict[str, list[str]] | str | None = None,
         start_from: str | None = None,
     ) -> None:
-        """`words` has the "rude" and "common" words for a normalizer, or is a JSON file of them.
+        """`words` has the "rude" and "common" words for a normalizer, and may have "slurs", which
+        always flag their post. It may also be a JSON file of them.
 
         `start_from` is a pipeline, PyTorch or exported, or its tagger's folder, to go on training.
         """
@@ -145,6 +147,8 @@ class Tagger(VersionedPipe):
             # A word that the encoder knows must not be taken for a disguise.
             common = dict.fromkeys([*lists["common"], *get_wordpieces(self.model).whole_words()])
             self.cfg["words"] = {"rude": " ".join(lists["rude"]), "common": " ".join(common)}
+            if slurs := lists.get("slurs"):
+                self.cfg["words"]["slurs"] = " ".join(entry.replace(" ", GAP) for entry in slurs)
         self.restore()
 
     def _set_labels(self, piece_labels: list[str], post_labels: list[str]) -> None:
@@ -156,8 +160,12 @@ class Tagger(VersionedPipe):
         if labels := self.cfg.get("labels"):
             self.piece_labels, self.post_labels = [TOXIC, *labels["piece"]], list(labels["post"])
         cleaner: Any = self.model.attrs.get("cleaner")
-        if "words" in self.cfg and hasattr(cleaner, "load_words"):
-            cleaner.load_words({kind: words.split() for kind, words in self.cfg["words"].items()})
+        lists = {kind: words.split() for kind, words in self.cfg.get("words", {}).items()}
+        if lists and hasattr(cleaner, "load_words"):
+            cleaner.load_words(lists)
+        labels = [*self.piece_labels, *self.post_labels]
+        columns = [i for i, label in enumerate(labels) if label in (TOXIC, IDENTITY_ATTACK)]
+        self.model.attrs["slurs"] = Slurs(lists.get("slurs", ()), columns)
 
     def predict(self, docs: Iterable[Doc]) -> list[ScoredRanges]:
         return self.make_records(self.model.predict(list(docs)))
@@ -186,6 +194,10 @@ class Tagger(VersionedPipe):
         pieces, posts = self.split_logits(output)
         scores = dict(zip(self.piece_labels, sigmoid(pieces).T, strict=True))
         scores[TOXIC] = self.calibrator(pieces[:, 0])
+        if TOXIC in self.post_labels:
+            column = len(self.piece_labels) + self.post_labels.index(TOXIC)
+            logits = self._as_columns(output)[:, column]
+            scores[AS_POST] = self.post_calibrators.get(TOXIC, sigmoid)(logits)
         cats = {
             label: self.post_calibrators.get(label, sigmoid)(logits).tolist()
             for label, logits in zip(self.post_labels, posts.T, strict=True)

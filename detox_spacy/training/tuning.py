@@ -13,6 +13,7 @@ from spacy.training import Example
 
 from ..arrays import Bools, Floats
 from ..configs import resolve
+from ..corpora.graded import WEIGHT
 from ..extras import import_sklearn
 from ..labels import POST_CUTOFF, TOXIC
 from ..spans.covering import CoveringDecoder
@@ -55,7 +56,8 @@ def tune(
 
     The post calibration that `toxic_share` or `false_alarms` asks for is always made. With
     `false_alarms`, that share of the clean dev posts scores 0.5 or more for "toxic", and each
-    other score has its best F1 at 0.5.
+    other score has its best F1 at 0.5. A post whose weight is 0 is not traffic, and is not in that
+    share.
     """
     nlp = spacy.load(pipeline)
     # Once exported, a screen has its reader's calibration.
@@ -119,6 +121,8 @@ def _calibrate_posts(
                     f"To fit false alarms, '{name}' needs '{TOXIC}' in post_labels, and the dev "
                     f"corpus needs toxic and clean posts with doc.cats['{TOXIC}']."
                 )
+            weights = np.array([eg.reference.user_data.get(WEIGHT, 1) for eg in replay.examples])
+            gold[TOXIC] = np.where(weights > 0, gold[TOXIC], np.nan)
             by_label = _move_lines(by_label, logits, gold, false_alarms)
         if by_label:
             tagger.post_calibrators = {label: resolve(block) for label, block in by_label.items()}

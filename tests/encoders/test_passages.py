@@ -1,17 +1,16 @@
 from itertools import pairwise
 from pathlib import Path
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detox_spacy.encoders.passages import find_sentences, spread_doubt
+from detox_spacy.encoders.passages import find_passages
 from detox_spacy.encoders.wordpieces import Wordpieces
 
 from ..families import unigram
 
-CALM = "You are an a you are an a you."
+CALM = "You are an a you."
 
 
 @pytest.fixture(scope="module", params=["wordpiece", "unigram"])
@@ -21,36 +20,44 @@ def wordpieces(request, encoder):
     return Wordpieces((Path(encoder) / "tokenizer.json").read_text("utf-8"))
 
 
-def passage_of_idiot(wordpieces, text):
+def passages(wordpieces, text, *, pairs=False):
     _, ranges = wordpieces.split(text)
-    doubt = np.array([float("idiot" in text[start:end]) for start, end in ranges])
-    read = ranges[spread_doubt(doubt, text, ranges) > 0.5]
-    return text[read[0, 0] : read[-1, 1]].strip()
+    return [
+        text[ranges[start, 0] : ranges[stop - 1, 1]].strip()
+        for start, stop, is_pair in find_passages(text, ranges)
+        if is_pair == pairs
+    ]
 
 
-@pytest.mark.parametrize("gap", [" ", "\n"])
-def test_a_sentence_in_doubt_is_read_with_its_neighbours(wordpieces, gap):
-    quoted = 'You are an a "you idiot."'
-    text = gap.join([CALM] * 4 + [quoted] + [CALM] * 4)
-    assert passage_of_idiot(wordpieces, text) == gap.join([CALM, quoted, CALM])
+@pytest.mark.parametrize(("rude", "gap"), [("You idiot!", " "), ("you are an idiot", " \n")])
+def test_a_sentence_is_read_alone_and_with_each_neighbour(wordpieces, rude, gap):
+    text = f"{CALM} {rude}{gap}{CALM}"
+    assert passages(wordpieces, text) == [CALM, rude, CALM]
+    assert passages(wordpieces, text, pairs=True) == [f"{CALM} {rude}", f"{rude}{gap}{CALM}"]
 
 
-def test_a_short_post_is_read_whole(wordpieces):
-    text = f"You are an idiot you are. {CALM} {CALM}"
-    assert passage_of_idiot(wordpieces, text) == text
+@pytest.mark.parametrize(
+    "quoted",
+    ['"You are an idiot. You are." ', 'You are "an idiot you are". ', "> an idiot you are\n"],
+)
+def test_a_quotation_is_read_with_its_answer(wordpieces, quoted):
+    assert passages(wordpieces, f"{quoted}{CALM} {CALM}") == [quoted + CALM, CALM]
 
 
-def test_a_text_without_punctuation_is_parted_between_words(wordpieces):
-    before, after = passage_of_idiot(wordpieces, "xyz " * 200 + "idiot" + " xyz" * 200).split(
-        "idiot"
-    )
-    for side in (before.split(), after.split()):
-        assert set(side) == {"xyz"}
-        assert 5 < len(side) < 25
+def test_full_stops_between_words_part_no_sentence(wordpieces):
+    assert passages(wordpieces, f"{CALM} you. are. an. idiot.") == [CALM, "you. are. an. idiot."]
 
 
-@given(st.lists(st.sampled_from(["you ", "x" * 40, ". ", "!", "\n", "idiot? "]), min_size=20))
-def test_no_sentence_is_tiny_or_huge(wordpieces, parts):
-    _, ranges = wordpieces.split(text := "you are an idiot you are " + "".join(parts))
-    bounds = [*find_sentences(text, ranges), len(ranges)]
-    assert all(6 <= stop - start <= 32 for start, stop in pairwise(bounds))
+def test_a_text_without_punctuation_is_parted_between_words_and_read_across_each_cut(wordpieces):
+    text = "xyz " * 200
+    parts = passages(wordpieces, text)
+    assert {word for part in parts for word in part.split()} == {"xyz"}
+    assert passages(wordpieces, text, pairs=True) == [" ".join(two) for two in pairwise(parts)]
+
+
+@given(st.lists(st.sampled_from(["you ", "x" * 40, ". ", "!", "\n", "idiot? ", ' "', "> "])))
+def test_the_sentences_cover_each_piece_once_and_none_is_huge(wordpieces, parts):
+    _, ranges = wordpieces.split(text := "you " + "".join(parts))
+    sentences = [range(i, j) for i, j, is_pair in find_passages(text, ranges) if not is_pair]
+    assert [i for sentence in sentences for i in sentence] == list(range(len(ranges)))
+    assert all(0 < len(sentence) <= 48 for sentence in sentences)

@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from detox_spacy import Moderator, ScoredRanges
 from detox_spacy.apps.cli.__main__ import app
+from detox_spacy.arrays import logit
 from detox_spacy.encoders.onnx import OnnxShim, get_shim, set_effort
 from detox_spacy.training.export.pipeline import to_onnx
 from detox_spacy.training.export.screens import store_screen
@@ -19,6 +20,7 @@ from ..samples import marked
 from ..tiny_moderation import make_screen, write_posts
 
 EFFORT = "components.detox_tagger.model.effort"
+BY_SENTENCE = {"components.detox_tagger.model.by_sentence": True}
 CALM = "thanks for the lovely photo on tuesday. "
 BURIED = f"{CALM * 20}you are an idiot, that is what you are. {CALM * 20}"
 POSTS = ["", "?", BURIED, "soup " * 600 + "moron", *(post.text for post in write_posts(40, 5))]
@@ -27,7 +29,7 @@ POSTS = ["", "?", BURIED, "soup " * 600 + "moron", *(post.text for post in write
 @pytest.fixture(scope="module")
 def pipelines(cascade_path):
     efforts = {"fast": {EFFORT: "fast"}, "balanced": {}, "full": {EFFORT: "full"}}
-    return {name: spacy.load(cascade_path, config=config) for name, config in efforts.items()}
+    return {k: spacy.load(cascade_path, config=BY_SENTENCE | own) for k, own in efforts.items()}
 
 
 def scores(doc):
@@ -45,8 +47,27 @@ def test_every_effort_finds_the_words_and_no_batch_changes_a_score(pipelines, ef
     assert [scores(doc) for doc in copy.pipe(POSTS[::-1], batch_size=17)] == alone[::-1]
 
 
-def test_full_effort_is_the_reader_alone(pipelines, tiny):
-    assert list(map(scores, pipelines["full"].pipe(POSTS))) == list(map(scores, tiny.pipe(POSTS)))
+def test_at_full_effort_and_no_weight_the_screen_has_no_say(pipelines, tiny_path):
+    reader = spacy.load(tiny_path, config=BY_SENTENCE)
+    assert list(map(scores, pipelines["full"].pipe(POSTS))) == list(map(scores, reader.pipe(POSTS)))
+
+
+@pytest.mark.parametrize("effort", ["balanced", "full"])
+def test_both_models_opinions_count_and_calm_sentences_lower_neither(
+    pipelines, cascade_path, effort
+):
+    config = BY_SENTENCE | {EFFORT: effort, "components.detox_tagger.model.screen_weight": 0.25}
+    both, rude = spacy.load(cascade_path, config=config), "you are a silly idiot."
+    screen, reader, mixed = (
+        logit(nlp(rude).cats["toxic"]) for nlp in (pipelines["fast"], pipelines["full"], both)
+    )
+    assert mixed == pytest.approx(0.25 * screen + 0.75 * reader, abs=0.02)
+    assert abs(screen - reader) > 0.2
+    assert both(f"{CALM}{rude} {CALM}").cats["toxic"] >= both(rude).cats["toxic"]
+
+
+def test_without_sentences_a_post_in_doubt_is_read_whole(cascade_path, tiny):
+    assert scores(spacy.load(cascade_path)(BURIED)) == scores(tiny(BURIED))
 
 
 def test_the_reader_answers_for_what_is_in_doubt_and_the_screen_for_the_rest(pipelines):
@@ -54,8 +75,9 @@ def test_the_reader_answers_for_what_is_in_doubt_and_the_screen_for_the_rest(pip
     assert scores(fast(CALM)) == scores(balanced(CALM)) != scores(full(CALM))
     assert scores(fast("you idiot")) != scores(balanced("you idiot")) == scores(full("you idiot"))
     screened, mixed = (np.array(scores(nlp(BURIED))[1]["toxic"]) for nlp in (fast, balanced))
-    passage = scores(full(f"{CALM}you are an idiot, that is what you are. {CALM}"))[1]["toxic"]
-    assert mixed[mixed != screened].tolist() == passage
+    alone = scores(full("you are an idiot, that is what you are."))[1]["toxic"]
+    assert len(alone) <= (mixed != screened).sum() <= len(alone) + 2 * len(CALM.split()) + 2
+    assert mixed.max() >= max(alone)
 
 
 def test_a_policys_effort_wins_over_the_configs_and_spares_the_callers_pipeline(pipelines):
@@ -114,6 +136,6 @@ def test_a_model_in_format_1_still_loads(tiny):
     stored = srsly.msgpack_loads(shim.to_bytes())["weights"]
     first = {"version": 1, "weights": {k: stored[k] for k in ("graph", "tokenizer", "max_window")}}
     old = OnnxShim(window=32, threads=1).from_bytes(srsly.msgpack_dumps(first))
-    windows = tiny.get_pipe("detox_tagger").model.attrs["windowing"].cover([9, 8], shim.wordpieces)
+    windows = tiny.get_pipe("detox_tagger").model.attrs["reading"].cover([[9, 8]], shim.wordpieces)
     assert old.screen is None
     assert np.array_equal(old.run(windows), shim.run(windows))

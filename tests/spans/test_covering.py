@@ -25,10 +25,11 @@ ABUSE = {"idiot", "ron", "fool", "clown", "vanish"}
 def score_known_words(doc):
     tokens = [token for token in doc if not token.is_space]
     scores = np.array([WORDS.get(token.text, 0.01) for token in tokens])
+    as_post = np.array([0.9 if token.text in ABUSE else 0.05 for token in tokens])
     ScoredRanges(
         ranges=as_ranges([(token.idx, token.idx + len(token)) for token in tokens]),
-        scores={"toxic": scores},
-        cats={"toxic": 0.9 if ABUSE & {token.text for token in tokens} else 0.05},
+        scores={"toxic": scores, "as_post": as_post},
+        cats={"toxic": as_post.max(initial=0)},
     ).to_doc(doc, "known_scores")
     return doc
 

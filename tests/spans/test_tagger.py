@@ -83,7 +83,7 @@ def test_config_overrides_survive_loading(trained, tmp_path):
         "components.detox_tagger.calibrator.intercept": -50.0,
     }
     nlp = spacy.load(tmp_path, config=config)
-    assert nlp.get_pipe("detox_tagger").model.attrs["windowing"].size == 64
+    assert nlp.get_pipe("detox_tagger").model.attrs["reading"].windowing.size == 64
     assert marked(nlp("You are an idiot.")) == []
 
 

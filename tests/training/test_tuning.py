@@ -8,6 +8,7 @@ import srsly
 from detox_spacy.apps.workflow.spans import tune
 from detox_spacy.arrays import sigmoid
 from detox_spacy.corpora.docs import write_corpus
+from detox_spacy.corpora.graded import GradedPost
 from detox_spacy.training.tuning import best_f1_line, fit_platt
 
 from ..samples import make_examples, make_span_pipeline, marked, toxic_posts, train
@@ -76,7 +77,9 @@ def test_the_line_is_put_where_a_share_of_clean_posts_is_flagged(tiny_path, tmp_
             posts[i] = replace(post, ranges=rude)
         elif i % 2:
             posts[i] = replace(post, cats={"toxic": post.cats["toxic"]} if i % 3 else {}, marks={})
-    write_corpus(posts, dev := tmp_path / "dev.spacy")
+    # These are not traffic, and do not count.
+    hard = [GradedPost("you moron", "", {"toxic": 0}, weight=0)] * 9
+    write_corpus(posts + hard, dev := tmp_path / "dev.spacy")
     tune([tiny_path], dev, tmp_path / "out", min_threshold=0, false_alarms=0.1, toxic_share=0.5)
     nlp = spacy.load(tmp_path / "out")
     clean = [post.text for post in posts if post.cats.get("toxic") == 0]

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from copy import copy
-from functools import cache
 from statistics import fmean
 from typing import Any
 
@@ -36,8 +35,6 @@ def f1_by_post(examples: Sequence[Example], spans_key: str) -> Floats:
 def _judge_at(mapper: SpanMapper, example: Example, thresholds: Sequence[float]) -> list[float]:
     """A covering decoder keeps some spans below the threshold, so each needs a trial of its own."""
     trial, gold, f1s = copy(mapper), char_mask(example.reference, mapper.spans_key), []
-    scored = cache(lambda text: mapper.rescore(example.predicted, [text]))
-    trial.rescore = lambda _, texts: [doc for text in texts for doc in scored(text)]
     for threshold in thresholds:
         trial.threshold = threshold
         (verdict,) = trial.predict([example.predicted])

@@ -16,10 +16,10 @@ from spacy.training import Corpus
 from spacy.util import load_model_from_config
 from thinc.api import Model, use_ops
 
-from ...encoders.onnx import get_shim, set_effort
+from ...encoders.onnx import find_shims, get_shim
 from ...encoders.screening import StoredScreen
 from ...extras import import_train_extra
-from ...labels import FULL, TOXIC
+from ...labels import TOXIC
 from ...scores import ScoredRanges
 from ...spans.mapper import SpanMapper
 from ...spans.offsets import char_mask
@@ -29,7 +29,7 @@ from ..replay import PYTORCH_TAGGER, SCREEN_TAGGER, Replay, find_taggers, read_e
 from ..saving import replacing_pipeline
 from .cuts import Screening
 
-_SHARED_SETTINGS = ("cleaner", "window", "overlap", "effort")
+_SHARED_SETTINGS = ("cleaner", "window", "overlap", "by_sentence", "effort", "screen_weight")
 MAX_DRIFT = 0.02
 MAX_MISSED = 0.01
 # With far fewer, one post that lies on a threshold would decide the check.
@@ -88,7 +88,9 @@ def export(
         # post, so that no word of the corpus enters its vocab.
         with use_ops("cpu"):
             to_onnx(spacy.load(pipeline), screens).to_disk(draft)
-        set_effort(exported := spacy.load(draft), FULL)
+        # The original has no screen to set beside it.
+        for shim in find_shims(exported := spacy.load(draft)):
+            shim.screen = None
         agreement = _compare_docs(nlp, [eg.predicted for eg in replay.run()], exported.pipe(texts))
         _check(agreement, min_agreement, max_drift)
     return agreement._replace(screen=screening)
@@ -154,7 +156,7 @@ def to_onnx(nlp: Language, screens: Mapping[str, StoredScreen] | None = None) ->
             get_shim(target.model.get_ref("encoder")).load(
                 graph=_build_graph(source.model),
                 tokenizer=get_wordpieces(source.model).tokenizer_json,
-                max_window=source.model.attrs["windowing"].size,
+                max_window=source.model.attrs["reading"].windowing.size,
                 screen=(screens or {}).get(name),
             )
         elif hasattr(source, "to_bytes"):

@@ -16,7 +16,7 @@ from ...encoders.convolutions import DILATIONS, get_module
 from ...encoders.screening import ScreenSession, StoredScreen
 from ...encoders.windows import Window
 from ...labels import POST_CUTOFF, TOXIC
-from ...spans.cascade import find_doubts
+from ...spans.cascade import Reading, find_doubts
 from ...spans.pieces import Pieces, get_wordpieces, read_pieces
 from ...spans.tagger import Tagger
 from ..replay import Replay
@@ -82,17 +82,18 @@ def _measure_drift(screen: Tagger, posts: Sequence[Pieces], logits: Floats) -> f
     return float(np.abs(before - after).mean(axis=0).max())
 
 
-def _passage_doubts(
-    session: ScreenSession, posts: Sequence[Pieces], logits: Floats
+def _sentence_doubts(
+    session: ScreenSession, reading: Reading, posts: Sequence[Pieces], logits: Floats
 ) -> list[Floats]:
     """For each piece that the tagger scores, the cut below which the reader would see it."""
-    found = {first: own for _, first, own in find_doubts(session, posts, logits, above=-np.inf)}
-    firsts = accumulate((len(post.ids) for post in posts), initial=0)
+    doubts = find_doubts(session, posts, logits)
+    for start, stop, is_pair in reading.split_all(posts):
+        if not is_pair:
+            doubts[start:stop] = doubts[start:stop].max()
+    by_post = np.split(doubts, np.cumsum([len(post.ids) for post in posts])[:-1])
     return [
-        found[first][kept]
-        if (kept := post.in_post[:, 0] < post.in_post[:, 1]).any()
-        else np.zeros(0)
-        for post, first in zip(posts, firsts, strict=False)
+        own[post.in_post[:, 0] < post.in_post[:, 1]]
+        for own, post in zip(by_post, posts, strict=True)
     ]
 
 
@@ -104,12 +105,6 @@ def export_screen(
     # The screen never flags a post that the reader has not seen.
     stored = store_screen(screen, tagger, line := highest_clean_logit(tagger))
     posts = read_pieces(tagger.model, (eg.predicted for eg in replay.examples), is_train=False)
-    output = replay.predict(tagger)
-    bounds = np.cumsum([len(ranges) for ranges in output.ranges])[:-1]
-    flags = np.split(np.asarray(output.logits)[:, stored["columns"][1]] > line, bounds)
-    if not (flagged := [i for i, own in enumerate(flags) if own.any()]):
-        raise ValueError(f"To fit the screen's cut, '{name}' must flag some of the dev posts.")
-
     session = ScreenSession(stored)
     logits = session.score([post.ids for post in posts], threads=0)
     if not (drift := _measure_drift(screen, posts, logits)) <= max_drift:
@@ -117,7 +112,13 @@ def export_screen(
             f"The exported screen's scores differ from the PyTorch one's by {drift:.4f} on "
             f"average, above {max_drift}, so nothing was written. Accept more with --max-drift."
         )
-    doubts = _passage_doubts(session, posts, logits)
+    doubts = _sentence_doubts(session, tagger.model.attrs["reading"], posts, logits)
+    weight = replay.nlp.get_pipe_config(name)["model"].get("screen_weight", 0)
+    read = np.asarray(replay.predict(tagger).logits)[:, session.post_column]
+    both = read + weight * (np.concatenate(doubts) - read)
+    flags = np.split(both > line, np.cumsum(list(map(len, doubts)))[:-1])
+    if not (flagged := [i for i, own in enumerate(flags) if own.any()]):
+        raise ValueError(f"To fit the screen's cut, '{name}' must flag some of the dev posts.")
     references = [example.reference for example in replay.examples]
     needed = np.array([doubts[i][flags[i]].max() for i in flagged])
     cuts = fit_cuts(needed, [references[i].user_data.get(SOURCE, "") for i in flagged], max_missed)
@@ -128,5 +129,5 @@ def export_screen(
         for doubt, doc, own in zip(doubts, references, flags, strict=True)
         if doc.cats.get(TOXIC, own.any()) < POST_CUTOFF
     ]
-    read = sum(int((own > cut).sum()) for own in clean) / max(sum(map(len, clean)), 1)
-    return stored, Screening(cut, cuts, float((needed <= cut).mean()), read, drift)
+    share = sum(int((own > cut).sum()) for own in clean) / max(sum(map(len, clean)), 1)
+    return stored, Screening(cut, cuts, float((needed <= cut).mean()), share, drift)
