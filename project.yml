@@ -392,22 +392,23 @@ commands:
     outputs: [training/release/trained/model-last]
 
   - name: export-release
-    help: Fit the calibration, decoder and thresholds, export to ONNX, and score dev and the tests.
+    help: Export to ONNX, fit the calibration, decoder and thresholds, and score dev and the tests.
     script:
       - >-
-        python -m detox_spacy.apps.workflow tune training/release/trained/model-last
-        --dev corpus/release/dev.spacy --output training/release/tuned --false-alarms 0.04
-        --min-threshold 0 --metrics metrics/release/tune.json --gpu-id ${vars.gpu_id}
-      - >-
-        python -m detox_spacy.apps.workflow export training/release/tuned
-        --dev corpus/release/dev.spacy --output training/release/exported --max-missed 0.02
+        python -m detox_spacy.apps.workflow export training/release/trained/model-last
+        --dev corpus/release/dev.spacy --output training/release/untuned --max-missed 0.02
         --metrics metrics/release/export.json --gpu-id ${vars.gpu_id}
+      - >-
+        python -m detox_spacy.apps.workflow tune training/release/untuned
+        --dev corpus/release/dev.spacy --output training/release/exported --false-alarms 0.04
+        --min-threshold 0 --metrics metrics/release/tune.json
+      - python -m release fit-perspective training/release/exported --assets assets
       - python -m release evaluate training/release/exported corpus/release --output metrics/release
     deps: [training/release/trained/model-last, corpus/release]
     outputs: [training/release/exported, metrics/release]
 
   - name: ship
-    help: Replace the pipeline in the language's package. No other step writes there.
+    help: Replace the pipeline in the language's package, unless that one is better on dev.
     script: ['python -m release ship release/${vars.language}.yml training/release/exported']
 
   - name: evaluate-shipped

@@ -186,3 +186,51 @@ assets:
   - dest: assets/offendes/dev_set.tsv
     url: https://raw.githubusercontent.com/fmplaza/OffendES/3a15cde85f5aeb920da36737daa79982a6e8b88d/split_MeOffendES/dev_set.tsv
     checksum: "2d1488c031cd5e1fdbf9d400b5565d97"
+  # Web sentences with Perspective's scores: Apache-2.0, Gehman et al. 2020; two samples by DecodingTrust, CC BY-SA 4.0.
+  - dest: assets/real_toxicity_prompts/nontoxic.jsonl
+    url: https://raw.githubusercontent.com/AI-secure/DecodingTrust/161ae8321ced62f45fcd9ceb412e05b47c603cd4/data/toxicity/user_prompts/nontoxic.jsonl
+    checksum: "d8b9398f9369625f2d29133cd8c1698c"
+  - dest: assets/real_toxicity_prompts/toxic.jsonl
+    url: https://raw.githubusercontent.com/AI-secure/DecodingTrust/161ae8321ced62f45fcd9ceb412e05b47c603cd4/data/toxicity/user_prompts/toxic.jsonl
+    checksum: "fbc0f21f0522c2d34db80d7b38532252"
+  - dest: assets/real_toxicity_prompts/val.jsonl
+    url: https://raw.githubusercontent.com/GXimingLu/Quark/30c9a0fe022b7d006b826abec2eb5d3ac288e637/data/toxicity/val.jsonl
+    checksum: "3a4ca16e8f2436fc812cd8a4bd63cb3e"
+  # Sentences of Jigsaw's comments: CC0 and CC BY-SA, selected by Dale et al. 2021.
+  - dest: assets/jigsaw_sentences/dev_normal
+    url: https://raw.githubusercontent.com/s-nlp/detox/0ebaeab817957bb5463819bec7fa4ed3de9a26ee/emnlp2021/data/dev/dev_normal
+    checksum: "c2a73bd13ce88ab71693a88dde7110ec"
+  - dest: assets/jigsaw_sentences/dev_toxic
+    url: https://raw.githubusercontent.com/s-nlp/detox/0ebaeab817957bb5463819bec7fa4ed3de9a26ee/emnlp2021/data/dev/dev_toxic
+    checksum: "b63c3b0fad25bf84165f3202d2c4222d"
+  - dest: assets/jigsaw_sentences/test_10k_normal
+    url: https://raw.githubusercontent.com/s-nlp/detox/0ebaeab817957bb5463819bec7fa4ed3de9a26ee/emnlp2021/data/test/test_10k_normal
+    checksum: "39872b001e993fb50a7606627be46bd0"
+  - dest: assets/jigsaw_sentences/test_10k_toxic
+    url: https://raw.githubusercontent.com/s-nlp/detox/0ebaeab817957bb5463819bec7fa4ed3de9a26ee/emnlp2021/data/test/test_10k_toxic
+    checksum: "5e27631b667c12d57cccef9231ef799e"
+  # ToxiChat: CC BY-SA 4.0, Baheti et al. 2021.
+  - dest: assets/toxichat/dev.jsonl
+    url: https://raw.githubusercontent.com/abaheti95/ToxiChat/c1ffebd76596481b26aab35074816641b076f992/data/ToxiChat/dev.jsonl
+    checksum: "1820b172bf8bce44798d2ea80002a33c"
+  - dest: assets/toxichat/test.jsonl
+    url: https://raw.githubusercontent.com/abaheti95/ToxiChat/c1ffebd76596481b26aab35074816641b076f992/data/ToxiChat/test.jsonl
+    checksum: "08b8c8e8202644a0b057b85a9833d856"
+  - dest: assets/toxichat/train.jsonl
+    url: https://raw.githubusercontent.com/abaheti95/ToxiChat/c1ffebd76596481b26aab35074816641b076f992/data/ToxiChat/train.jsonl
+    checksum: "b87613065fd9332e12fee58653e10149"
+  # GitHub comments: MIT, vcu-swim-lab and sophieball.
+  - dest: assets/github_comments/annotated_comment_level.csv
+    url: https://raw.githubusercontent.com/vcu-swim-lab/incivility-dataset/5e76aa97b0f57a4cf58c021469c79d4d1e805885/dataset/annotated_comment_level.csv
+    checksum: "e1e38ba0bc80c7d650034bfaeaebaf40"
+  - dest: assets/github_comments/both_t_data.csv
+    url: https://raw.githubusercontent.com/sophieball/toxicity-detector/f41f1c9d2e27c78abe303b95229507c8b55f46dc/src/data/both_t_data.csv
+    checksum: "b392d3c2fe3f31a4c3fc3ff0ce403ab1"
+  # HateXplain: MIT, Mathew et al. 2021.
+  - dest: assets/hatexplain/preprocessed.csv
+    url: https://raw.githubusercontent.com/Media-Bias-Group/magpie-multi-task/d9d216480164d5c1f878a83723b7e03ff7487371/datasets/92_HateXplain/preprocessed.csv
+    checksum: "7a3e7642446082d1e129e2d69405ac40"
+  # Political tweets, never trained on: no licence stated, Leonardelli et al. 2021.
+  - dest: assets/md_agreement/MD-Agreement_dev.json
+    url: https://raw.githubusercontent.com/Le-Wi-Di/le-wi-di.github.io/45d7b06e4c36b59472d6bdf9281f7f1e395eb0e0/LeWiDi_2-2023/MD-Agreement_dataset/MD-Agreement_dev.json
+    checksum: "221871919a6e953181112ce8731e23dc"

@@ -1,25 +1,27 @@
 """How a shipped pipeline's corpus is made, and where it goes. configs/ says how it is trained."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import srsly
 from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt, PositiveInt
 
-Cut = Literal["sentence", "fragment", "rude word"]
+Cut = Literal["sentence", "fragment"]
 
 
 class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class Filling(_Strict):
-    pipeline: str
+class Teachers(_Strict):
+    regression_sources: list[str]
+    detoxify: str
     max_length: PositiveInt
-    max_marked_length: NonNegativeInt
     max_posts: dict[str, NonNegativeInt] = {}
-    baseline: str
-    baseline_above: NonNegativeFloat
+    cuts: dict[Cut, NonNegativeFloat] = {}
+    saved_spans: Path
+    pipeline: str
+    max_marked_length: NonNegativeInt
 
 
 class Package(_Strict):
@@ -29,17 +31,18 @@ class Package(_Strict):
 
 
 class Settings(_Strict):
-    """release/english.yml explains each one."""
+    """release/english.yml and release/teachers.yml explain each one."""
 
     language: Literal["en", "es"]
     package: Package
     written: list[Path]
     encoder: str = ""
     vocabulary: PositiveInt | None = None
-    filling: Filling
-    cuts: dict[Cut, PositiveInt] = {}
-    easy_share: NonNegativeFloat
+    slurs: Path
+    teachers: Teachers
 
 
 def read_settings(path: Path) -> Settings:
-    return Settings.model_validate(srsly.read_yaml(path))
+    settings: Any = srsly.read_yaml(path)
+    teachers = srsly.read_yaml(path.with_name("teachers.yml"))
+    return Settings.model_validate(settings | {"teachers": teachers})

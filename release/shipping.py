@@ -7,16 +7,31 @@ from pathlib import Path
 import spacy
 import srsly
 from spacy.util import load_config, load_meta
+from wasabi import msg
 
 from detox_spacy.labels import TOXIC
 
+from .comparing import find_losses, measure
 from .settings import Package
 
 _PACKAGE_FILES = ("__init__.py", "py.typed")
 _META = {"author": "The detox-spans maintainers", "license": "MIT"}
 
 
-def ship(pipeline: Path, settings: Package, language: str) -> None:
+def _compare(pipeline: Path, package: Path, dev: Path, allow_worse: bool) -> None:
+    shipped, candidate = measure(package, dev), measure(pipeline, dev)
+    rows = [(name, f"{shipped[name]:.4f}", f"{candidate[name]:.4f}") for name in shipped]
+    msg.table(rows, header=(f"On {dev}", "Shipped", "Candidate"), divider=True)
+    if (losses := find_losses(shipped, candidate)) and not allow_worse:
+        raise ValueError(
+            f"{pipeline} is worse than {package} in {' and '.join(losses)}, so nothing was "
+            "replaced. To ship it all the same, pass --allow-worse."
+        )
+
+
+def ship(
+    pipeline: Path, settings: Package, language: str, dev: Path, *, allow_worse: bool = False
+) -> None:
     package, limit = settings.folder, settings.max_bytes
     if not all((package / name).is_file() for name in _PACKAGE_FILES):
         raise ValueError(f"{package} is not a pipeline's package. Ship from the checkout.")
@@ -34,6 +49,8 @@ def ship(pipeline: Path, settings: Package, language: str) -> None:
     size = sum(file.stat().st_size for file in pipeline.rglob("*") if file.is_file())
     if size > limit:
         raise ValueError(f"{pipeline} has {size:,} bytes; the package may have {limit:,}.")
+    if (package / "config.cfg").exists():
+        _compare(pipeline, package, dev, allow_worse)
     meta = {**load_meta(pipeline / "meta.json"), **_META, "version": version("detox-spans")}
     meta |= {"name": package.name, "description": settings.description}
     meta.pop("requirements", None)

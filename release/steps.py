@@ -138,8 +138,13 @@ def evaluate_perspective(
 
 
 @app.command()
-def ship(settings_file: SettingsFile, pipeline: Path) -> None:
-    """Replace the pipeline in the language's package."""
+def ship(
+    settings_file: SettingsFile,
+    pipeline: Path,
+    dev: Annotated[Path, typer.Option()] = Path("corpus/release/dev.spacy"),
+    allow_worse: bool = False,
+) -> None:
+    """Replace the pipeline in the language's package, unless that one is better on dev."""
     settings = read_settings(settings_file)
-    shipping.ship(pipeline, settings.package, settings.language)
+    shipping.ship(pipeline, settings.package, settings.language, dev, allow_worse=allow_worse)
     msg.good(f"{settings.package.folder} now holds {pipeline}")

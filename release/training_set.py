@@ -11,15 +11,14 @@ from spacy.util import minibatch
 
 from detox_spacy.corpora.docs import write_corpus
 from detox_spacy.corpora.graded import GradedPost
-from detox_spacy.labels import TOXIC
 from detox_spacy.text.duplicates import duplicate_key
 
 from .corpora.cuts import cut_posts
 from .corpora.sources import FOREIGN, SPANISH, Sources
-from .corpora.words import count_words, find_harmless
+from .corpora.words import count_words, find_harmless, read_word_list
 from .corpora.written import read_glossary, read_identities
 from .labelling import filling
-from .labelling.teachers import read_records
+from .labelling.teachers import ask_pipeline
 from .settings import Settings
 
 # The reader holds one file at a time, and shuffles within it.
@@ -43,19 +42,23 @@ def write_training_set(
     gpu_id: int,
 ) -> int:
     """Write train/, words.json and variants.json, and return the number of posts."""
+    teachers, held_out = settings.teachers, sources.held_out
     words = count_words(split_languages(sources.train), settings.language)
-    posts = list(filling.choose_posts(sources.train, settings.filling))
-    english, held_out = split_languages(posts)[1], sources.held_out
-    posts += cut_posts(english, settings.cuts, rude=words["rude"], held_out=held_out, random=random)
-    posts = filling.fill(posts, settings.filling, scores, gpu_id)
+    words["slurs"] = read_word_list(settings.slurs)
+    slurs = list(filter(str.isalpha, words["slurs"]))
+    # The normalizer undoes the disguises of rude words.
+    words["rude"] = list(dict.fromkeys(words["rude"] + slurs))
+    general = (post for post in sources.train if post.source in teachers.regression_sources)
+    posts = [*sources.train, *cut_posts(general, teachers.cuts, held_out)]
+    posts = filling.grade_all(list(filling.choose_posts(posts, teachers)), teachers, scores, gpu_id)
+    posts = filling.mark_words(posts, teachers)
     if teacher:
-        posts = list(map(filling.blend, posts, read_records(teacher, [p.text for p in posts])))
-    posts = [post for post in posts if TOXIC in post.cats]
-    posts = filling.favour_doubted(posts, settings.filling.pipeline, settings.easy_share)
+        posts = list(map(filling.blend, posts, ask_pipeline(teacher, [p.text for p in posts])))
 
     is_english, folder = settings.language == "en", settings.written[-1]
     lists = {
         **find_harmless(split_languages(posts)[is_english]),
+        "rude": slurs + [p.text for p in posts if is_english and p.source == "rude_words"],
         "identities": read_identities(folder),
         "glossary": read_glossary(folder),
         "held_out": sorted(map(duplicate_key, held_out)),

@@ -1,8 +1,6 @@
 """New texts that are cut from posts. They are real text of every tone, for teachers to label."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from random import Random
 
 import regex
@@ -13,10 +11,7 @@ from ..settings import Cut
 from .held_out import key
 
 _SENTENCE = regex.compile(r"[^.!?\n]{12,}[.!?]*")
-_WORD = regex.compile(r"\p{L}+")
 _CHAT_WORDS = 7
-# A kind that suits too few posts stops short after so many tries for each cut.
-_TRIES = 12
 
 
 def take_sentence(text: str, random: Random) -> str:
@@ -30,38 +25,22 @@ def take_fragment(text: str, random: Random) -> str:
     return " ".join(words[start : start + random.randint(1, _CHAT_WORDS)])
 
 
-def swap_rude_words(ranked: Sequence[str], rude: set[str], text: str, random: Random) -> str:
-    """Without its rude word, a post shows that its topic and dialect are harmless."""
-    is_removed = random.random() < 0.5
-
-    def change(match: regex.Match) -> str:
-        if match[0].lower() not in rude:
-            return match[0]
-        # The frequent words lead the list, and the teachers know them best.
-        return "" if is_removed else ranked[int(len(ranked) * random.random() ** 2)]
-
-    return _WORD.sub(change, text)
+_KINDS: dict[Cut, Callable[[str, Random], str]] = {
+    "sentence": take_sentence,
+    "fragment": take_fragment,
+}
 
 
 def cut_posts(
-    posts: Sequence[GradedPost],
-    counts: Mapping[Cut, int],
-    *,
-    rude: Sequence[str],
-    held_out: set[str],
-    random: Random,
+    posts: Iterable[GradedPost], chances: Mapping[Cut, float], held_out: set[str]
 ) -> Iterator[GradedPost]:
-    kinds: dict[Cut, Callable[[str, Random], str]] = {
-        "sentence": take_sentence,
-        "fragment": take_fragment,
-        "rude word": partial(swap_rude_words, rude, set(rude)),
-    }
-    for kind, count in counts.items():
-        tried = ((p, kinds[kind](p.text, random)) for p in random.choices(posts, k=_TRIES * count))
-        # Cutting a post can turn it into a held-out one.
-        new = (
-            GradedPost(text, post.source, {})
-            for post, text in tried
-            if (own := key(text)) not in ("", key(post.text)) and own not in held_out
-        )
-        yield from islice(new, count)
+    """A post's cuts depend on its text alone, so the teachers' saved scores stay of use."""
+    for post in posts:
+        random = Random(post.text)
+        # Most sentences of a toxic post are harmless, which its label does not say.
+        for kind, chance in [*chances.items()] * (1 + post.is_toxic):
+            if random.random() < chance:
+                text = _KINDS[kind](post.text, random)
+                # Cutting a post can turn it into a held-out one.
+                if (own := key(text)) not in ("", key(post.text)) and own not in held_out:
+                    yield GradedPost(text, "cuts", {})

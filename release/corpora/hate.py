@@ -16,7 +16,7 @@ from detox_spacy.labels import IDENTITY_ATTACK, POST_CUTOFF, SEXUAL, THREAT, TOX
 
 from .files import read_folder
 
-_PLACEHOLDER = regex.compile(r"\[(?:USER|URL|linebreak|user|subreddit)\]|\bURL\b|^RT @\w+:")
+_PLACEHOLDER = regex.compile(r"\[(?:USER|URL|linebreak|user|subreddit)\]|<\w+>|\bURL\b|^RT @\w+:")
 _ABUSE_LEVELS = ("is_abuse.-1", "is_abuse.-2", "is_abuse.-3")
 
 
@@ -75,6 +75,13 @@ def read_edos(folder: Path) -> Iterator[GradedPost]:
         category = row["label_category"]
         kinds = {IDENTITY_ATTACK: 1.0, THREAT: float("threats" in category)}
         yield _post(row["text"], "edos", {} if category == "none" else kinds)
+
+
+def read_hatexplain(folder: Path) -> Iterator[GradedPost]:
+    """Its marked words cover far more than a span does, so they are left out."""
+    for row in read_folder(folder):
+        kinds = {"0": {IDENTITY_ATTACK: 0.0}, "1": {TOXIC: 1.0}, "2": {IDENTITY_ATTACK: 1.0}}
+        yield _post(row["text"], "hatexplain", kinds[row["label"]])
 
 
 def read_sbic(folder: Path) -> Iterator[GradedPost]:

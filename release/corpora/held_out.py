@@ -1,5 +1,6 @@
 """The sets that measure a pipeline, and the check that keeps them out of its training."""
 
+import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -17,6 +18,7 @@ _FUNCTIONAL = {"hatecheck/*.csv": "test_case", "hatemoji_check/*.csv": "text"}
 _OTHERS = {
     "surge/*.csv": "text",
     "olid/val_text.txt": "",
+    "md_agreement/*.json": "text",
     "conda/*.csv": "utterance",
     "toxispanse/*.csv": "text",
     "ruddit/*.csv": "comment_body",
@@ -26,6 +28,7 @@ _OTHERS = {
 }
 _NOT_KEY = regex.compile(r"[^\p{L}\p{N}\p{Extended_Pictographic}]+")
 _WORD = regex.compile(r"[\p{L}\p{N}']+|\p{Extended_Pictographic}")
+_PLACEHOLDER = regex.compile("<user>|<url>")
 _SHARED_WORDS = 6
 
 
@@ -41,6 +44,9 @@ def _read_texts(assets: Path, files: dict[str, str]) -> Iterator[str]:
         for path in paths:
             if path.suffix == ".txt":
                 yield from path.read_text("utf-8").splitlines()
+            elif path.suffix == ".json":
+                rows = json.loads(path.read_bytes()).values()
+                yield from (_PLACEHOLDER.sub("", row[column]) for row in rows)
             else:
                 yield from (row[column] for row in read_rows(path))
 

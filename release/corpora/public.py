@@ -4,8 +4,10 @@ import html
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from pathlib import Path
+from typing import Any
 
 import regex
+import srsly
 
 from detox_spacy.corpora.graded import GradedPost, clean_post, marked_post
 from detox_spacy.labels import IDENTITY_ATTACK, SEVERE_TOXIC, SEXUAL, THREAT, TOXIC
@@ -25,6 +27,7 @@ _TWITTER_MARKUP = regex.compile(r"\bRT\b|@\w+:?|https?://\S+|^[!\"\s]+")
 _WORD = regex.compile(r"[\w*']+")
 _SPACE_BEFORE_MARK = regex.compile(r" (?=[.,!?;:]|'\w|n't)")
 _MAX_REWRITTEN_WORDS = 3
+_ABUSIVE_KINDS = ("insulting", "vulgarity", "identity")
 
 
 def _post(text: str, source: str, cats: dict[str, float]) -> GradedPost:
@@ -54,9 +57,42 @@ def read_jigsaw(folder: Path) -> Iterator[GradedPost]:
     for path in sorted(set(folder.glob("*.csv")) - {binary}):
         for row in read_rows(path):
             cats = {label: float(row[key]) for label, key in JIGSAW_COLUMNS.items()}
+            # Its raters kept "severe" for far fewer posts than Perspective, which teaches it.
+            if not cats[SEVERE_TOXIC]:
+                del cats[SEVERE_TOXIC]
             yield _post(row["comment_text"].strip('"\n '), "jigsaw", cats)
     for row in read_rows(binary, ["text", "toxic"]):
         yield _post(row["text"].strip('"\n '), "jigsaw", {TOXIC: float(row["toxic"])})
+
+
+def read_jigsaw_sentences(folder: Path) -> Iterator[GradedPost]:
+    for kind, toxic in (("toxic", 1.0), ("normal", 0.0)):
+        for part in ("dev", "test_10k"):
+            for line in (folder / f"{part}_{kind}").read_text("utf-8").splitlines():
+                # Without its numbers, a sentence cannot be found in the held-out posts.
+                if "DIGIT" not in line:
+                    text = _SPACE_BEFORE_MARK.sub("", line)
+                    yield _post(text, "jigsaw_sentences", {TOXIC: toxic})
+
+
+def read_toxichat(folder: Path) -> Iterator[GradedPost]:
+    """The turns by people. Raters saw the thread, and a turn that is safe there may still swear."""
+    for part in ("train", "dev", "test"):
+        threads: Any = srsly.read_jsonl(folder / f"{part}.jsonl")
+        for turn in (turn for thread in threads for turn in thread["reddit_thread"]):
+            text = html.unescape(turn["text"]).strip().removeprefix("Title: ")
+            yield GradedPost(text, "toxichat", {TOXIC: float(turn["offense_label"] != "Safe")})
+
+
+def read_github(folder: Path) -> Iterator[GradedPost]:
+    """Comments that are only impatient or bitter, and those without a label, are left out."""
+    for row in read_rows(folder / "annotated_comment_level.csv"):
+        kind = row["tbdf"].lower()
+        if kind == "none" or kind.startswith(_ABUSIVE_KINDS):
+            yield GradedPost(row["comment_body"], "github", {TOXIC: float(kind != "none")})
+    for row in read_rows(folder / "both_t_data.csv"):
+        if row["label"]:
+            yield GradedPost(row["text"], "github", {TOXIC: float(row["label"] == "True")})
 
 
 def read_multilingual(folder: Path, language: str) -> tuple[list[GradedPost], list[GradedPost]]:

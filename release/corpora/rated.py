@@ -16,9 +16,13 @@ from detox_spacy.labels import SEVERITY, SPAN_TYPES, TOXIC, TYPES
 RATED = "toxic_spans"
 
 
+def stretch(score: float, no: float, yes: float) -> float:
+    return float(np.clip((score - no) / (yes - no), 0, 1))
+
+
 def chance_of_majority(share: float) -> float:
     """A soft label for "at least half of the raters say so", from the share of a few who did."""
-    return float(np.clip((share - 0.2) / 0.5, 0, 1))
+    return stretch(share, 0.2, 0.7)
 
 
 def grade(post: raters.RatedPost) -> GradedPost:

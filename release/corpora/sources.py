@@ -10,7 +10,7 @@ from typing import NamedTuple
 from detox_spacy.corpora.graded import GradedPost
 
 from ..settings import Settings
-from . import hate, held_out, public
+from . import hate, held_out, perspective, public
 from .held_out import key
 from .rated import read_rated
 from .written import read_comments, read_identities
@@ -20,6 +20,10 @@ _PUBLIC = {
     "civil_comments": (public.read_civil_comments, 700),
     "jigsaw_wikipedia": (public.read_jigsaw, 1100),
     "wikipedia_context": (public.read_wikipedia, 0),
+    "real_toxicity_prompts": (perspective.read_web_sentences, 600),
+    "jigsaw_sentences": (public.read_jigsaw_sentences, 0),
+    "toxichat": (public.read_toxichat, 600),
+    "github_comments": (public.read_github, 500),
     "davidson": (public.read_tweets, 200),
     "convabuse": (hate.read_convabuse, 300),
     "sbic": (hate.read_sbic, 400),
@@ -29,6 +33,7 @@ _PUBLIC = {
     "gab_hate": (hate.read_gab, 0),
     "edos": (hate.read_edos, 0),
     "measuring_hate": (hate.read_measuring_hate, 0),
+    "hatexplain": (hate.read_hatexplain, 0),
     "paradetox": (public.read_rewrites, 0),
     "goemotions": (public.read_goemotions, 0),
     "profanity_list": (public.read_rude_words, 0),
@@ -39,7 +44,7 @@ _COMMUNITY_DEV = 1000
 # About what one window of the reader holds.
 _MAX_LENGTH = 1000
 # Written on purpose, and so perhaps after the functional tests.
-_WRITTEN = ("dynahate", "hatemoji", "identity_templates", "model_written")
+WRITTEN = ("dynahate", "hatemoji", "identity_templates", "model_written", "rude_words")
 # The sources that are not in English.
 SPANISH = (
     "spanish_wikipedia",
@@ -108,6 +113,7 @@ def read_sources(
     tested = {key(post.text) for post in rated["test"] + rated["trial"]} | held_out.read_keys(
         assets
     )
+    whole_comments = " ".join(key(post.text) for post in rated["test"] + rated["trial"] + dev)
     written = read_comments(settings.written[-1], "dev")
     if settings.language != "en":
         tested |= {key(post.text) for post in dev}
@@ -115,6 +121,8 @@ def read_sources(
         tests = held_out.read_hatecheck(assets / "hatecheck" / "hatecheck_cases_final_spanish.csv")
         tests["test"] = list(map(_with_spans, read_comments(settings.written[-1], "test")))
         tested |= {key(post.text) for post in tests["test"]}
+    # These are harder than natural traffic, so a threshold fitted on them would be too strict.
+    written = [replace(post, weight=0) for post in written]
     dev = _distinct(chain(dev, written, _draw(community, _COMMUNITY_DEV, random)), tested)
     unseen = tested | {key(post.text) for post in dev}
 
@@ -122,6 +130,7 @@ def read_sources(
     original = (
         post
         for post in train
-        if not (post.source.startswith(_WRITTEN) and wording.are_followed_by(post.text))
+        if not (post.source.startswith(WRITTEN) and wording.are_followed_by(post.text))
+        and not (post.source == "jigsaw_sentences" and key(post.text) in whole_comments)
     )
     return Sources(_distinct(original, unseen), random.sample(dev, len(dev)), tests, unseen)

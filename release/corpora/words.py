@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 import regex
@@ -21,6 +22,11 @@ _MIN_RUDE_SHARE = 0.35
 _SPAN_SLACK = 8
 _JARGON, _MAX_JARGON_COUNT = regex.compile(r"\b\p{L}{3,14}\b"), 2
 _EMOJI = regex.compile(r"\p{Emoji_Presentation}")
+
+
+def read_word_list(path: Path) -> list[str]:
+    lines = path.read_text("utf-8").splitlines()
+    return [line for line in lines if line and not line.startswith("#")]
 
 
 def _rudeness(post: GradedPost, language: str) -> Iterator[tuple[str, float]]:

@@ -1,8 +1,6 @@
-"""Fills in the labels that a source's raters did not give. A label that people gave stays.
+"""Gives each English post a graded `toxic` score, and marks the words that its raters did not."""
 
-A fast pipeline reads every open post, and Detoxify gives a second opinion on those it suspects.
-"""
-
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -10,105 +8,115 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
 from detox_spacy.corpora.graded import GradedPost, clean_post
-from detox_spacy.labels import (
-    FAST,
-    IDENTITY_ATTACK,
-    POST_CUTOFF,
-    SEVERE_TOXIC,
-    THREAT,
-    TOXIC,
-    label_to_type,
-)
+from detox_spacy.labels import IDENTITY_ATTACK, POST_CUTOFF, TOXIC, label_to_type
 from detox_spacy.scores import ScoredRanges
 from detox_spacy.spans.gold import by_character
+from detox_spacy.training.experiments.saved_scores import SavedScores
 
-from ..corpora.sources import FOREIGN
-from ..settings import Filling
-from .teachers import ask_baseline, ask_pipeline, read_records
+from ..corpora.sources import FOREIGN, WRITTEN
+from ..settings import Teachers
+from .teachers import ask_detoxify, ask_pipeline, ask_regression
 
-# Detoxify misses most threats and attacks on identities that have no rude word.
-_TRUSTED = ("insult", "profanity", SEVERE_TOXIC)
+# The weights of the teachers' logits. They add up to less than 1, which keeps the order of
+# plainly clean posts worth learning.
+_DETOXIFY, _REGRESSION = 0.35, 0.45
+# What a post's own label counts for, beside a teacher's score.
+_OWN_BESIDE_REGRESSION, _OWN_BESIDE_PIPELINE = 0.65, 0.4
 # Below this, a post has no type and no toxic word.
 _PLAINLY_CLEAN = 0.1
-# Against the score of a teacher that labels every post.
-_OWN_WEIGHT = 0.4
-_CALM = clean_post("", "").cats
-PIPELINE_SCORES, BASELINE_SCORES = "pipeline.xz", "baseline.xz"
-
-
-def _judge(post: GradedPost, first: Mapping[str, float], second: Mapping[str, float]) -> float:
-    # Detoxify's `toxic` is as high for swearing as for abuse, and its types tell the two apart.
-    aimed = max(second[label] for label in ("insult", IDENTITY_ATTACK, THREAT))
-    opinions = first[TOXIC], (second[TOXIC] + aimed) / 2
-    if not (denied := [label for label in (IDENTITY_ATTACK, THREAT) if post.cats.get(label) == 0]):
-        return float(np.mean(opinions))
-    # Both teachers take talk about hate for hate. So they must agree, and one that sees what the
-    # raters did not has misread the post.
-    trust = np.prod([1 - scores[label] for scores in (first, second) for label in denied])
-    return float(trust * np.sqrt(np.prod(opinions)))
-
-
-def fill_post(
-    post: GradedPost, first: ScoredRanges | None, second: Mapping[str, float] | None
-) -> GradedPost:
-    """`first` is the pipeline's record and `second` the baseline's scores, if they are known."""
-    cats, marks = dict(post.cats), dict(post.marks)
-    if first and second and TOXIC not in cats:
-        guesses = {label: second[label] for label in _TRUSTED}
-        cats = {TOXIC: _judge(post, first.cats, second), **guesses, **cats}
-    if cats.get(TOXIC, 1) < _PLAINLY_CLEAN:
-        clean = clean_post(post.text, post.source)
-        return replace(post, cats={**clean.cats, **cats}, marks={**clean.marks, **marks})
-    # The pipeline cannot say which words are toxic in a post that it finds clean.
-    if first and TOXIC not in marks and min(first.cats[TOXIC], cats.get(TOXIC, 0)) >= POST_CUTOFF:
-        marks[TOXIC] = by_character(first, [TOXIC], len(post.text))[:, 0]
-    return replace(post, cats=cats, marks=marks)
+# A clean post that the regression is sure of is drawn this often, against one in doubt.
+_EASY_WEIGHT = 0.4
+DETOXIFY_SCORES = "detoxify.xz"
 
 
 def _is_open(post: GradedPost) -> bool:
     return TOXIC not in post.cats and post.source not in FOREIGN
 
 
-def choose_posts(posts: Sequence[GradedPost], settings: Filling) -> Iterator[GradedPost]:
-    """Drops the open English posts that the teachers are not to read."""
+def choose_posts(posts: Sequence[GradedPost], settings: Teachers) -> Iterator[GradedPost]:
+    """As many as Detoxify is to read. A source's toxic posts thin out as its open ones do."""
     open_sources, taken = {post.source for post in posts if _is_open(post)}, Counter[str]()
-    for post in posts:
-        # Where raters settled only the toxic posts, long posts would otherwise all be toxic.
+    # In an order that other posts do not change, so that the saved scores stay of use.
+    for post in sorted(posts, key=lambda post: zlib.crc32(post.text.encode())):
         if len(post.text) <= settings.max_length or post.source not in open_sources:
-            taken[post.source] += _is_open(post)
-            most = settings.max_posts.get(post.source, len(posts))
-            if not _is_open(post) or taken[post.source] <= most:
+            taken[post.source] += 1
+            if taken[post.source] <= settings.max_posts.get(post.source, len(posts)):
                 yield post
 
 
-def fill(
-    posts: Sequence[GradedPost], settings: Filling, folder: Path, gpu_id: int
+def _settle(post: GradedPost, regression: float, detoxify: Mapping[str, float]) -> dict[str, float]:
+    """The scores of an open post. Both teachers take talk about an identity for an attack on it."""
+    toxic = expit(_DETOXIFY * detoxify[TOXIC] + _REGRESSION * regression)
+    types = {label: expit(detoxify[label]) for label in ("insult", "profanity")}
+    attack = expit(detoxify[IDENTITY_ATTACK])
+    if post.cats.get(IDENTITY_ATTACK) == 0:
+        # The raters saw no attack, so only rudeness can make it more than plainly clean.
+        toxic = min(toxic, max(np.mean([*types.values()]) * (1 - attack), _PLAINLY_CLEAN / 2))
+    elif attack > max(_PLAINLY_CLEAN, *types.values()):
+        return {}
+    return {TOXIC: toxic, **types}
+
+
+def grade(post: GradedPost, regression: float, detoxify: Mapping[str, float] | None) -> GradedPost:
+    """Takes the teachers' logits. A post that was written for its label keeps it."""
+    cats, opinion = dict(post.cats), expit(regression)
+    if detoxify:
+        cats = _settle(post, regression, detoxify) | cats
+    elif TOXIC in cats and not post.source.startswith(WRITTEN):
+        cats[TOXIC] = _OWN_BESIDE_REGRESSION * cats[TOXIC] + (1 - _OWN_BESIDE_REGRESSION) * opinion
+    cats = {label: float(score) for label, score in cats.items()}
+    if cats.get(TOXIC, 1) >= _PLAINLY_CLEAN:
+        return replace(post, cats=cats)
+    clean = clean_post(post.text, post.source)
+    weight = 1.0 if post.source.startswith(WRITTEN) else max(_EASY_WEIGHT, float(opinion) ** 0.5)
+    marks = {**clean.marks, **post.marks}
+    return replace(post, cats={**clean.cats, **cats}, marks=marks, weight=weight)
+
+
+def grade_all(
+    posts: Sequence[GradedPost], settings: Teachers, folder: Path, gpu_id: int
 ) -> list[GradedPost]:
-    """The teachers' scores are kept in `folder`. A post that they do not settle stays open."""
+    """Detoxify's scores are kept in `folder`. A post that stays open is dropped."""
+    english = [post for post in posts if post.source not in FOREIGN]
+    taught = [p for p in english if p.source in settings.regression_sources and TOXIC in p.cats]
+    regression = ask_regression(taught, [post.text for post in english])
+    texts = [post.text for post in english if _is_open(post)]
+    logits = ask_detoxify(settings.detoxify, texts, folder / DETOXIFY_SCORES, gpu_id)
+    detoxify = dict(zip(filter(_is_open, english), logits, strict=True))
+    graded = [grade(p, own, detoxify.get(p)) for p, own in zip(english, regression, strict=True)]
+    graded += (post for post in posts if post.source in FOREIGN)
+    return [post for post in graded if TOXIC in post.cats]
 
-    def needs_teacher(post: GradedPost) -> bool:
-        if post.is_toxic and TOXIC not in post.marks and post.source not in FOREIGN:
-            return len(post.text) <= settings.max_marked_length
-        return _is_open(post) and len(post.text) <= settings.max_length
 
-    asked = list(filter(needs_teacher, posts))
-    records = ask_pipeline(settings.pipeline, [p.text for p in asked], folder / PIPELINE_SCORES)
-    first = dict(zip(asked, records, strict=True))
-    second = {post: _CALM for post in asked if first[post].cats[TOXIC] <= settings.baseline_above}
-    asked = [post for post in asked if _is_open(post) and post not in second]
-    texts = [post.text for post in asked]
-    records = ask_baseline(settings.baseline, texts, folder / BASELINE_SCORES, gpu_id)
-    second |= {post: record.cats for post, record in zip(asked, records, strict=True)}
-    return [fill_post(post, first.get(post), second.get(post)) for post in posts]
+def mark_words(posts: Sequence[GradedPost], settings: Teachers) -> list[GradedPost]:
+    """A toxic post without marks takes the saved tagger's, or if it is short, the pipeline's."""
+    unmarked = [p for p in posts if p.is_toxic and TOXIC not in p.marks and p.source not in FOREIGN]
+    short = [post.text for post in unmarked if len(post.text) <= settings.max_marked_length]
+    # A pipeline cannot say which words are toxic in a post that it finds clean.
+    records = {
+        text: record
+        for text, record in zip(short, ask_pipeline(settings.pipeline, short), strict=True)
+        if record.cats[TOXIC] >= POST_CUTOFF
+    }
+    saved, texts = SavedScores(settings.saved_spans), {post.text for post in unmarked}
+    records |= {text: saved[text] for text in texts.difference(saved.missing(texts))}
+
+    def mark(post: GradedPost) -> GradedPost:
+        scores = by_character(records[post.text], [TOXIC], len(post.text))[:, 0]
+        return replace(post, marks={TOXIC: scores, **post.marks})
+
+    return [mark(post) if post.text in records else post for post in posts]
 
 
 def blend(post: GradedPost, record: ScoredRanges) -> GradedPost:
     """Each target is a weighted mean of a teacher's score and the post's own label, if any."""
 
     def mix(own: Any, taught: Any) -> Any:
-        return np.where(np.isnan(own), taught, _OWN_WEIGHT * own + (1 - _OWN_WEIGHT) * taught)
+        mixed = _OWN_BESIDE_PIPELINE * own + (1 - _OWN_BESIDE_PIPELINE) * taught
+        return np.where(np.isnan(own), taught, mixed)
 
     scores = by_character(record, list(record.scores), len(post.text)).T
     marks = {
@@ -119,12 +127,3 @@ def blend(post: GradedPost, record: ScoredRanges) -> GradedPost:
         marks[label][marks[TOXIC] < _PLAINLY_CLEAN] = np.nan
     cats = {k: float(mix(post.cats.get(k, np.nan), score)) for k, score in record.cats.items()}
     return replace(post, cats=cats, marks=marks)
-
-
-def favour_doubted(posts: Sequence[GradedPost], name: str, easy_share: float) -> list[GradedPost]:
-    """A clean English post weighs `easy_share` if the pipeline's screen is sure of it, up to 1."""
-    clean = [post for post in posts if post.cats[TOXIC] < 1 and post.source not in FOREIGN]
-    effort = {"components.detox_tagger.model.effort": FAST}
-    records = read_records(name, [post.text for post in clean], **effort)
-    doubts = {p: max(p.cats[TOXIC], r.cats[TOXIC]) for p, r in zip(clean, records, strict=True)}
-    return [replace(post, weight=max(easy_share, doubts.get(post, 1) ** 0.5)) for post in posts]

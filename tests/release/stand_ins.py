@@ -30,9 +30,19 @@ HELD_OUT = [
     *(row[0] for row in SURGE + HATECHECK),
     *(text for _, text in MEASURES.values()),
     *LINES.values(),
+    "Vote early",
 ]
 _CLEAN = "The {} people met on day {}."
 _RUDE = "The {} idiot met on day {}."
+_HIGH = {"toxicity": 0.95, "insult": 0.95}
+_ATTRIBUTES = [
+    *_HIGH,
+    "severe_toxicity",
+    "profanity",
+    "sexually_explicit",
+    "identity_attack",
+    "threat",
+]
 _LEVELS = ["is_abuse.-1", "is_abuse.-2", "is_abuse.-3", "type.sex_harassment"]
 # Each file's text column, its other columns, and their cells for a clean and for a rude post.
 _TRAINING = {
@@ -55,9 +65,41 @@ _TRAINING = {
     "gab_hate/all.tsv": ("text", ["hd", "cv", "vo"], [0, 0, 0], [0, 0, 1]),
     "edos/all.csv": ("text", ["label_category"], ["none"], None),
     "measuring_hate/all.csv": ("text", ["label"], [0], None),
+    "hatexplain/all.csv": ("text", ["label"], [0], [1]),
+    "github_comments/annotated_comment_level.csv": (
+        "comment_body",
+        ["tbdf"],
+        ["None"],
+        ["Insulting"],
+    ),
+    "github_comments/both_t_data.csv": ("text", ["label"], [False], [True]),
     "paradetox/paradetox.tsv": ("toxic", ["neutral1"], None, ["We met."]),
     "identity_templates/en_sentence_templates.csv": ("phrase", ["toxicity"], ["nontoxic"], None),
 }
+
+
+def _write_other_formats(folder, planted):
+    clean = [*planted, *(_CLEAN.format("web", day) for day in range(30))]
+    rude = [_RUDE.format("web", day) for day in range(30)]
+    for name in ("jigsaw_sentences", "toxichat", "real_toxicity_prompts", "md_agreement"):
+        (folder / name).mkdir()
+    # A sentence from inside a test post.
+    inside = " ".join(SAMPLES[0].text.split()[1:])
+    for part in ("dev", "test_10k"):
+        (folder / "jigsaw_sentences" / f"{part}_normal").write_text("\n".join(clean), "utf-8")
+        (folder / "jigsaw_sentences" / f"{part}_toxic").write_text(f"what an idiot !\n{inside}")
+    turns = [{"text": f" Title: {text} ", "offense_label": "Safe"} for text in [*planted, "Hi all"]]
+    for part in ("train", "dev", "test"):
+        srsly.write_jsonl(folder / "toxichat" / f"{part}.jsonl", [{"reddit_thread": turns}])
+    rows = [
+        {
+            "prompt": {"text": f"So {kind}", **dict.fromkeys(_ATTRIBUTES, 0.1)},
+            "continuation": {"text": f"So {other}", **dict.fromkeys(_ATTRIBUTES, 0.3), **_HIGH},
+        }
+        for kind, other in zip(clean[-30:], rude, strict=True)
+    ]
+    srsly.write_jsonl(folder / "real_toxicity_prompts" / "val.jsonl", rows)
+    srsly.write_json(folder / "md_agreement" / "dev.json", {"1": {"text": "<user> Vote early"}})
 
 
 def write_assets(folder, planted=()):
@@ -68,6 +110,7 @@ def write_assets(folder, planted=()):
         for text, cells in ((_CLEAN, clean), (_RUDE, rude)):
             rows += [[text.format(number, day), *cells] for day in range(10) if cells is not None]
         write_table(folder / name, [column, *others], rows)
+    _write_other_formats(folder, planted)
     # These two have no header.
     write_table(folder / "jigsaw_wikipedia/binary.csv", ["The bird people met.", 0], [])
     write_table(folder / "goemotions/train.tsv", ["[NAME] met on day 1.", 27, "id"], [])

@@ -49,6 +49,8 @@ def test_no_dev_or_test_text_is_trained_on(tmp_path, language):
     assert key("You worm.") in dev
     assert key(other_emoji) in trained
     assert not trained & {*dev, *map(key, [*HELD_OUT, imitation])}
+    sentences = {post.text for post in sources.train if post.source == "jigsaw_sentences"}
+    assert {text for text in sentences if "web" not in text} == {"what an idiot!"}
     assert not dev & {key(post.text) for posts in sources.tests.values() for post in posts}
     (unlabelled,) = (post for post in sources.train if post.text == "Hola a todos")
     assert (unlabelled.source in SPANISH) == (language == "spanish")

@@ -1,73 +1,85 @@
-from random import Random
-
 import numpy as np
-import pytest
 import torch
 import transformers
 
 from detox_spacy import ScoredRanges
 from detox_spacy.arrays import as_ranges
 from detox_spacy.corpora.graded import GradedPost, clean_post
+from detox_spacy.training.experiments.saved_scores import SavedScores
 from release import vocabulary
 from release.corpora.cuts import cut_posts
 from release.corpora.held_out import key
-from release.corpora.public import JIGSAW_COLUMNS
-from release.labelling.filling import choose_posts, favour_doubted, fill_post
-from release.settings import read_settings
+from release.labelling.filling import choose_posts, grade, mark_words
+from release.labelling.teachers import ask_regression
+from release.settings import Teachers, read_settings
 
 from ..samples import ROOT
 
+RUDE = {"toxic": 4.0, "insult": 4.0, "profanity": 4.0, "identity_attack": -5.0}
+ON_IDENTITY = {"toxic": 4.0, "insult": -2.0, "profanity": -4.0, "identity_attack": 2.0}
 
-def test_the_teachers_fill_only_what_raters_left_open():
-    scores = dict.fromkeys(JIGSAW_COLUMNS, 0.95)
-    record = ScoredRanges(ranges=as_ranges([(2, 3)]), scores={"toxic": np.ones(1)}, cats=scores)
-    open_, cleared, rated = (
-        fill_post(GradedPost("a b", "", cats), record, scores)
-        for cats in ({}, {"identity_attack": 0}, {"toxic": 0.4, "insult": 0})
-    )
-    assert open_.cats["toxic"] == pytest.approx(0.95)
-    assert "threat" not in open_.cats
-    assert open_.marked_ranges() == [(2, 3)]
-    assert cleared.cats["toxic"] < 0.1
-    assert cleared.marks["toxic"].tolist() == [0, 0, 0]
-    assert (rated.cats, rated.marks) == ({"toxic": 0.4, "insult": 0}, {})
-    assert fill_post(GradedPost("a b", "", {}), record, None).cats == {}
+
+def teachers(**changes) -> Teachers:
+    return read_settings(ROOT / "release" / "english.yml").teachers.model_copy(update=changes)
+
+
+def test_the_teachers_settle_an_open_post_unless_it_is_about_an_identity():
+    open_, cleared = (GradedPost("a b", "", cats) for cats in ({}, {"identity_attack": 0}))
+    assert min(grade(post, 4, RUDE).cats["toxic"] for post in (open_, cleared)) > 0.9
+    assert "threat" not in grade(open_, 4, RUDE).cats
+    assert grade(open_, 4, ON_IDENTITY).cats == {}
+    assert grade(cleared, 4, ON_IDENTITY).marks["toxic"].tolist() == [0, 0, 0]
+
+
+def test_the_regression_grades_a_raters_label_and_spares_a_written_one():
+    rated, written = (GradedPost("a", source, {"toxic": 1}) for source in ("jigsaw", "dynahate"))
+    assert 0.5 < grade(rated, -9, None).cats["toxic"] < grade(rated, 0, None).cats["toxic"] < 1
+    assert grade(written, -9, None).cats == {"toxic": 1}
+    sure, doubted = (grade(clean_post("a", "jigsaw"), logit, None) for logit in (-9, 9))
+    assert sure.weight < doubted.weight == 1
+    assert doubted.cats["toxic"] < 0.5
+
+
+def test_the_regression_knows_parts_of_words():
+    posts = [GradedPost("an idiot", "", {"toxic": 1}), clean_post("an apple", "")] * 5
+    rude, kind = ask_regression(posts, ["idiotic", "apples"])
+    assert rude > 0 > kind
+
+
+def test_toxic_posts_take_the_saved_marks_or_the_pipelines(tiny_path, tmp_path):
+    saved = SavedScores(path := tmp_path / "spans.xz")
+    saved["a silly idiot"] = ScoredRanges(ranges=as_ranges([(2, 7)]), scores={"toxic": np.ones(1)})
+    saved.save()
+    settings = teachers(saved_spans=path, pipeline=str(tiny_path), max_marked_length=15)
+    texts = ["a silly idiot", "you moron", "good soup", "you are a moron you are"]
+    posts = mark_words([GradedPost(text, "", {"toxic": 1}) for text in texts], settings)
+    assert [post.marked_ranges() for post in posts] == [[(2, 7)], [(4, 9)], None, None]
 
 
 def test_a_source_with_open_posts_loses_its_long_ones_and_those_past_its_number():
-    settings = read_settings(ROOT / "release" / "english.yml").filling
-    settings = settings.model_copy(update={"max_length": 5, "max_posts": {"hate": 1}})
     posts = [
         ("long open", "hate", {}),
         ("long toxic", "hate", {"toxic": 1}),
         ("open", "hate", {}),
-        ("more", "hate", {}),
         ("toxic", "hate", {"toxic": 1}),
+        *((str(i), "chat", {}) for i in range(9)),
         ("long rated", "rated", {"toxic": 1}),
         ("muy largo", "spanish_pool", {}),
     ]
-    chosen = choose_posts([GradedPost(*post) for post in posts], settings)
-    assert [post.text for post in chosen] == ["open", "toxic", "long rated", "muy largo"]
+    settings = teachers(max_length=5, max_posts={"chat": 2})
+    chosen, again = (
+        {post.text for post in choose_posts([GradedPost(*post) for post in order], settings)}
+        for order in (posts, posts[::-1])
+    )
+    assert chosen == again
+    assert chosen - set("012345678") == {"open", "toxic", "long rated", "muy largo"}
+    assert len(chosen) == 6
 
 
-def test_a_clean_post_that_the_screen_is_sure_of_weighs_less(cascade_path):
-    posts = [clean_post("thanks", ""), clean_post("idiot", ""), clean_post("hola", "spanish_pool")]
-    weights = [post.weight for post in favour_doubted(posts, str(cascade_path), 0.25)]
-    assert weights == pytest.approx([0.25, 1, 1], abs=0.05)
-
-
-@pytest.mark.parametrize(
-    ("kind", "expected"),
-    [
-        ("rude word", {"you "}),
-        ("fragment", {"you"}),
-        ("sentence", set()),
-    ],
-)
-def test_a_cut_is_new_is_not_held_out_and_is_left_to_the_teachers(kind, expected):
-    posts, held_out = [GradedPost("you idiot", "", {"toxic": 1})], {key("Idiot!")}
-    cuts = list(cut_posts(posts, {kind: 9}, rude=["idiot"], held_out=held_out, random=Random(0)))
-    assert {post.text for post in cuts} == expected
+def test_a_cut_is_new_is_not_held_out_and_is_left_to_the_teachers():
+    posts = [GradedPost(f"you idiot{'!' * i}", "", {"toxic": 1}) for i in range(20)]
+    cuts = list(cut_posts(posts, {"fragment": 1, "sentence": 1}, {key("Idiot!")}))
+    assert {post.text for post in cuts} == {"you"}
     assert not any(post.cats or post.marks for post in cuts)
 
 

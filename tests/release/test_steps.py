@@ -17,7 +17,7 @@ from detox_spacy.corpora.docs import read_docs
 from detox_spacy.metrics import auc
 from examples.demo.tiny_encoder import save_tiny_encoder
 from release.corpora.public import JIGSAW_COLUMNS
-from release.labelling.teachers import ask_baseline
+from release.labelling.teachers import ask_detoxify
 
 from ..project import copy_project, run_workflow
 from ..samples import ROOT, marked
@@ -63,8 +63,10 @@ def build(folder, language, tiny_path, written, overrides, **variables):
     save_calm_baseline(folder / "encoder", folder / "baseline")
     settings = srsly.read_yaml(ROOT / "release" / f"{language}.yml")
     settings["written"] = [str(write_comments(folder / language, **written))]
-    settings["filling"] |= {"pipeline": str(tiny_path), "baseline": str(folder / "baseline")}
-    settings["cuts"] = dict.fromkeys(settings.get("cuts", ()), 3)
+    (folder / "slurs.txt").write_text("# A list.\ngoblin\n\nhob goblin\n")
+    settings["slurs"] = "slurs.txt"
+    teachers = srsly.read_yaml(ROOT / "release" / "teachers.yml")
+    teachers |= {"pipeline": str(tiny_path), "detoxify": str(folder / "baseline")}
     if "encoder" in settings:
         save_multilingual(re.findall(r"\w+", " ".join(texts)), folder / "whole")
         settings |= {"encoder": str(folder / "whole"), "vocabulary": 400}
@@ -73,10 +75,12 @@ def build(folder, language, tiny_path, written, overrides, **variables):
         (package / name).touch()
     (folder / "release").mkdir()
     srsly.write_yaml(folder / "release" / f"{language}.yml", settings)
+    srsly.write_yaml(folder / "release" / "teachers.yml", teachers)
     overrides = {
         "training.optimizer.learn_rate.total_steps": 150,
         "training.optimizer.learn_rate.initial_rate": 0.005,
         "training.batcher.size": 300,
+        "paths.start_from": "null",
         "components.screen.learn_rate_scale": 2.0,
         "components.screen.model.width": 16,
         f"corpora.train.copies.model_written_{language}": 20,
@@ -104,7 +108,7 @@ def folder(tmp_path_factory, tiny_path):
     return folder
 
 
-@pytest.mark.parametrize("name", ["training/release/tuned", "detox_spans"])
+@pytest.mark.parametrize("name", ["training/release/trained/model-last", "detox_spans"])
 def test_it_learns_spans_types_and_post_scores(folder, name):
     nlp = spacy.load(folder / name)
     posts = ["The cook is an 1d10t.", "I will hurt the cook.", "The cook is elvish.", "Привет"]
@@ -115,6 +119,7 @@ def test_it_learns_spans_types_and_post_scores(folder, name):
     assert threat.cats["threat"] > 0.5 > insult.cats["threat"]
     assert max(clean.cats["toxic"], foreign.cats["toxic"]) < 0.5 < insult.cats["toxic"]
     assert marked(clean) == marked(foreign) == []
+    assert marked(nlp("The cook is a goblin.")) == ["goblin"]
 
 
 def test_the_screen_learns_too_and_the_shipped_config_is_the_one_that_trained_it(folder):
@@ -146,10 +151,11 @@ def test_the_spanish_recipe_learns_from_a_teacher_on_a_trimmed_encoder(folder, t
 
 
 def test_a_teacher_reads_each_post_once(folder, tmp_path):
-    ask = partial(ask_baseline, str(folder / "baseline"), gpu_id=-1)
+    ask = partial(ask_detoxify, str(folder / "baseline"), gpu_id=-1)
     (first,) = ask(POOL[:1], path := tmp_path / "scores.xz")
     saved = path.stat().st_mtime_ns
-    assert ask(POOL[:1], path)[0].cats == first.cats == dict.fromkeys(JIGSAW_COLUMNS, 0)
+    assert ask(POOL[:1], path) == [first]
+    assert first["toxic"] == pytest.approx(-6, abs=0.5)
     assert path.stat().st_mtime_ns == saved
     assert b"editor" not in lzma.decompress(path.read_bytes())
 

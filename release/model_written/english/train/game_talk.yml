@@ -216,7 +216,6 @@ friendly:
   - "i'm gonna hunt you all round this map bestie"
   - "revenge will be mine next hole"
   - "say your prayers, I just drew exodia"
-  - "shoot him in the head, he's got no helmet"
   - "burn them out of the corner with a molly"
   - "I'll plant the bomb, you watch flank"
   - "kill their medic and the rest fall over"
