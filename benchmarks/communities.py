@@ -1,5 +1,6 @@
 """Labelled posts of communities that the shipped model has not seen, from the files in assets/."""
 
+import json
 import random
 from collections.abc import Iterable
 from pathlib import Path
@@ -23,6 +24,19 @@ def read_tweets(assets: Path) -> Posts:
         olid / "val_text.txt", names=LabelNames(), labels_file=olid / "val_labels.txt"
     )
     return [LabelledPost(text.strip(), toxic) for text, toxic in posts]
+
+
+def read_political_tweets(assets: Path) -> Posts:
+    """The majority of five raters."""
+    rows = json.loads((assets / "md_agreement" / "MD-Agreement_dev.json").read_bytes()).values()
+    texts = (row["text"].replace("<user>", "@user").replace("<url>", "").strip() for row in rows)
+    return list(map(LabelledPost, texts, (row["hard_label"] == "1" for row in rows)))
+
+
+def read_offendes(assets: Path) -> Posts:
+    """Spanish comments of the training file. Swearing counts as toxic."""
+    rows = read_table(assets / "offendes" / "training_set.tsv", ["comment", "label"])
+    return [LabelledPost(row.text("comment"), row.text("label") != "NO") for row in rows]
 
 
 def read_game_chat(assets: Path) -> Posts:
@@ -88,6 +102,7 @@ def sample(posts: Iterable[LabelledPost], n_toxic: int, n_clean: int) -> Posts:
 def sample_communities(assets: Path) -> dict[str, Posts]:
     return {
         "Tweets": read_tweets(assets),
+        "Political tweets": sample(read_political_tweets(assets), 300, 500),
         "Game chat": sample(read_game_chat(assets), 400, 600),
         "Code review": sample(read_code_review(assets), 300, 500),
         REDDIT: sample(read_reddit(assets), 300, 400),

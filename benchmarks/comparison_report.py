@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator, StrMethodFormatter
 from systems import EFFORTS, TOXIC_BERT
 
-COMMUNITIES, SURGE = "Four communities", "Surge"
+COMMUNITIES, SURGE = "Five communities", "Surge"
 _OURS, _OTHERS = "#0b62c4", "#57606a"
 
 
