@@ -7,6 +7,10 @@ const HISTORY_STEPS = 200;
 // The browser allows about five million characters, and decisions need them more.
 const HISTORY_CHARACTERS = 300_000;
 
+// If a page opens localStorage before Chromium's main process has taken the page in, it gets an
+// empty one that silently keeps nothing. Making a blob's URL waits for that process.
+URL.revokeObjectURL(URL.createObjectURL(new Blob()));
+
 function readItem(name) {
   const item = JSON.parse(localStorage.getItem(name)) ?? { version: STORAGE_VERSION };
   if (item.version !== STORAGE_VERSION) throw new Error("a later release of detox-spans stored them");

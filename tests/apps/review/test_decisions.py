@@ -70,6 +70,15 @@ def test_clearing_and_undoing_after_a_reload(review, page):
     expect(page.get_by_role("button", name="Undo")).to_be_disabled()
 
 
+def test_the_page_has_its_storage_however_quickly_it_loads(review, page):
+    """Chromium's race is lost only now and then, and mostly on a busy machine."""
+    review()
+    decide(page, "kill", "t")
+    for _ in range(15):
+        page.reload()
+        expect_decided(page, 1)
+
+
 def test_two_tabs_on_a_server_keep_each_others_decisions(review, browser, tmp_path):
     review()
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
@@ -132,6 +141,8 @@ def test_a_file_from_a_spreadsheet_loads_and_a_bad_one_changes_nothing(review, p
 
 def test_decisions_in_format_1_are_taken_over(review, page, tmp_path):
     report = Path(shutil.copy(Path(__file__).with_name("format_1.html"), "review.html"))
+    # That page does not wait until Chromium's storage is ready, as storage.js does.
+    page.add_init_script("URL.createObjectURL(new Blob())")
     page.goto(report.resolve().as_uri())
     page.get_by_label("Queue").select_option("random")
     for text, key in [("kill", "t"), ("moron", "t"), ("Lovely", "f"), ("private", "f")]:
