@@ -10,7 +10,11 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 # The longest that a call waits for a batch that it is not in.
-_PATIENCE_SECONDS = 0.005
+_PATIENCE_SECONDS = 0.02
+# While one batch is inside the model, which frees the GIL, Python can work on the other.
+_BATCHES_AT_ONCE = 2
+# A batch this old is stuck, or its threads were lost in a fork.
+_STALE_SECONDS = 1.0
 
 
 class _Reply(NamedTuple):
@@ -18,6 +22,7 @@ class _Reply(NamedTuple):
 
     outcomes: list[Any]
     away: list[Any]
+    leader: object
 
 
 # None tells a caller that it may start a batch.
@@ -33,7 +38,8 @@ class Gatherer(Generic[Item]):
 
     def __init__(self) -> None:
         self._waiting: dict[_Inbox, Item] = {}
-        self._busy_until = 0.0
+        # When each batch began. It runs until the last of its callers has gone on.
+        self._running: dict[object, float] = {}
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
         return Gatherer, ()
@@ -42,35 +48,44 @@ class Gatherer(Generic[Item]):
         """What `work([item])[0]` gives or raises. Every caller must pass the same `work`."""
         inbox: _Inbox = SimpleQueue()
         self._waiting[inbox], reply = item, None
-        if time.monotonic() < self._busy_until:
+        if self._count_running():
             with suppress(Empty):
                 reply = inbox.get(timeout=_PATIENCE_SECONDS)
         if self._waiting.pop(inbox, None) is not None:
-            self._run_batch(work, {inbox: item})
+            self._lead(work, inbox, item)
         while reply is None:
             reply = inbox.get()
         reply.away.pop()
-        # The next batch waits for the last of this one's callers, as most come straight back.
+        # Most callers come straight back, and so the next batch finds them all waiting.
         if not reply.away:
-            self._busy_until = 0.0
-            for first in list(self._waiting)[:1]:
-                first.put(None)
+            self._running.pop(reply.leader, None)
+            self._wake_next()
         return (reply.outcomes or work([item]))[0]
 
-    def _run_batch(
-        self, work: Callable[[list[Item]], list[Any]], batch: dict[_Inbox, Item]
-    ) -> None:
-        self._busy_until = time.monotonic() + _PATIENCE_SECONDS
-        outcomes = []
+    def _count_running(self) -> int:
+        oldest = time.monotonic() - _STALE_SECONDS
+        return sum([start > oldest for start in list(self._running.values())])
+
+    def _wake_next(self) -> None:
+        if (waiting := list(self._waiting)) and self._count_running() < _BATCHES_AT_ONCE:
+            waiting[0].put(None)
+
+    def _lead(self, work: Callable[[list[Item]], list[Any]], leader: _Inbox, own: Item) -> None:
+        batch, outcomes, waiting = {leader: own}, [], list(self._waiting)
+        share = len(waiting) // max(1, _BATCHES_AT_ONCE - self._count_running())
         try:
-            for inbox in list(self._waiting):
+            self._running[leader] = time.monotonic()
+            for inbox in waiting[:share]:
                 if (item := self._waiting.pop(inbox, None)) is not None:
                     batch[inbox] = item
+            self._wake_next()
             # Each caller then tries alone, so that an error reaches only its own.
             with suppress(Exception):
                 outcomes = work(list(batch.values()))
+        except BaseException:
+            self._running.pop(leader, None)
+            raise
         finally:
             away = list(batch)
-            self._busy_until = time.monotonic() + _PATIENCE_SECONDS
             for place, inbox in enumerate(batch):
-                inbox.put(_Reply(outcomes[place : place + 1], away))
+                inbox.put(_Reply(outcomes[place : place + 1], away, leader))

@@ -13,6 +13,7 @@ from .apps.serving import wait_for
 def behind_a_held_call(monkeypatch):
     """Makes these calls while another is at work, and gives their futures and every batch."""
     monkeypatch.setattr(gathering, "_PATIENCE_SECONDS", 60)
+    monkeypatch.setattr(gathering, "_STALE_SECONDS", 60)
     gatherer, batches, released = Gatherer(), [], threading.Event()
 
     def work(words):
@@ -34,15 +35,15 @@ def behind_a_held_call(monkeypatch):
     return call
 
 
-def test_calls_that_come_meanwhile_make_one_batch(behind_a_held_call):
-    futures, batches = behind_a_held_call("a", "b", "c")
-    assert [future.result() for future in futures] == ["A", "B", "C"]
-    assert batches == [["held"], ["a", "b", "c"]]
+def test_calls_that_come_meanwhile_share_two_batches(behind_a_held_call):
+    futures, batches = behind_a_held_call(*"abcdef")
+    assert [future.result() for future in futures] == list("ABCDEF")
+    assert list(map(len, batches)) == [1, 3, 3]
 
 
 def test_an_error_reaches_only_its_own_caller(behind_a_held_call):
-    (first, failed, last), _ = behind_a_held_call("a", "fail", "c")
-    assert (first.result(), str(failed.exception()), last.result()) == ("A", "fail", "C")
+    (failed, *others), _ = behind_a_held_call("fail", *"abc")
+    assert (str(failed.exception()), [other.result() for other in others]) == ("fail", list("ABC"))
 
 
 def test_every_caller_gets_its_own_outcome_however_the_threads_interleave(monkeypatch):
