@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 from types import ModuleType
 from typing import Any, TypeVar
 
@@ -63,10 +63,30 @@ def open_session(graph: bytes) -> Any:
     return runtime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
+@cache
+def _keep_helpers(process_id: int) -> ThreadPoolExecutor:
+    """Starting threads for each batch costs as much as a short post. A fork has none of them."""
+    return ThreadPoolExecutor(2 * (os.cpu_count() or 1))
+
+
 def run_all(run: Callable[[Job], Outcome], jobs: Sequence[Job], threads: int) -> list[Outcome]:
-    """0 threads is one for each usable core."""
+    """0 threads is one for each usable core. The caller is one, so busy helpers delay nobody."""
     run = partial(_between_forks, run)
     if len(jobs) <= 1 or (threads := min(threads or usable_cores(), len(jobs))) == 1:
         return list(map(run, jobs))
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(run, jobs))
+    places, outcomes = iter(range(len(jobs))), {}
+
+    def take_jobs() -> None:
+        for place in places:
+            outcomes[place] = run(jobs[place])
+
+    helpers = [_keep_helpers(os.getpid()).submit(take_jobs) for _ in range(threads - 1)]
+    try:
+        take_jobs()
+    finally:
+        # After an error or Ctrl-C, the helpers must find nothing left.
+        list(places)
+    for helper in helpers:
+        if not helper.cancel():
+            helper.result()
+    return [outcomes[place] for place in range(len(jobs))]
