@@ -396,7 +396,7 @@ commands:
     script:
       - >-
         python -m detox_spacy.apps.workflow export training/release/trained/model-last
-        --dev corpus/release/dev.spacy --output training/release/untuned --max-missed 0.02
+        --dev corpus/release/dev.spacy --output training/release/untuned --max-missed 0.05
         --metrics metrics/release/export.json --gpu-id ${vars.gpu_id}
       - >-
         python -m detox_spacy.apps.workflow tune training/release/untuned

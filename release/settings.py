@@ -37,7 +37,7 @@ class Settings(_Strict):
     package: Package
     written: list[Path]
     encoder: str = ""
-    vocabulary: PositiveInt | None = None
+    vocabulary: PositiveInt | str | None = None
     slurs: Path
     teachers: Teachers
 

@@ -7,9 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import regex
+import spacy
 import torch
 from tokenizers import Tokenizer
 from transformers import AutoModel, AutoTokenizer, PreTrainedTokenizerFast
+
+from detox_spacy.spans.pieces import get_wordpieces
 
 _SPELLABLE = regex.compile(r"▁?[A-Za-zÁÉÍÓÚÜÑáéíóúüñ]+")
 _CHARACTER = regex.compile(r"▁?[!-~¿¡ÁÉÍÓÚÜÑáéíóúüñ]?")
@@ -46,6 +49,14 @@ def choose_pieces(encoder: str, own: Sequence[str], english: Sequence[str], size
         *alike,
     ]
     return sorted(list(dict.fromkeys(wanted))[:size])
+
+
+def find_pieces(encoder: str, pipeline: str) -> list[int]:
+    """Those that a pipeline has kept, so that a new screen can serve its reader."""
+    tagger: Any = spacy.load(pipeline).get_pipe("detox_tagger")
+    kept = json.loads(get_wordpieces(tagger.model).tokenizer_json)["model"]["vocab"]
+    ids = AutoTokenizer.from_pretrained(encoder).get_vocab()
+    return [ids[name] for name, _ in kept]
 
 
 def save_trimmed(encoder: str, kept: Sequence[int], folder: Path) -> None:

@@ -19,21 +19,50 @@ from .wordpieces import Wordpieces
 # A piece sees 15 others on each side.
 DILATIONS = (1, 2, 4, 8)
 _GAP = -1
+# The vectors learn this much more slowly than the layers, or they would learn posts by heart.
+_PACE = 0.25
 
 
 class Convolutions(torch.nn.Module):
-    """Reads posts in one row, without special tokens. A gap parts each from the next."""
+    """Reads posts in one row, without special tokens. A gap parts each from the next.
 
-    def __init__(self, vocab_size: int, width: int) -> None:
+    A piece's vector is a learnt projection of its pretrained one, and a correction of its own.
+    What is learnt of one insult thus carries over to rarer ones.
+    """
+
+    pretrained: torch.Tensor
+
+    def __init__(self, vocab_size: int, pretrained_width: int, width: int) -> None:
         super().__init__()
-        self.embeddings = torch.nn.Embedding(vocab_size, width)
+        self.register_buffer("pretrained", torch.zeros(vocab_size, pretrained_width).half())
+        self.projection = torch.nn.Parameter(torch.zeros(pretrained_width, width))
+        self.corrections = torch.nn.Parameter(torch.zeros(vocab_size, width))
         self.layers = torch.nn.ModuleList(
             torch.nn.Conv1d(width, width, 3, padding=step, dilation=step) for step in DILATIONS
         )
 
-    def forward(self, input_ids: torch.Tensor) -> torch.Tensor:
+    def embed(self, input_ids: torch.Tensor) -> torch.Tensor:
+        own = torch.nn.functional.embedding(input_ids, self.corrections)
+        return _PACE * (self.pretrained[input_ids].float() @ self.projection + own)
+
+    def set_vectors(self, vectors: torch.Tensor) -> None:
+        if vectors.shape != self.corrections.shape:
+            raise ValueError(
+                f"The screen to start from has {len(vectors):,} pieces of width "
+                f"{vectors.shape[1]}. Give this one the same encoder and width."
+            )
+        self.projection.data.zero_()
+        self.corrections.data[:] = vectors / _PACE
+
+    def forward(self, input_ids: torch.Tensor, dropout: float = 0.0) -> torch.Tensor:
         is_piece = input_ids != _GAP
-        rows = self.embeddings(input_ids * is_piece).T
+        rows = self.embed(input_ids * is_piece)
+        if dropout:
+            # A post loses the same channels in all of its pieces.
+            posts = (~is_piece).cumsum(0) // max(DILATIONS)
+            kept = rows.new_ones(int(posts[-1]) + 1, rows.shape[1])
+            rows = rows * torch.nn.functional.dropout(kept, dropout)[posts]
+        rows = rows.T
         for layer in self.layers:
             # A gap stays zero, and so looks like the edge of a post that is read alone.
             rows = rows * is_piece
@@ -43,7 +72,7 @@ class Convolutions(torch.nn.Module):
 
 def _from_bytes(empty: Any, data: bytes, device: torch.device) -> Convolutions:
     weights = load(data)
-    module = Convolutions(*weights["embeddings.weight"].shape)
+    module = Convolutions(len(weights["pretrained"]), *weights["projection"].shape)
     module.load_state_dict(weights)
     return module.to(device)
 
@@ -52,12 +81,12 @@ def _to_bytes(module: Convolutions) -> bytes:
     return save(module.state_dict())
 
 
-def build_encoder(name: str, *, width: int) -> Model[Sequence[Window], Floats2d]:
+def build_encoder(name: str, *, width: int, dropout: float) -> Model[Sequence[Window], Floats2d]:
     """The layer's output has one row for each owned position of each window."""
-    empty = Convolutions(1, width)
+    empty = Convolutions(1, 1, width)
     shim = PyTorchShim(empty, serialize_model=_to_bytes, deserialize_model=_from_bytes)
     # Thinc saves "tokenizer" with the weights.
-    attrs = {"name": name, "tokenizer": "", "get_wordpieces": _get_wordpieces}
+    attrs = {"name": name, "tokenizer": "", "dropout": dropout, "get_wordpieces": _get_wordpieces}
     dims: dict[str, int | None] = {"nO": width}
     return Model("detox_convolutions", _forward, init=_init, shims=[shim], attrs=attrs, dims=dims)
 
@@ -73,14 +102,15 @@ def _get_wordpieces(encoder: Model) -> Wordpieces:
 
 
 def _init(encoder: Model, X: Any = None, Y: Any = None) -> None:
-    """The embeddings start as the principal components of the named encoder's."""
+    """The vectors start as the principal components of the named encoder's."""
     name, width = encoder.attrs["name"], encoder.get_dim("nO")
     encoder.attrs["tokenizer"] = AutoTokenizer.from_pretrained(name).backend_tokenizer.to_str()
     table = AutoModel.from_pretrained(name).get_input_embeddings().weight.detach().float()
     centred = table - table.mean(dim=0)
-    reduced = centred @ torch.linalg.eigh(centred.T @ centred).eigenvectors[:, -width:]
-    module = Convolutions(len(table), width)
-    module.embeddings.weight.data[:, : reduced.shape[1]] = reduced / reduced.std()
+    axes = torch.linalg.eigh(centred.T @ centred).eigenvectors[:, -width:]
+    module = Convolutions(*table.shape, width)
+    module.pretrained[:] = standard = centred / centred.std()
+    module.projection.data[:, : axes.shape[1]] = axes / (_PACE * (standard @ axes).std())
     encoder.shims[0]._model = module.to(get_torch_default_device())
 
 
@@ -88,7 +118,8 @@ def _forward(encoder: Model, windows: Sequence[Window], is_train: bool) -> tuple
     module, gap = get_module(encoder), [_GAP] * max(DILATIONS)
     ids = np.array([i for window in windows for i in (*window.input_ids[window.owned], *gap)])
     with torch.set_grad_enabled(is_train):
-        rows = module(torch.from_numpy(ids).to(module.embeddings.weight.device))
+        inputs = torch.from_numpy(ids).to(module.projection.device)
+        rows = module(inputs, encoder.attrs["dropout"] if is_train else 0.0)
 
     def backprop(d_rows: Floats2d) -> list[Window]:
         rows.backward(xp2torch(d_rows, device=rows.device))

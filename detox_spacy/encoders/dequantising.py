@@ -1,9 +1,10 @@
-"""Turns the graph that training/export/bert_graph.py wrote back into a BERT that can be trained.
+"""Turns the graphs that training/export/ wrote back into a BERT and a screen that can be trained.
 
 This module imports torch, so nothing that an entry point loads may import it.
 """
 
 from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from tokenizers import Tokenizer
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
 from ..arrays import Floats
+from .convolutions import Convolutions
 from .wordpieces import Wordpieces
 
 
@@ -75,3 +77,22 @@ def save_encoder(graph: bytes, wordpieces: Wordpieces, folder: Path) -> tuple[Fl
     padding = next(token for token in ("[PAD]", "<pad>") if token in tokenizer.get_vocab())
     PreTrainedTokenizerFast(tokenizer_object=tokenizer, pad_token=padding).save_pretrained(folder)
     return np.ascontiguousarray(weights["MatMul"][-1][0].T), weights["Add"][-1][0]
+
+
+def load_screen(graph: bytes, module: Convolutions) -> tuple[Floats, Floats]:
+    """Give a module an exported screen's weights. Return the output layer's weights and bias."""
+    model = onnx.load_from_string(graph).graph
+    stored = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in model.initializer}
+    table, scales = (
+        stored[node.input[0]] for node in model.node if node.input[1:] == ["input_ids"]
+    )
+    *layers, head = (
+        (stored[node.input[1]].T, stored[after.input[1]])
+        for node, after in pairwise(model.node)
+        if node.op_type == "MatMul"
+    )
+    module.set_vectors(torch.tensor(table * scales))
+    for layer, (weight, bias) in zip(module.layers, layers, strict=True):
+        by_neighbour = torch.tensor(weight).unflatten(1, (3, -1))
+        layer.load_state_dict({"weight": by_neighbour.transpose(1, 2), "bias": torch.tensor(bias)})
+    return np.ascontiguousarray(head[0]), head[1]

@@ -19,7 +19,7 @@ from .sessions import open_session, run_all
 from .windows import Window
 from .wordpieces import Wordpieces
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 def check_effort(effort: str) -> None:
@@ -78,6 +78,10 @@ class OnnxShim(Shim):
     @property
     def graph(self) -> bytes:
         return self._stored["graph"]
+
+    @property
+    def stored_screen(self) -> StoredScreen | None:
+        return self._stored["screen"]
 
     def run(self, windows: Sequence[Window]) -> Floats:
         return np.concatenate(run_all(self._run_window, windows, self.threads))

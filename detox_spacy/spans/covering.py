@@ -19,6 +19,9 @@ from .decoders import Decoder, make_relative_decoder
 from .marks import Mark, ScoredPost
 
 _NEAR = 0.65
+# So many words on each side of a mark belong to the same abuse.
+_REACH = 2
+_SAME_ABUSE = np.ones(2 * _REACH + 1, bool)
 _SENTENCE_END = regex.compile(r"""[.!?…]["'”’»)\]*_]{0,3}\s|[。！？\n]""")
 _CLAUSE_END = regex.compile(r"[,;:–—]\s?(?:(?:and|but|y|pero) )?|\s(?:-|and|but|y|pero)\s")
 _TRIMMED = regex.compile(r"[^\s.,;:!?](?:.*[^\s.,;:!?])?", regex.DOTALL)
@@ -29,7 +32,6 @@ _MAX_SENTENCE_WORDS = 60
 @dataclass(frozen=True)
 class CoveringDecoder:
     decoder: Decoder
-    sure: float
     stands_out: float
 
     def __call__(self, ranges: Ranges, scores: Floats, /) -> Bools:
@@ -40,16 +42,14 @@ class CoveringDecoder:
 
 @registry.misc("detox.CoveringDecoder.v1")
 def make_covering_decoder(
-    *, decoder: Callable | None = None, sure: float = 0.25, stands_out: float = 0.1
+    *, decoder: Callable | None = None, stands_out: float = 0.07
 ) -> CoveringDecoder:
     """Mark what `decoder` does, by default a relative one, and the rest of a flagged post's abuse.
 
-    sure: In a sentence that has a mark already, what a further abusive word must score.
-    stands_out: If no word of an abusive sentence scores this much, all of it is marked.
+    If no word of an abusive sentence scores `stands_out`, all of it is marked.
     """
     return CoveringDecoder(
         decoder or make_relative_decoder(ratio=_NEAR),
-        check_fraction("sure", sure),
         check_fraction("stands_out", stands_out),
     )
 
@@ -86,18 +86,17 @@ class Cover:
         """To those `chosen`, the best of each abusive sentence and of each abusive part of one."""
         scores, chosen = self.post.scores, chosen.copy()
 
-        def choose_best(part: slice, least: float) -> None:
-            if (best := scores[part].max()) >= least:
+        def choose_best(part: slice) -> None:
+            if (best := scores[part].max()) >= self.decoder.stands_out:
                 chosen[part] |= scores[part] >= _NEAR * best
 
         for sentence in self.abusive:
-            choose_best(sentence, self.decoder.stands_out)
+            choose_best(sentence)
             for clause in self._split(sentence, _CLAUSE_END):
-                is_bare = not chosen[clause].any()
-                least = self.decoder.stands_out if is_bare else self.decoder.sure
-                for first, stop in (clause.start + find_stretches(~chosen[clause])).tolist():
+                taken = np.convolve(chosen[clause], _SAME_ABUSE)[_REACH:-_REACH]
+                for first, stop in (clause.start + find_stretches(~taken)).tolist():
                     if self.flags(self._as_post(slice(first, stop))):
-                        choose_best(slice(first, stop), least)
+                        choose_best(slice(first, stop))
         return chosen
 
     def holds(self, start: int) -> bool:

@@ -17,6 +17,7 @@ from ..encoders import onnx
 from ..encoders.windows import Window, Windowing
 from ..extras import import_train_extra
 from ..labels import BALANCED
+from ..scores import check_fraction
 from ..text.cleaning import Cleaner, SwitchedCleaner
 from .cascade import Reading, score_pieces
 from .offsets import token_ranges
@@ -79,7 +80,7 @@ def build_transformer_tagger(
 
 @registry.architectures("detox.ScreenTagger.v1")
 def build_screen_tagger(
-    *, name: str, cleaner: Callable | None = None, width: int = 96
+    *, name: str, cleaner: Callable | None = None, width: int = 96, dropout: float = 0.25
 ) -> Model[list[Doc], RangeLogits]:
     """A linear layer over four convolutions, which read the wordpieces of the encoder `name`.
 
@@ -89,7 +90,9 @@ def build_screen_tagger(
         import_train_extra(f"detox_spacy.encoders.{module}", purpose="A PyTorch tagger")
         for module in ("pytorch", "convolutions")
     )
-    encoder = convolutions.build_encoder(name, width=width)
+    encoder = convolutions.build_encoder(
+        name, width=width, dropout=check_fraction("dropout", dropout)
+    )
     head = Linear(init_b=partial(_fill, CLEAN_LOGIT))
     whole_posts = Reading(Windowing(sys.maxsize, 0))
     return _wordpiece_tagger(

@@ -16,7 +16,7 @@ from ..encoders.onnx import get_shim
 from ..extras import import_train_extra
 from .models import CLEAN_LOGIT, build_onnx_tagger
 
-_MAPPER = "detox_span_mapper"
+_TAGGER, _MAPPER = "detox_tagger", "detox_span_mapper"
 
 
 def find_pipeline(source: str) -> Path:
@@ -33,7 +33,9 @@ class Start:
 
     def __init__(self, source: str, name: str) -> None:
         folder = find_pipeline(source)
-        self.source, self.folder = source, folder / name if (folder / name).is_dir() else folder
+        # An exported pipeline has its screen inside its tagger.
+        inside = (folder / own for own in (name, _TAGGER) if (folder / own).is_dir())
+        self.source, self.folder = source, next(inside, folder)
         if not (self.folder / "model").is_file():
             raise ValueError(
                 f"start_from must be a saved tagger or its pipeline; {source} is neither."
@@ -105,6 +107,11 @@ class Start:
         dequantising = import_train_extra("detox_spacy.encoders.dequantising", purpose=purpose)
         exported = build_onnx_tagger(window=16, overlap=0).from_disk(self.folder / "model")
         shim = get_shim(exported.get_ref("encoder"))
+        if encoder.name == "detox_convolutions":
+            if not shim.stored_screen:
+                raise ValueError(f"{self.source} has no screen to start from.")
+            encoder.initialize()
+            return dequantising.load_screen(shim.stored_screen["graph"], encoder.shims[0]._model)
         with TemporaryDirectory() as folder:
             head = dequantising.save_encoder(shim.graph, shim.wordpieces, Path(folder))
             encoder.layers[0].attrs["name"] = folder

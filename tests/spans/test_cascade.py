@@ -16,7 +16,7 @@ from detox_spacy.training.export.pipeline import to_onnx
 from detox_spacy.training.export.screens import store_screen
 
 from ..families import SIZES
-from ..samples import marked
+from ..samples import make_examples, marked
 from ..tiny_moderation import make_screen, write_posts
 
 EFFORT = "components.detox_tagger.model.effort"
@@ -64,6 +64,17 @@ def test_both_models_opinions_count_and_calm_sentences_lower_neither(
     assert mixed == pytest.approx(0.25 * screen + 0.75 * reader, abs=0.02)
     assert abs(screen - reader) > 0.2
     assert both(f"{CALM}{rude} {CALM}").cats["toxic"] >= both(rude).cats["toxic"]
+
+
+def test_the_screen_cannot_lower_a_threat(cascade_path):
+    config = BY_SENTENCE | {"components.detox_tagger.model.screen_weight": 1.0}
+    trusting = spacy.load(cascade_path, config=config)
+    # To this screen every post is faintly in doubt.
+    screen = get_shim(trusting.get_pipe("detox_tagger").model.get_ref("encoder")).screen
+    screen.cut, screen.score = -5, lambda posts, _: np.full((sum(map(len, posts)), 14), -4, "f")
+    assert (
+        trusting("you are an idiot").cats["toxic"] < 0.5 < trusting("i will kill you").cats["toxic"]
+    )
 
 
 def test_without_sentences_a_post_in_doubt_is_read_whole(cascade_path, tiny):
@@ -129,6 +140,22 @@ def test_a_bert_with_a_unigram_vocabulary_is_screened(tmp_path):
         set_effort(exported, effort)
         results[effort] = list(map(scores, exported.pipe(["¡eres  un idiota! 🤣 " * 40, " ", "ñ"])))
     assert results["fast"] != results["balanced"] == results["full"]
+
+
+def test_a_screen_can_start_from_an_exported_one(pipelines, cascade_path, tiny_path):
+    fast = pipelines["fast"].get_pipe("detox_tagger")
+    nlp, screen = make_screen(cascade_path.with_name("encoder"), fast)
+    examples = make_examples(nlp, write_posts(2, 0))
+    screen.initialize(lambda: examples, start_from=str(cascade_path))
+    docs = [nlp.make_doc("thanks, you silly idiot")]
+    assert np.allclose(
+        screen.model.predict(docs).logits, fast.model.predict(docs).logits, atol=1e-3
+    )
+    with pytest.raises(ValueError, match="no screen to start from"):
+        screen.initialize(lambda: examples, start_from=str(tiny_path))
+    narrow = make_screen(cascade_path.with_name("encoder"), fast, width=8)[1]
+    with pytest.raises(ValueError, match="the same encoder and width"):
+        narrow.initialize(lambda: examples, start_from=str(cascade_path))
 
 
 def test_a_model_in_format_1_still_loads(tiny):

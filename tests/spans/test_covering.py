@@ -16,7 +16,7 @@ from detox_spacy.training.evaluation.spans import f1_by_threshold
 
 from ..samples import blank
 
-WORDS = {"idiot": 0.95, "ron": 0.9, "fool": 0.4, "clown": 0.15, "silly": 0.15, "vanish": 0.07}
+WORDS = {"idiot": 0.95, "ron": 0.9, "fool": 0.4, "clown": 0.15, "silly": 0.15, "vanish": 0.05}
 # Each of these flags its post. "silly" does not.
 ABUSE = {"idiot", "ron", "fool", "clown", "vanish"}
 

@@ -15,7 +15,7 @@ from ...corpora.graded import SOURCE
 from ...encoders.convolutions import DILATIONS, get_module
 from ...encoders.screening import ScreenSession, StoredScreen
 from ...encoders.windows import Window
-from ...labels import POST_CUTOFF, TOXIC
+from ...labels import IDENTITY_ATTACK, POST_CUTOFF, THREAT, TOXIC
 from ...spans.cascade import Reading, find_doubts
 from ...spans.pieces import Pieces, get_wordpieces, read_pieces
 from ...spans.tagger import Tagger
@@ -36,7 +36,8 @@ def build_screen_graph(model: Model) -> bytes:
     """
     graph, margin = Graph(), np.full(max(DILATIONS), _NO_POST, np.int64)
     screen, head = deepcopy(get_module(model.get_ref("encoder"))).cpu(), model.get_ref("head")
-    rows, width = graph.look_up(screen.embeddings.weight, "input_ids"), head.get_dim("nI")
+    table = screen.embed(torch.arange(len(screen.pretrained)))
+    rows, width = graph.look_up(table, "input_ids"), head.get_dim("nI")
     column = np.array([1], np.int64)
     places = graph.add("Range", np.int64(0), graph.add("Size", "posts"), np.int64(1))
     places, own = graph.add("Unsqueeze", places, column), graph.add("Unsqueeze", "posts", column)
@@ -67,9 +68,14 @@ def store_screen(screen: Tagger, tagger: Tagger, cut: float) -> StoredScreen:
             f"The screen has other labels or wordpieces than '{tagger.name}'. "
             "Train the screen for this tagger."
         )
-    columns = [0, len(tagger.piece_labels) + tagger.post_labels.index(TOXIC)]
-    graph = build_screen_graph(screen.model)
-    return StoredScreen(graph=graph, reach=sum(DILATIONS), columns=columns, cut=cut)
+    columns = {label: i for i, label in enumerate(tagger.post_labels, len(tagger.piece_labels))}
+    return StoredScreen(
+        graph=build_screen_graph(screen.model),
+        reach=sum(DILATIONS),
+        columns=[0, columns[TOXIC]],
+        cut=cut,
+        grave=[columns[label] for label in (IDENTITY_ATTACK, THREAT) if label in columns],
+    )
 
 
 def _measure_drift(screen: Tagger, posts: Sequence[Pieces], logits: Floats) -> float:
