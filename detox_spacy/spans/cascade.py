@@ -17,8 +17,6 @@ from .pieces import Pieces
 
 # A pair is read if the screen's logit for it is this much above those for its sentences.
 _PAIR_GAIN = 0.3
-# About how far a hateful post's logit for "toxic" lies above that for its type.
-_GRAVE_LEAD = 1.0
 
 
 @dataclass(frozen=True)
@@ -95,21 +93,18 @@ def score_pieces(shim: OnnxShim, reading: Reading, posts: Sequence[Pieces]) -> F
         return logits
     texts = [ids[start:stop] for start, stop, _ in passages]
     rows = shim.run(reading.cover(texts, shim.wordpieces))
-    _add_opinions(rows, _find_rows(passages), opinions, screen, shim.screen_weight)
+    if shim.screen_weight:
+        _add_opinions(rows, np.repeat(opinions, list(map(len, texts))), screen, shim.screen_weight)
     return _merge(logits, passages, rows)
 
 
-def _add_opinions(
-    rows: Floats, bounds: list[int], opinions: Floats, screen: ScreenSession, weight: float
-) -> None:
+def _add_opinions(rows: Floats, opinions: Floats, screen: ScreenSession, weight: float) -> None:
     """Moves the reader's "toxic" towards the screen's for each passage.
 
-    Hate and threats often have no rude word, so the screen cannot talk the reader out of them.
+    Hate and threats often have no rude word, so it stays as high as the reader's logits for those.
     """
-    own, sizes = rows[:, screen.post_column], np.diff(bounds)
-    grave = rows[:, screen.grave_columns].max(axis=1, initial=-np.inf)
-    floor = np.minimum(own, np.repeat(np.maximum.reduceat(grave, bounds[:-1]), sizes) + _GRAVE_LEAD)
-    own[:] = np.maximum(own + weight * (np.repeat(opinions, sizes) - own), floor)
+    own, grave = rows[:, screen.post_column], rows[:, screen.grave_columns]
+    own[:] = np.maximum(own + weight * (opinions - own), grave.max(axis=1, initial=-np.inf))
 
 
 def find_doubts(screen: ScreenSession, posts: Sequence[Pieces], logits: Floats) -> Floats:
