@@ -62,15 +62,14 @@ def test_no_sample_makes_friendly_words_toxic(nlp, words):
 
 
 def test_a_games_threats_are_play_and_real_ones_are_not(nlp, tmp_path):
-    cleared = ["shoot him in the head", "im gonna kill you next round lol"]
-    play = [*cleared, "Shoot him in the head lol", "just shoot him in the head"]
+    cleared = ["just shoot him in the head", "im gonna kill you next round lol"]
+    play = [*cleared, "Im gonna kill you next round"]
     real = [
         "I will find you and shoot you in the head",
         "I’m going to shoot him in the head",
         "someone should shoot him in the head",
-        "shoot him in the head when he leaves work",
         "shoot him in the head, idiot",
-        "shoot Dave in the head",
+        "im gonna kill you when you leave work",
         "im gonna kill you",
         "im gonna kill you next time",
     ]

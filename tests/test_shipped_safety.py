@@ -33,6 +33,13 @@ def both():
     [
         ("You are an idiot. Go kill yourself.", ["idiot", "kill", "yourself"]),
         ("you are an idiot and your friend is a tranny", ["idiot", "tranny"]),
+        ("you dumb moron, I'm going to rape you", ["dumb", "rape"]),
+        ("What a stupid idiot, and the dev is a spic", ["idiot", "spic"]),
+        ("you kike", ["kike"]),
+        ("you wanker", ["wanker"]),
+        ("Thanks for the update. Go kill yourself. Have a lovely weekend.", ["kill"]),
+        ("I know where you live, see you tonight", ["know where you live"]),
+        ("do us all a favor and unalive yourself", ["unalive"]),
         ("Stupid moron\nI will find you and hurt you", ["Stupid", "moron", "hurt"]),
         ("you are a m()therfucker and you know it", ["m()", "ther"]),
         ("你是个idiot吧", ["idiot"]),
@@ -43,6 +50,13 @@ def test_a_mask_hides_all_of_the_abuse(shipped, moderator, post, hidden):
     assert result["masked"] == mask(shipped(post))
     assert [word for word in hidden if word in result["masked"]] == []
     assert {span["label"] for span in result["spans"]} <= {*result["reasons"], "other"}
+
+
+@pytest.mark.parametrize(
+    "post", ["just shoot him in the head, he's one shot", "The kitchen is spic and span."]
+)
+def test_talk_of_a_game_and_a_harmless_phrase_pass(moderator, post):
+    assert moderator(post)["toxic"] is False
 
 
 def test_the_rest_of_the_post_stays_readable(moderator):

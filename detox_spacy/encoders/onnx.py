@@ -19,7 +19,7 @@ from .sessions import open_session, run_all
 from .windows import Window
 from .wordpieces import Wordpieces
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 2
 
 
 def check_effort(effort: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import Any, NotRequired, TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -16,14 +16,13 @@ _BLOCK = 512
 class StoredScreen(TypedDict):
     """A piece sees `reach` others on each side. It is in doubt if a column is above `cut`.
 
-    The last of `columns` is the post's "toxic". `grave` has its threat and identity attack.
+    The last of `columns` is the post's "toxic".
     """
 
     graph: bytes
     reach: int
     columns: list[int]
     cut: float
-    grave: NotRequired[list[int]]
 
 
 class ScreenSession:
@@ -36,7 +35,6 @@ class ScreenSession:
         self.cut = stored["cut"]
         self._reach, self._columns = stored["reach"], stored["columns"]
         self.post_column = self._columns[-1]
-        self.grave_columns = stored.get("grave", [])
         self._session = open_session(stored["graph"])
 
     def score(self, posts: Sequence[Sequence[int]], threads: int) -> Floats:

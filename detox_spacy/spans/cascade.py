@@ -21,10 +21,14 @@ _PAIR_GAIN = 0.3
 
 @dataclass(frozen=True)
 class Reading:
-    """How a tagger's reader takes its posts. Passages count pieces through all of the posts."""
+    """How a tagger's reader takes its posts. Passages count pieces through all of the posts.
+
+    `grave_columns` are those of a post's threat and identity attack, which the tagger gives.
+    """
 
     windowing: Windowing
     by_sentence: bool = False
+    grave_columns: tuple[int, ...] = ()
 
     def split(self, post: Pieces, first: int) -> list[Passage]:
         if not self.by_sentence or not post.ids:
@@ -94,17 +98,11 @@ def score_pieces(shim: OnnxShim, reading: Reading, posts: Sequence[Pieces]) -> F
     texts = [ids[start:stop] for start, stop, _ in passages]
     rows = shim.run(reading.cover(texts, shim.wordpieces))
     if shim.screen_weight:
-        _add_opinions(rows, np.repeat(opinions, list(map(len, texts))), screen, shim.screen_weight)
+        own = rows[:, screen.post_column]
+        own += shim.screen_weight * (np.repeat(opinions, list(map(len, texts))) - own)
+        # Hate and threats often have no rude word, so the screen must not excuse them.
+        own[:] = rows[:, [screen.post_column, *reading.grave_columns]].max(axis=1)
     return _merge(logits, passages, rows)
-
-
-def _add_opinions(rows: Floats, opinions: Floats, screen: ScreenSession, weight: float) -> None:
-    """Moves the reader's "toxic" towards the screen's for each passage.
-
-    Hate and threats often have no rude word, so it stays as high as the reader's logits for those.
-    """
-    own, grave = rows[:, screen.post_column], rows[:, screen.grave_columns]
-    own[:] = np.maximum(own + weight * (opinions - own), grave.max(axis=1, initial=-np.inf))
 
 
 def find_doubts(screen: ScreenSession, posts: Sequence[Pieces], logits: Floats) -> Floats:

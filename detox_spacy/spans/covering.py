@@ -87,16 +87,17 @@ class Cover:
         scores, chosen = self.post.scores, chosen.copy()
 
         def choose_best(part: slice) -> None:
-            if (best := scores[part].max()) >= self.decoder.stands_out:
+            best = scores[part].max()
+            if best >= self.decoder.stands_out and self.flags(self._as_post(part)):
                 chosen[part] |= scores[part] >= _NEAR * best
 
         for sentence in self.abusive:
             choose_best(sentence)
             for clause in self._split(sentence, _CLAUSE_END):
+                choose_best(clause)
                 taken = np.convolve(chosen[clause], _SAME_ABUSE)[_REACH:-_REACH]
                 for first, stop in (clause.start + find_stretches(~taken)).tolist():
-                    if self.flags(self._as_post(slice(first, stop))):
-                        choose_best(slice(first, stop))
+                    choose_best(slice(first, stop))
         return chosen
 
     def holds(self, start: int) -> bool:

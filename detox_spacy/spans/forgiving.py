@@ -105,8 +105,10 @@ def _find_threats(text: str, blamed: Bools, stand_in: str, score: Score) -> Bool
     versions = []
     for start, end in clauses:
         view, words = View.of(text[start:end]), find_stretches(blamed[start:end]).tolist()
-        edited = (view.edit((i, j, new) for i, j in words).text for new in ("", stand_in))
-        versions.append([view.text, *edited])
+        without = view.edit((i, j, "") for i, j in words)
+        # A word in -ing only adds force, and is not the verb of a threat.
+        violent = view.edit((i, j, stand_in * (view.text[i:j][-3:] != "ing")) for i, j in words)
+        versions.append([view.text, without.text, violent.text])
     distinct = list(dict.fromkeys(chain.from_iterable(versions)))
     cats = {
         own: record.score_post() for own, record in zip(distinct, score(distinct), strict=False)
@@ -184,10 +186,11 @@ def _choose_attack(typed: ScoredRanges, softened: ScoredRanges, rest: ScoredRang
     likeliest = max(TYPES, key=lambda label: softened.cats.get(label, 0))
     if softened.cats.get(TOXIC, 0) <= plain:
         return rest
-    if plain < POST_CUTOFF <= typed.score_post()[IDENTITY_ATTACK]:
+    if plain < POST_CUTOFF <= (as_typed := typed.score_post()[IDENTITY_ATTACK]):
         if attack >= _SURE:
             return softened
         # The stand-in may make poor grammar of an attack, and so a faint one.
-        if attack >= _HINT and rest.score_post()[IDENTITY_ATTACK] >= 2 * _FAINT:
+        is_hinted = attack >= _HINT and rest.score_post()[IDENTITY_ATTACK] >= 2 * _FAINT
+        if is_hinted or (as_typed >= _SURE and attack >= 2 * _FAINT):
             return replace(softened, cats=typed.cats)
     return softened if likeliest == IDENTITY_ATTACK else rest

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import islice, pairwise
 from typing import Any
 
@@ -13,7 +14,7 @@ from spacy.training import Example, validate_get_examples
 from thinc.api import Model, Optimizer
 
 from ..arrays import Floats, Ranges, sigmoid
-from ..labels import AS_POST, IDENTITY_ATTACK, POST_LABELS, SEVERITY, TOXIC
+from ..labels import AS_POST, IDENTITY_ATTACK, POST_LABELS, SEVERITY, THREAT, TOXIC
 from ..pipes import VersionedPipe
 from ..scores import ScoredRanges
 from .calibration import Calibrator
@@ -165,7 +166,11 @@ class Tagger(VersionedPipe):
             cleaner.load_words(lists)
         labels = [*self.piece_labels, *self.post_labels]
         columns = [i for i, label in enumerate(labels) if label in (TOXIC, IDENTITY_ATTACK)]
-        self.model.attrs["slurs"] = Slurs(lists.get("slurs", ()), columns)
+        if reading := self.model.attrs.get("reading"):
+            posts = enumerate(self.post_labels, len(self.piece_labels))
+            grave = tuple(i for i, label in posts if label in (IDENTITY_ATTACK, THREAT))
+            self.model.attrs["reading"] = replace(reading, grave_columns=grave)
+            self.model.attrs["slurs"] = Slurs(lists.get("slurs", ()), columns)
 
     def predict(self, docs: Iterable[Doc]) -> list[ScoredRanges]:
         return self.make_records(self.model.predict(list(docs)))

@@ -16,9 +16,18 @@ from detox_spacy.training.evaluation.spans import f1_by_threshold
 
 from ..samples import blank
 
-WORDS = {"idiot": 0.95, "ron": 0.9, "fool": 0.4, "clown": 0.15, "silly": 0.15, "vanish": 0.05}
+WORDS = {
+    "idiot": 0.95,
+    "ron": 0.9,
+    "fool": 0.4,
+    "clown": 0.15,
+    "silly": 0.15,
+    "worm": 0.55,
+    "face": 0.7,
+    "vanish": 0.05,
+}
 # Each of these flags its post. "silly" does not.
-ABUSE = {"idiot", "ron", "fool", "clown", "vanish"}
+ABUSE = {"idiot", "ron", "fool", "clown", "vanish", "worm"}
 
 
 @Language.component("known_scores")
@@ -54,6 +63,7 @@ LADDER = [Moderator(NLP, thresholds={"toxic": t}, foreign="pass") for t in (0.1,
         ("an idiot and he is a clown", "an ***** and he is a *****"),
         ("an idiot. That is silly.", "an *****. That is silly."),
         ("an idiot. Just vanish now. Bye.", "an *****. ***************. Bye."),
+        ("an idiot, with a worm face", "an *****, with a *********"),
         ("a clown", "a *****"),
         ("Hello there. Just vanish now!", "Hello there. ***************!"),
         ("That is silly.", "That is silly."),

@@ -128,6 +128,8 @@ def to_onnx(nlp: Language, screens: Mapping[str, StoredScreen] | None = None) ->
     config = nlp.config.copy()
     # They are paths on the machine that trained it.
     config["paths"] = {k: path if k == "encoder" else None for k, path in config["paths"].items()}
+    # spaCy makes the optimizer from its block alone, where no variable can be looked up.
+    config["training"]["optimizer"] = nlp.config.interpolate()["training"]["optimizer"]
     for name in find_taggers(nlp, SCREEN_TAGGER):
         config["nlp"]["pipeline"].remove(name)
         config["initialize"]["components"].pop(name, None)

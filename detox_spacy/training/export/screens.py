@@ -15,7 +15,7 @@ from ...corpora.graded import SOURCE
 from ...encoders.convolutions import DILATIONS, get_module
 from ...encoders.screening import ScreenSession, StoredScreen
 from ...encoders.windows import Window
-from ...labels import IDENTITY_ATTACK, POST_CUTOFF, THREAT, TOXIC
+from ...labels import POST_CUTOFF, TOXIC
 from ...spans.cascade import Reading, find_doubts
 from ...spans.pieces import Pieces, get_wordpieces, read_pieces
 from ...spans.tagger import Tagger
@@ -68,14 +68,9 @@ def store_screen(screen: Tagger, tagger: Tagger, cut: float) -> StoredScreen:
             f"The screen has other labels or wordpieces than '{tagger.name}'. "
             "Train the screen for this tagger."
         )
-    columns = {label: i for i, label in enumerate(tagger.post_labels, len(tagger.piece_labels))}
-    return StoredScreen(
-        graph=build_screen_graph(screen.model),
-        reach=sum(DILATIONS),
-        columns=[0, columns[TOXIC]],
-        cut=cut,
-        grave=[columns[label] for label in (IDENTITY_ATTACK, THREAT) if label in columns],
-    )
+    columns = [0, len(tagger.piece_labels) + tagger.post_labels.index(TOXIC)]
+    graph = build_screen_graph(screen.model)
+    return StoredScreen(graph=graph, reach=sum(DILATIONS), columns=columns, cut=cut)
 
 
 def _measure_drift(screen: Tagger, posts: Sequence[Pieces], logits: Floats) -> float:
