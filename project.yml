@@ -401,7 +401,7 @@ commands:
       - >-
         python -m detox_spacy.apps.workflow tune training/release/untuned
         --dev corpus/release/dev.spacy --output training/release/exported --false-alarms 0.06
-        --min-threshold 0.2 --metrics metrics/release/tune.json
+        --min-threshold 0.2 --metrics metrics/release/tune.json --gpu-id ${vars.gpu_id}
       - python -m release fit-perspective training/release/exported --assets assets
       - python -m release evaluate training/release/exported corpus/release --output metrics/release
     deps: [training/release/trained/model-last, corpus/release]

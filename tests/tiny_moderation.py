@@ -91,7 +91,8 @@ def write_posts(number, seed):
 def make_screen(encoder, tagger, width=16):
     """A pipeline with an untrained screen for this tagger."""
     nlp = blank()
-    model = {"@architectures": "detox.ScreenTagger.v1", "name": str(encoder), "width": width}
+    model = {"@architectures": "detox.ScreenTagger.v1", "name": str(encoder)}
+    model |= {"width": width, "dropout": 0.0}
     labels = {"piece_labels": tagger.piece_labels[1:], "post_labels": tagger.post_labels}
     screen = nlp.add_pipe("detox_tagger", config={"model": model, "type_weight": 1.0, **labels})
     fix_random_seed(0)

@@ -108,7 +108,7 @@ def _init(encoder: Model, X: Any = None, Y: Any = None) -> None:
     table = AutoModel.from_pretrained(name).get_input_embeddings().weight.detach().float()
     centred = table - table.mean(dim=0)
     axes = torch.linalg.eigh(centred.T @ centred).eigenvectors[:, -width:]
-    module = Convolutions(*table.shape, width)
+    module = Convolutions(len(table), table.shape[1], width)
     module.pretrained[:] = standard = centred / centred.std()
     module.projection.data[:, : axes.shape[1]] = axes / (_PACE * (standard @ axes).std())
     encoder.shims[0]._model = module.to(get_torch_default_device())

@@ -137,8 +137,8 @@ def _move_lines(
     moved = {}
     for label, calibrator in fitted.items():
         if label == TOXIC:
-            clean = logits[label][gold[label] < POST_CUTOFF]
-            line = _find_line(clean, int(false_alarms * len(clean)))
+            clean, is_known = logits[label][gold[label] < POST_CUTOFF], ~np.isnan(gold[label])
+            line = _find_line(clean, int(false_alarms * len(clean)), logits[label][is_known])
         else:
             known = ~np.isnan(gold[label])
             line = best_f1_line(logits[label][known], gold[label][known] >= POST_CUTOFF)
@@ -149,13 +149,13 @@ def _move_lines(
 def best_f1_line(logits: Floats, positive: Bools) -> float:
     found = np.cumsum(positive[np.argsort(-logits, kind="stable")])
     half_f1 = found / (np.arange(1, len(found) + 1) + found[-1])
-    return _find_line(logits, int(half_f1.argmax()) + 1)
+    return _find_line(logits, int(half_f1.argmax()) + 1, logits)
 
 
-def _find_line(logits: Floats, n_above: int) -> float:
-    """At most so many of the logits are above the line, which lies halfway between two."""
+def _find_line(logits: Floats, n_above: int, every: Floats) -> float:
+    """At most so many of the logits are above the line, halfway to the next of `every`."""
     highest_below = np.sort(logits)[-1 - min(n_above, len(logits) - 1)]
-    lowest_above = logits[logits > highest_below].min(initial=highest_below + 1)
+    lowest_above = min(every[every > highest_below], default=highest_below + 1)
     return float(highest_below + lowest_above) / 2
 
 

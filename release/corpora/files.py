@@ -6,8 +6,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 Row = dict[str, str]
-# Some comments hold a whole log.
-csv.field_size_limit(10**8)
 
 
 def read_rows(path: Path, header: Sequence[str] | None = None) -> Iterator[Row]:

@@ -34,6 +34,7 @@ HELD_OUT = [
 ]
 _CLEAN = "The {} people met on day {}."
 _RUDE = "The {} idiot met on day {}."
+_SPANISH = "El {} es un amigo {}.", "El {} es un idiota {}."
 _HIGH = {"toxicity": 0.95, "insult": 0.95}
 _ATTRIBUTES = [
     *_HIGH,
@@ -107,7 +108,8 @@ def write_assets(folder, planted=()):
     write_toxic_spans(SAMPLES, folder / "toxic_spans")
     for number, (name, (column, others, clean, rude)) in enumerate(_TRAINING.items()):
         rows = [[text, *(clean or rude)] for text in planted]
-        for text, cells in ((_CLEAN, clean), (_RUDE, rude)):
+        texts = _SPANISH if "multilingual" in name else (_CLEAN, _RUDE)
+        for text, cells in zip(texts, (clean, rude), strict=True):
             rows += [[text.format(number, day), *cells] for day in range(10) if cells is not None]
         write_table(folder / name, [column, *others], rows)
     _write_other_formats(folder, planted)

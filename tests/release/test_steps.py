@@ -34,6 +34,11 @@ def tones(*jobs):
     }
 
 
+def spanish(*jobs):
+    abusive = [f"El {job} es un [insult|idiota]." for job in jobs]
+    return {"friendly": [f"El {job} es un amigo." for job in jobs], "abusive": abusive}
+
+
 def save_calm_baseline(encoder, folder):
     """A classifier with Detoxify's labels, which finds every post clean."""
     labels = {label: i for i, label in enumerate(JIGSAW_COLUMNS.values())}
@@ -77,7 +82,7 @@ def build(folder, language, tiny_path, written, overrides, **variables):
     srsly.write_yaml(folder / "release" / f"{language}.yml", settings)
     srsly.write_yaml(folder / "release" / "teachers.yml", teachers)
     overrides = {
-        "training.optimizer.learn_rate.total_steps": 150,
+        "training.optimizer.learn_rate.total_steps": 220,
         "training.optimizer.learn_rate.initial_rate": 0.005,
         "training.batcher.size": 300,
         "paths.start_from": "null",
@@ -103,6 +108,9 @@ def folder(tmp_path_factory, tiny_path):
     (folder / "ours.csv").write_text("text,label\n" + "".join(rows))
     (folder / "pool.csv").write_text("text\n" + "\n".join(POOL))
     written = {"train": tones("cook", "driver", "editor"), "dev": tones("author", "bird")}
+    # It is the teacher of the Spanish pipeline too.
+    for tone, posts in spanish("cura", "juez").items():
+        written["train"][tone] += posts
     tables = {"community_labels": "ours.csv", "pool": "pool.csv", "pool_text_column": "text"}
     build(folder, "english", tiny_path, written, {"paths.encoder": "encoder"}, **tables)
     return folder
@@ -132,14 +140,10 @@ def test_the_screen_learns_too_and_the_shipped_config_is_the_one_that_trained_it
         nlp.get_pipe_config("detox_span_mapper")["decoder"]["@misc"] == "detox.CoveringDecoder.v1"
     )
     assert nlp.pipe_names == ["detox_tagger", "detox_span_mapper"]
-    assert nlp.config["training"]["optimizer"]["learn_rate"]["total_steps"] == 150
+    assert nlp.config["training"]["optimizer"]["learn_rate"]["total_steps"] == 220
 
 
 def test_the_spanish_recipe_learns_from_a_teacher_on_a_trimmed_encoder(folder, tiny_path, tmp_path):
-    def spanish(*jobs):
-        abusive = [f"El {job} es un [insult|idiota]." for job in jobs]
-        return {"friendly": [f"El {job} es un amigo." for job in jobs], "abusive": abusive}
-
     (tmp_path / "pool.csv").write_text("comment_text\n" + "\n".join(POOL))
     written = {"train": spanish("cura", "juez"), "dev": spanish("rey"), "test": spanish("autor")}
     variables = {"pool": "pool.csv", "teacher": str(folder / "detox_spans")}
