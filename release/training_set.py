@@ -11,6 +11,7 @@ from spacy.util import minibatch
 
 from detox_spacy.corpora.docs import write_corpus
 from detox_spacy.corpora.graded import GradedPost
+from detox_spacy.labels import TOXIC
 from detox_spacy.text.duplicates import duplicate_key
 
 from .corpora.cuts import cut_posts
@@ -54,6 +55,7 @@ def write_training_set(
     posts = filling.mark_words(posts, teachers)
     if teacher:
         posts = list(map(filling.blend, posts, ask_pipeline(teacher, [p.text for p in posts])))
+    posts = [post for post in posts if TOXIC in post.cats]
 
     is_english, folder = settings.language == "en", settings.written[-1]
     lists = {

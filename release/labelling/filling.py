@@ -61,17 +61,18 @@ def _settle(post: GradedPost, regression: float, detoxify: Mapping[str, float]) 
 
 
 def grade(post: GradedPost, regression: float, detoxify: Mapping[str, float] | None) -> GradedPost:
-    """Takes the teachers' logits. A post that was written for its label keeps it."""
+    """Takes the teachers' logits. A community's post or a written one keeps its label."""
     cats, opinion = dict(post.cats), expit(regression)
+    is_sure = post.source.startswith((*WRITTEN, "community"))
     if detoxify:
         cats = _settle(post, regression, detoxify) | cats
-    elif TOXIC in cats and not post.source.startswith(WRITTEN):
+    elif TOXIC in cats and not is_sure:
         cats[TOXIC] = _OWN_BESIDE_REGRESSION * cats[TOXIC] + (1 - _OWN_BESIDE_REGRESSION) * opinion
     cats = {label: float(score) for label, score in cats.items()}
     if cats.get(TOXIC, 1) >= _PLAINLY_CLEAN:
         return replace(post, cats=cats)
     clean = clean_post(post.text, post.source)
-    weight = 1.0 if post.source.startswith(WRITTEN) else max(_EASY_WEIGHT, float(opinion) ** 0.5)
+    weight = 1.0 if is_sure else max(_EASY_WEIGHT, float(opinion) ** 0.5)
     marks = {**clean.marks, **post.marks}
     return replace(post, cats={**clean.cats, **cats}, marks=marks, weight=weight)
 
@@ -79,7 +80,7 @@ def grade(post: GradedPost, regression: float, detoxify: Mapping[str, float] | N
 def grade_all(
     posts: Sequence[GradedPost], settings: Teachers, folder: Path, gpu_id: int
 ) -> list[GradedPost]:
-    """Detoxify's scores are kept in `folder`. A post that stays open is dropped."""
+    """Detoxify's scores are kept in `folder`. A post may stay open."""
     english = [post for post in posts if post.source not in FOREIGN]
     taught = [p for p in english if p.source in settings.regression_sources and TOXIC in p.cats]
     regression = ask_regression(taught, [post.text for post in english])
@@ -87,8 +88,7 @@ def grade_all(
     logits = ask_detoxify(settings.detoxify, texts, folder / DETOXIFY_SCORES, gpu_id)
     detoxify = dict(zip(filter(_is_open, english), logits, strict=True))
     graded = [grade(p, own, detoxify.get(p)) for p, own in zip(english, regression, strict=True)]
-    graded += (post for post in posts if post.source in FOREIGN)
-    return [post for post in graded if TOXIC in post.cats]
+    return graded + [post for post in posts if post.source in FOREIGN]
 
 
 def mark_words(posts: Sequence[GradedPost], settings: Teachers) -> list[GradedPost]:
