@@ -4,6 +4,7 @@ A model's scores for words are relative to the post's worst, and some abuse has 
 So each sentence that would flag a post is decoded for itself too.
 """
 
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
@@ -102,7 +103,8 @@ class Cover:
 
     def holds(self, start: int) -> bool:
         """Whether this character is in an abusive sentence."""
-        return any(first <= start < end for first, end in map(self._extent, self.abusive))
+        n_begun = bisect_right(self.abusive, start, key=lambda one: self.post.words[one.start, 0])
+        return n_begun > 0 and start < self._extent(self.abusive[n_begun - 1])[1]
 
     def mark_sentences(self, marks: list[Mark]) -> list[Mark]:
         """The toxic sentences that have none of the `marks`. Without any, the worst one too."""
