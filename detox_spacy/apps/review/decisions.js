@@ -52,9 +52,13 @@ class Decisions {
 
   // Takes over what was decided about these posts on other pages, or under other details.
   claim() {
-    const edits = this.posts
+    const fresh = this.posts
       .filter((post) => this.labelOf(post))
       .map((post) => this.editFor(post, this.labelOf(post)));
+    // A reload must have nothing to write. Of a post's copies, any one may be the stored one.
+    const isStored = ([key, decision]) => JSON.stringify(decision) === JSON.stringify(this.store.decisions.get(key));
+    const stored = new Map(fresh.filter(isStored));
+    const edits = fresh.filter(([key]) => !stored.has(key));
     for (const record of this.offPage()) {
       const posts = this.findPosts(record).filter((post) => !this.labelOf(post));
       if (posts.length) edits.push([record.key, null]);

@@ -37,7 +37,9 @@ class DecisionStore {
   problem = "";
   unkept = new Map();
 
-  // Reads before it writes, since another tab may have decided other posts.
+  // Reads before it writes, since another tab may have decided other posts. It writes only a change:
+  // what it reads may lack the last writes of another tab, or of this one before a reload, and
+  // writing that back would erase them. They arrive later, with a storage event.
   sync(edits = []) {
     for (const [key, decision] of edits) this.unkept.set(key, decision);
     applyEdits(this.decisions, edits);
@@ -46,7 +48,9 @@ class DecisionStore {
       this.decisions = new Map(decisions.map((decision) => [keyOf(decision), decision]));
       this.migrated = new Set([...migrated, ...this.migrated]);
       applyEdits(this.decisions, this.unkept);
-      writeItem(DECISIONS_ITEM, { decisions: [...this.decisions.values()], migrated: [...this.migrated] });
+      if (this.unkept.size || this.migrated.size > migrated.length) {
+        writeItem(DECISIONS_ITEM, { decisions: [...this.decisions.values()], migrated: [...this.migrated] });
+      }
       this.unkept.clear();
       this.problem = "";
     } catch (error) {

@@ -1,11 +1,13 @@
 """Decisions on the review page are never lost, in a real browser."""
 
 import json
+import os
 import shutil
+import signal
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from threading import Thread
+from threading import Thread, Timer
 
 from playwright.sync_api import expect
 
@@ -77,6 +79,29 @@ def test_the_page_has_its_storage_however_quickly_it_loads(review, page):
     for _ in range(15):
         page.reload()
         expect_decided(page, 1)
+
+
+def test_a_reload_that_overtakes_a_decision_does_not_erase_it(review, browser, page):
+    review()
+    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+    [storage] = [process["id"] for process in processes if "StorageService" in process["type"]]
+    # As on a busy machine, the process that stores falls behind.
+    os.kill(storage, signal.SIGSTOP)
+    Timer(1, os.kill, [storage, signal.SIGCONT]).start()
+    page.evaluate("for (let i = 0; i < 10; i++) localStorage.backlog = `${i}`.repeat(1e6)")
+    press(page, "t")
+    for _ in range(2):
+        page.reload()
+        expect_decided(page, 1)
+
+
+def test_a_reload_writes_nothing_back(review, page):
+    review([("text",), ("You idiot.",), ("You idiot.",)])
+    press(page, "t")
+    page.add_init_script("written = []; Storage.prototype.setItem = (name) => written.push(name)")
+    page.reload()
+    expect_decided(page, 2)
+    assert page.evaluate("written") == []
 
 
 def test_two_tabs_on_a_server_keep_each_others_decisions(review, browser, tmp_path):
