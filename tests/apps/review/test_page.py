@@ -105,6 +105,7 @@ def test_keys_decide_only_a_post_on_the_screen_and_leave_menus_alone(review, pag
 
     page.set_viewport_size({"width": 800, "height": 900})
     page.get_by_label("Queue").focus()
+    expect(current).to_be_in_viewport(ratio=1)
     press(page, "f")
     expect_decided(page, 2)
     expect(page.get_by_label("Queue")).to_have_value("random")
