@@ -23,6 +23,15 @@ def cover_ranges(ranges: Ranges, length: int) -> Bools:
     return np.cumsum(opened - closed) > 0
 
 
+def find_highest(bounds: Ints, scores: Floats, length: int, *, otherwise: float) -> Floats:
+    """For each place, the highest scores of the (first, stop) `bounds` that hold it."""
+    first, sizes = bounds[:, 0], (bounds[:, 1] - bounds[:, 0]).clip(min=0)
+    places = np.repeat(first - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
+    highest = np.full((length, *scores.shape[1:]), otherwise, np.float32)
+    np.maximum.at(highest, places, np.repeat(scores, sizes, axis=0))
+    return highest
+
+
 def find_stretches(mask: Bools) -> Ranges:
     """Each run of true values."""
     padded = np.zeros(len(mask) + 2, bool)

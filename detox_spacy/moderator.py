@@ -19,7 +19,7 @@ from .policy.names import read_choice, read_names
 from .policy.verdict import FLAG, FOREIGN, PASS, Policy, find_worst
 from .results import Foreign, Result, ToxicSpan, Unjudged, Verdict, to_result
 from .text.languages import ANY_LANGUAGE, Languages
-from .text.markup import Reading, read_markup
+from .text.markup import Rendering, read_markup
 
 _BATCH_POSTS = 256
 _BATCH_CHARACTERS = 200_000
@@ -213,8 +213,8 @@ class Moderator:
     def _judge(self, named: list[_Post]) -> list[Verdict | str]:
         posts = [post for post, _ in named]
         markup, skip, foreign = self._policy.markup, self._policy.skip, self._policy.foreign
-        readings = [read_markup(post, markup, skip) if markup or skip else None for post in posts]
-        texts = [r.view.text if r else post for post, r in zip(posts, readings, strict=True)]
+        renderings = [read_markup(post, markup, skip) if markup or skip else None for post in posts]
+        texts = [r.view.text if r else post for post, r in zip(posts, renderings, strict=True)]
         routes = [
             self._languages.route(text, language, detect=foreign != PASS)
             for text, (_, language) in zip(texts, named, strict=True)
@@ -231,7 +231,7 @@ class Moderator:
             for code, pipeline in self._pipelines.items()
         }
         outcomes: list[Verdict | str] = []
-        for post, reading, text, route in zip(posts, readings, texts, routes, strict=True):
+        for post, rendering, text, route in zip(posts, renderings, texts, routes, strict=True):
             verdict = find_worst(text, [next(streams[code]) for code in route.languages])
             verdict = verdict._replace(languages=route.languages)
             if route.foreign and foreign == FLAG:
@@ -239,7 +239,7 @@ class Moderator:
             if route.foreign and foreign != PASS and not verdict.reasons:
                 outcomes.append(Foreign.of(route.foreign, self.languages))
             else:
-                outcomes.append(_to_original(verdict, reading, post) if reading else verdict)
+                outcomes.append(_to_original(verdict, rendering, post) if rendering else verdict)
         return outcomes
 
 
@@ -255,15 +255,15 @@ def _flag_as_foreign(verdict: Verdict) -> Verdict:
     )
 
 
-def _to_original(verdict: Verdict, reading: Reading, text: str) -> Verdict:
+def _to_original(verdict: Verdict, rendering: Rendering, text: str) -> Verdict:
     """From the text that a reader sees to the post with its markup."""
     if not verdict.spans:
         return verdict._replace(text=text)
-    ranges = reading.view.to_original(as_ranges([(s["start"], s["end"]) for s in verdict.spans]))
+    ranges = rendering.view.to_original(as_ranges([(s["start"], s["end"]) for s in verdict.spans]))
     spans: list[ToxicSpan] = [
         {**span, "start": start, "end": end, "text": text[start:end]}
         for span, (start, end) in zip(verdict.spans, ranges.tolist(), strict=True)
         if start < end
     ]
-    marked = reading.to_original(cover_ranges(verdict.marks, len(verdict.text)))
+    marked = rendering.to_original(cover_ranges(verdict.marks, len(verdict.text)))
     return verdict._replace(text=text, spans=spans, marks=find_stretches(marked))

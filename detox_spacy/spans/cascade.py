@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, chain, pairwise
 
 import numpy as np
@@ -47,8 +48,21 @@ class Reading:
     ) -> Floats:
         """A row of logits for each piece of each post in turn. There must be a piece."""
         ids, passages = _join_ids(posts), self.split_all(posts)
-        rows = run(self.cover([ids[start:stop] for start, stop, _ in passages], wordpieces))
+        rows = run(self.cover(_slice_ids(ids, passages), wordpieces))
         return _merge(np.empty((len(ids), rows.shape[1]), np.float32), passages, rows)
+
+    def weigh(self, rows: Floats, column: int, opinions: Floats, screen_weight: float) -> Floats:
+        """The post's "toxic", from the reader's `column` and the screen's opinion of each row."""
+        own = rows[:, column]
+        if not screen_weight:
+            return own
+        # Hate and threats often have no rude word, so the screen must not excuse them.
+        floor = rows[:, self.grave_columns].max(axis=1, initial=-np.inf)
+        return np.maximum(own + screen_weight * (opinions - own), floor)
+
+
+def _slice_ids(ids: list[int], passages: Sequence[Passage]) -> list[list[int]]:
+    return [ids[start:stop] for start, stop, _ in passages]
 
 
 def _join_ids(posts: Sequence[Pieces]) -> list[int]:
@@ -63,11 +77,16 @@ def _find_rows(passages: Sequence[Passage]) -> list[int]:
     return [0, *accumulate(stop - start for start, stop, _ in passages)]
 
 
-def _merge(logits: Floats, passages: Sequence[Passage], rows: Floats) -> Floats:
+def _merge(
+    logits: Floats, passages: Sequence[Passage], rows: Floats, *, with_pairs: bool = True
+) -> Floats:
     """A piece keeps its highest logits, so no context can lower what its sentence scores alone."""
     for (start, stop, is_pair), first in zip(passages, _find_rows(passages), strict=False):
         own = rows[first : first + stop - start]
-        logits[start:stop] = np.maximum(logits[start:stop], own) if is_pair else own
+        if not is_pair:
+            logits[start:stop] = own
+        elif with_pairs:
+            logits[start:stop] = np.maximum(logits[start:stop], own)
     return logits
 
 
@@ -75,34 +94,48 @@ def score_pieces(shim: OnnxShim, reading: Reading, posts: Sequence[Pieces]) -> F
     """A row of logits for each piece of each post in turn. There must be a piece."""
     if (screen := shim.screen) is None:
         return reading.read_all(posts, shim.wordpieces, shim.run)
-    logits = screen.score([post.ids for post in posts], shim.threads)
-    if shim.effort == FAST:
-        return logits
+    screen_all = partial(screen.score, threads=shim.threads)
+    ids = _join_ids(posts)
     if shim.effort == FULL:
         passages = reading.split_all(posts)
-    elif not (passages := _find_doubted(screen, reading, posts, logits)):
-        return logits
-    ids = _join_ids(posts)
-    # The screen has seen these with their neighbours, which must not count either.
-    alone = screen.score([ids[start:stop] for start, stop, _ in passages], shim.threads)
+        alone = screen_all(_slice_ids(ids, passages))
+        logits = np.empty((len(ids), alone.shape[1]), np.float32)
+    else:
+        logits = screen_all([post.ids for post in posts])
+        if shim.effort == FAST or not (passages := _find_doubted(screen, reading, posts, logits)):
+            return logits
+        alone = _screen_alone(screen_all, ids, passages, _find_bounds(posts), logits)
     firsts = _find_rows(passages)[:-1]
     opinions = np.maximum.reduceat(alone[:, screen.post_column], firsts)
     if shim.effort != FULL:
+        _merge(logits, passages, alone, with_pairs=False)
         wanted = _choose(passages, np.maximum.reduceat(screen.doubt(alone), firsts), screen.cut)
-        for (start, stop, is_pair), first in zip(passages, firsts, strict=True):
-            if not is_pair:
-                logits[start:stop] = alone[first : first + stop - start]
+        if not wanted:
+            return logits
         passages, opinions = [passages[i] for i in wanted], opinions[wanted]
-    if not passages:
-        return logits
-    texts = [ids[start:stop] for start, stop, _ in passages]
+    texts = _slice_ids(ids, passages)
     rows = shim.run(reading.cover(texts, shim.wordpieces))
-    if shim.screen_weight:
-        own = rows[:, screen.post_column]
-        own += shim.screen_weight * (np.repeat(opinions, list(map(len, texts))) - own)
-        # Hate and threats often have no rude word, so the screen must not excuse them.
-        own[:] = rows[:, [screen.post_column, *reading.grave_columns]].max(axis=1)
+    opinions = np.repeat(opinions, list(map(len, texts)))
+    column = screen.post_column
+    rows[:, column] = reading.weigh(rows, column, opinions, shim.screen_weight)
     return _merge(logits, passages, rows)
+
+
+def _screen_alone(
+    screen_all: Callable[[list[list[int]]], Floats],
+    ids: list[int],
+    passages: Sequence[Passage],
+    bounds: Sequence[int],
+    logits: Floats,
+) -> Floats:
+    """Each passage's rows without its neighbours'. `logits` has those of a whole post already."""
+    edges = set(bounds)
+    parts = [passage for passage in passages if not edges.issuperset(passage[:2])]
+    rows = screen_all(_slice_ids(ids, parts)) if parts else logits
+    anew = dict(zip(parts, pairwise(_find_rows(parts)), strict=True))
+    return np.concatenate(
+        [rows[slice(*anew[one])] if one in anew else logits[slice(*one[:2])] for one in passages]
+    )
 
 
 def find_doubts(screen: ScreenSession, posts: Sequence[Pieces], logits: Floats) -> Floats:

@@ -8,19 +8,14 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
-from ..arrays import Floats, Ints, Ranges
+from ..arrays import Floats, Ints, Ranges, find_highest
 from ..scores import ScoredRanges
 from .rules import EnsembleRule
 
 
 def _spread(ranges: Ranges, scores: Floats, cuts: Ints) -> Floats:
     """The highest score over each stretch between two cuts, or 0 where there is none."""
-    first, stop = cuts.searchsorted(ranges).T
-    widths = stop - first
-    stretches = np.arange(widths.sum()) + np.repeat(first - (widths.cumsum() - widths), widths)
-    spread = np.zeros(max(len(cuts) - 1, 0), np.float32)
-    np.maximum.at(spread, stretches, np.repeat(scores, widths))
-    return spread
+    return find_highest(cuts.searchsorted(ranges), scores, max(len(cuts) - 1, 0), otherwise=0)
 
 
 def combine(records: Sequence[ScoredRanges], rule: EnsembleRule) -> ScoredRanges:

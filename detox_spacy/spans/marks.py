@@ -7,7 +7,7 @@ import numpy as np
 import regex
 from spacy.tokens import Doc
 
-from ..arrays import Bools, Floats, Ranges, as_ranges, cover_ranges, find_stretches
+from ..arrays import Bools, Floats, Ranges, as_ranges, cover_ranges, find_highest, find_stretches
 from ..labels import POST_CUTOFF, SEVERITY, TOXIC, UNTYPED, label_to_type
 from ..results import ToxicSpan
 from ..scores import ScoredRanges
@@ -46,12 +46,8 @@ class ScoredPost(NamedTuple):
 def score_words(doc: Doc, pieces: Ranges, scores: Floats) -> tuple[Ranges, Floats]:
     """Give each token that has pieces the highest of their scores, in each column."""
     words = token_ranges(doc, skip_space=True)
-    first, stop = token_bounds(words, pieces).T
-    sizes = (stop - first).clip(min=0)
-    owners = np.repeat(first - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
-    best = np.full((len(words), *scores.shape[1:]), -1, np.float32)
-    np.maximum.at(best, owners, np.repeat(scores, sizes, axis=0))
-    has_pieces = np.bincount(owners, minlength=len(words)) > 0
+    best = find_highest(token_bounds(words, pieces), scores, len(words), otherwise=-1)
+    has_pieces = best[:, 0] != -1
     return words[has_pieces], best[has_pieces]
 
 

@@ -57,7 +57,7 @@ class _Kind(IntEnum):
     BREAK = 2
 
 
-class Reading(NamedTuple):
+class Rendering(NamedTuple):
     """`maskable` is true of the original characters that can be hidden without breaking syntax."""
 
     view: View
@@ -219,7 +219,7 @@ def _classify_markdown(text: str, skip: Collection[str]) -> Ints:
     return np.maximum(kinds, _classify_html("".join(html), skip))
 
 
-def read_markup(text: str, markup: str | None, skip: Collection[str]) -> Reading:
+def read_markup(text: str, markup: str | None, skip: Collection[str]) -> Rendering:
     view, maskable = View.of(text), np.ones(len(text), bool)
     if markup:
         kinds = (_classify_html if markup == "html" else _classify_markdown)(text, skip)
@@ -237,4 +237,4 @@ def read_markup(text: str, markup: str | None, skip: Collection[str]) -> Reading
         for start, end in found:
             maskable[view.starts[start] : view.ends[end - 1]] = False
         view = view.edit((start, end, "\n") for start, end in found)
-    return Reading(view, maskable)
+    return Rendering(view, maskable)

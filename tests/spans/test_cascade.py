@@ -71,7 +71,10 @@ def test_the_screen_cannot_lower_a_threat(cascade_path):
     trusting = spacy.load(cascade_path, config=config)
     # To this screen every post is faintly in doubt.
     screen = get_shim(trusting.get_pipe("detox_tagger").model.get_ref("encoder")).screen
-    screen.cut, screen.score = -5, lambda posts, _: np.full((sum(map(len, posts)), 14), -4, "f")
+    screen.cut, screen.score = (
+        -5,
+        lambda posts, threads: np.full((sum(map(len, posts)), 14), -4, "f"),
+    )
     assert (
         trusting("you are an idiot").cats["toxic"] < 0.5 < trusting("i will kill you").cats["toxic"]
     )

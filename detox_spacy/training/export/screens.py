@@ -113,10 +113,11 @@ def export_screen(
             f"The exported screen's scores differ from the PyTorch one's by {drift:.4f} on "
             f"average, above {max_drift}, so nothing was written. Accept more with --max-drift."
         )
-    doubts = _sentence_doubts(session, tagger.model.attrs["reading"], posts, logits)
+    reading = tagger.model.attrs["reading"]
+    doubts = _sentence_doubts(session, reading, posts, logits)
     weight = replay.nlp.get_pipe_config(name)["model"].get("screen_weight", 0)
-    read = np.asarray(replay.predict(tagger).logits)[:, session.post_column]
-    both = read + weight * (np.concatenate(doubts) - read)
+    read = tagger.model.ops.to_numpy(replay.predict(tagger).logits)
+    both = reading.weigh(read, session.post_column, np.concatenate(doubts), weight)
     flags = np.split(both > line, np.cumsum(list(map(len, doubts)))[:-1])
     if not (flagged := [i for i, own in enumerate(flags) if own.any()]):
         raise ValueError(f"To fit the screen's cut, '{name}' must flag some of the dev posts.")
