@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
-from spacy.tokens import Doc
 
 from ..arrays import Ranges, as_ranges, cover_ranges
 from ..labels import OFFENSIVE, POST_CUTOFF, POST_ONLY, SEXUAL, TOXIC, TYPES, UNTYPED
@@ -121,11 +120,11 @@ class Policy:
             ),
         )
 
-    def find_blocked(self, doc: Doc) -> Ranges:
+    def find_blocked(self, text: str) -> Ranges:
         """An allowed word or phrase wins over a blocked one that it overlaps."""
-        if not len(blocked := self.block.find(doc)):
+        if not len(blocked := self.block.find(text)):
             return blocked
-        allowed = cover_ranges(self.allow.find(doc), len(doc.text))
+        allowed = cover_ranges(self.allow.find(text), len(text))
         return as_ranges([pair for pair in blocked.tolist() if not allowed[slice(*pair)].any()])
 
     def is_plainly_clean(self, cats: Cats) -> bool:

@@ -2,10 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
 import regex
-from spacy.tokens import Doc
 
 from ..arrays import Ranges, as_ranges
 from ..text.common_words import load_common_words
@@ -74,6 +72,7 @@ class WordList:
         self._starts = {phrase[:i] for phrase in self._phrases for i in range(1, len(phrase))}
         self._terms = {term for phrase in self._phrases for term in phrase}
         self._stems = _Stems(self._terms)
+        self._normalizer = self._make_normalizer() if self.entries else None
 
     def _add(self, entry: str, name: str) -> None:
         text = (entry if entry.isascii() and entry.isalnum() else self._fold(entry)).strip()
@@ -92,13 +91,14 @@ class WordList:
     def _fold(self, entry: str) -> str:
         return self._folder.fold(entry).text
 
-    @cached_property
-    def _normalizer(self) -> ChatNormalizer:
+    def _make_normalizer(self) -> ChatNormalizer:
         """Reads a post as the model's own does, with the list's words for the rude ones."""
         common = load_common_words(self.language or "en")
         # The ordinary words that a star stands for can be disguised too.
         words = self._words.union(filter(self._stems.fitting, common))
         lexicon = RankedLexicon(sorted(words), common, self._orthography, is_ranked=False)
+        # For a long list that takes a second, which no post should wait for.
+        lexicon.build_indexes()
         normalizer = ChatNormalizer(lexicon, name_emoji=False, keep_unfamiliar=True)
         normalizer.split_all_names = True
         return normalizer
@@ -107,11 +107,11 @@ class WordList:
         added = read_names(name, entries)
         return WordList([*self.entries, *added], name, self.language) if added else self
 
-    def find(self, doc: Doc) -> Ranges:
+    def find(self, text: str) -> Ranges:
         """The range of each match in the text as typed. Matches may overlap."""
-        if not self._phrases:
+        if self._normalizer is None:
             return as_ranges([])
-        folded = self._normalizer.fold(text := doc.text)
+        folded = self._normalizer.fold(text)
         respelled = self._normalizer.respell(self._normalizer.unwrap(text))
         # An entry that is itself spelled oddly matches only before respelling.
         views = [folded] if folded.text == respelled.text else [folded, respelled]

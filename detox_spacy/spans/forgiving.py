@@ -65,10 +65,10 @@ def forgive(
     """The scores of the rest of the post, and which characters are forgiven, if any are."""
     if not policy.allow.entries and not policy.ignore:
         return record, None
-    allowed = widen_to_tokens(doc, policy.allow.find(doc))
+    allowed = widen_to_tokens(doc, policy.allow.find(text := doc.text))
     if not len(allowed) and not policy.ignore:
         return record, None
-    text, stand_ins = doc.text, _STAND_INS.get(doc.lang_, _STAND_INS["en"])
+    stand_ins = _STAND_INS.get(doc.lang_, _STAND_INS["en"])
     typed, cats = record, record.score_post()
     may_threaten = THREAT in cats.keys() - policy.ignore and (
         cats[THREAT] >= _FAINT / 2 or _is_plain_abuse(cats)

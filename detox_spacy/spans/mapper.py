@@ -213,7 +213,7 @@ class SpanMapper(Pipe):
 
 
 def _mark_blocked(doc: Doc, text: str, policy: Policy) -> list[Mark]:
-    words = widen_to_words(doc, text, policy.find_blocked(doc))
+    words = widen_to_words(doc, text, policy.find_blocked(text))
     return [Mark(start, end, 1.0) for start, end in words.tolist()]
 
 

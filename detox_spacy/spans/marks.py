@@ -69,9 +69,11 @@ def trim_runs(
     """Drop punctuation from the ends of each run. The $$ of a$$ is in a piece with a letter."""
     wordlike = _WORD_OR_EMOJI if keep_emoji else _WORDLIKE
     in_word = np.zeros(len(text), dtype=bool)
-    for start, end in pieces.tolist():
-        if wordlike.search(text, start, end):
-            in_word[start:end] = True
+    chosen = ranges[[i for run in runs for i in run]]
+    for first, stop in token_bounds(pieces, chosen).tolist():
+        for start, end in pieces[first:stop].tolist():
+            if wordlike.search(text, start, end):
+                in_word[start:end] = True
     trimmed = []
     for run in runs:
         if words := [i for i in run if in_word[slice(*ranges[i])].any()]:

@@ -85,12 +85,10 @@ class Lexicon:
 
     def best(self, readings: Iterable[str]) -> str | None:
         """The likeliest known word. A * after the first letter stands for any of a rude word."""
-        words = filter(None, map(self._match, readings))
-        return min(words, key=self._ranks.__getitem__, default=None)
+        found = [self._match_stars(one) if "*" in one else self._likeliest(one) for one in readings]
+        return min(filter(None, found), key=self._ranks.__getitem__) if any(found) else None
 
-    def _match(self, reading: str) -> str | None:
-        if (word := self._likeliest(reading)) or "*" not in reading:
-            return word
+    def _match_stars(self, reading: str) -> str | None:
         reading = drop_accents(reading)
         if not (words := self._by_shape.get(shape := (reading[0], len(reading)))):
             return None

@@ -86,6 +86,12 @@ class RankedLexicon(Lexicon):
             or any(self._use.get(form, limit) < limit for form in (word, drop_accents(word)))
         )
 
+    def build_indexes(self) -> None:
+        """Otherwise each is built for the first word that needs it."""
+        _ = self._consonants, self._longest_by_start, self._grams
+        for shape in self._by_shape:
+            self._index(shape)
+
     @cached_property
     def by_loose_sound(self) -> dict[str, str]:
         sound = self.orthography.loose_sound

@@ -67,9 +67,9 @@ class LinearTokenizer(DummyTokenizer):
         self.vocab = vocab
 
     def __call__(self, text: str) -> Doc:
-        found = (_SPACED_TOKEN if _NOT_PLAIN.search(text) else _PLAIN_TOKEN).findall(text)
-        words = [word for word, _ in found]
-        return Doc(self.vocab, words=words, spaces=[space == " " for _, space in found])
+        # The tokens leave nothing between them, and a flat list is cheaper than `findall`'s pairs.
+        parts = (_SPACED_TOKEN if _NOT_PLAIN.search(text) else _PLAIN_TOKEN).split(text)
+        return Doc(self.vocab, words=parts[1::3], spaces=list(map(bool, parts[2::3])))
 
 
 def find_treebank_tokens(text: str) -> Iterator[tuple[int, int]]:

@@ -4,15 +4,12 @@ import pytest
 
 from detox_spacy.policy.word_lists import WordList
 
-from ..samples import blank
-
-NLP = blank()
 PLAIN = WordList(["hitler", "noob", "moron", "cunt", "ass", "cock", "anal", "touch grass"])
 STARRED = WordList(["scam*", "*coin", "*nazi*", "free nitro*", "*.evil.com", "f***"])
 
 
 def found(words, text):
-    return [text[start:end] for start, end in words.find(NLP.make_doc(text))]
+    return [text[start:end] for start, end in words.find(text)]
 
 
 @pytest.mark.parametrize(

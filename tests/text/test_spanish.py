@@ -10,9 +10,8 @@ from detox_spacy.policy.word_lists import WordList
 from detox_spacy.text.normalizing import make_chat_normalizer, make_syntax_normalizer
 from detox_spacy.text.orthography import SPANISH
 
-from ..samples import any_text, blank
+from ..samples import any_text
 
-NLP = blank()
 WORDS = {
     "rude": ["coño", "imbécil", "idiota", "puta", "cabrón", "zorra", "ano", "gorda", "moron"],
     "common": ["año", "cono", "imbecil", "ata", "mamá", "mama", "sí", "si", "hola"],
@@ -111,4 +110,4 @@ def test_english_drops_the_tilde_and_other_languages_are_refused():
 )
 def test_a_spanish_word_list_tells_words_apart_by_their_letters(entry, text, found):
     words = WordList(language="es").extended([entry], "block")
-    assert [text[start:end] for start, end in words.find(NLP.make_doc(text))] == found
+    assert [text[start:end] for start, end in words.find(text)] == found
