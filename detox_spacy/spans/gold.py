@@ -1,6 +1,7 @@
 """Graded labels for characters, such as the share of raters who marked each."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
@@ -55,6 +56,11 @@ def graded_targets(reference: Doc, labels: Sequence[str], pieces: Ranges) -> Flo
     np.cumsum([np.where(is_known, scores, 0), is_known], axis=1, out=sums[:, 1:])
     total, count = sums[:, pieces[:, 1]] - sums[:, pieces[:, 0]]
     return np.divide(total, count, out=np.full(total.shape, np.nan), where=count > 0)
+
+
+def mix_targets(own: Any, taught: Any, weight: float) -> Floats:
+    """`weight` is the teacher's share. Where a target is unknown, the teacher's stands alone."""
+    return np.where(np.isnan(own), taught, own + weight * (taught - own))
 
 
 def post_targets(reference: Doc, labels: Sequence[str], spans_key: str) -> tuple[Ints, Floats]:

@@ -16,9 +16,9 @@ from thinc.api import Model, Optimizer
 from ..arrays import Floats, Ranges, sigmoid
 from ..labels import AS_POST, IDENTITY_ATTACK, POST_LABELS, SEVERITY, THREAT, TOXIC
 from ..pipes import VersionedPipe
-from ..scores import ScoredRanges
+from ..scores import ScoredRanges, check_fraction
 from .calibration import Calibrator
-from .gold import graded_labels, graded_targets, post_targets
+from .gold import graded_labels, graded_targets, mix_targets, post_targets
 from .losses import Loss, make_cross_entropy
 from .models import RangeLogits
 from .offsets import SPANS_KEY, marked_pieces
@@ -48,6 +48,8 @@ EMPTY_LOGIT = -20.0
         "type_weight": 0.3,
         "post_weights": {},
         "learn_rate_scale": 1.0,
+        "teacher": None,
+        "teacher_weight": 0.7,
     },
 )
 class Tagger(VersionedPipe):
@@ -65,6 +67,8 @@ class Tagger(VersionedPipe):
     type_weight: what a type counts for in the loss, against a piece's "toxic".
     post_weights: the same for any of the post labels. "toxic" has 2, and the rest `type_weight`.
     learn_rate_scale: multiplies the optimizer's learning rate, for this component alone.
+    teacher: an earlier tagger with the same pieces, whose "toxic" scores this one learns too.
+    teacher_weight: the teacher's share of each of those targets. It gives all of a missing one.
     """
 
     format_version = 3
@@ -84,6 +88,8 @@ class Tagger(VersionedPipe):
         type_weight: float,
         post_weights: dict[str, float],
         learn_rate_scale: float,
+        teacher: str | None,
+        teacher_weight: float,
     ) -> None:
         super().__init__(nlp.vocab, model, name)
         self.loss: Loss = loss
@@ -95,6 +101,8 @@ class Tagger(VersionedPipe):
         self.type_weight = type_weight
         self.post_weights = {TOXIC: 2.0, **post_weights}
         self.learn_rate_scale = learn_rate_scale
+        self.teacher = teacher
+        self.teacher_weight = check_fraction("teacher_weight", teacher_weight)
         if min(type_weight, learn_rate_scale, *self.post_weights.values()) < 0:
             raise ValueError("type_weight, post_weights and learn_rate_scale must be 0 or more.")
         for labels in (self.piece_labels, self.post_labels):
@@ -244,20 +252,45 @@ class Tagger(VersionedPipe):
                 )
         return np.concatenate(rows).astype(np.float32)
 
-    def get_loss(self, examples: Iterable[Example], scores: RangeLogits) -> tuple[float, Any]:
-        examples, logits, n_own = list(examples), self._as_columns(scores), len(self.piece_labels)
+    def _ask_teacher(self, examples: Sequence[Example], ranges: Sequence[Ranges]) -> Floats:
+        """A row for each piece: its "toxic", and that of a post in which it is the highest."""
+        records = [ScoredRanges.from_doc(eg.predicted, str(self.teacher)) for eg in examples]
+        if not all(map(np.array_equal, (record.ranges for record in records), ranges)):
+            raise ValueError(
+                f"'{self.name}' and its teacher '{self.teacher}' read other pieces. Give them "
+                "the same encoder and cleaner."
+            )
+        columns = ((r.scores[TOXIC], r.scores.get(AS_POST, r.scores[TOXIC])) for r in records)
+        return np.concatenate(list(map(np.column_stack, columns)))
+
+    def _find_all_targets(self, examples: Sequence[Example], output: RangeLogits) -> Floats:
+        logits, n_own = self._as_columns(output), len(self.piece_labels)
         targets = np.full(logits.shape, np.nan, np.float32)
-        targets[:, :n_own] = self.get_targets(examples, scores.ranges)
+        targets[:, :n_own] = self.get_targets(examples, output.ranges)
+        taught = self._ask_teacher(examples, output.ranges) if self.teacher else None
+        if taught is not None:
+            targets[:, 0] = mix_targets(targets[:, 0], taught[:, 0], self.teacher_weight)
         # A post's target goes to the piece that gives its logit.
         columns, first = np.arange(n_own, self.n_columns), 0
-        for example, pieces in zip(examples, scores.ranges, strict=True) if len(columns) else ():
+        is_toxic = np.array(self.post_labels) == TOXIC
+        for example, pieces in zip(examples, output.ranges, strict=True) if len(columns) else ():
             starts, posts = post_targets(example.reference, self.post_labels, self.spans_key)
             bounds = first + np.append(pieces[:, 0].searchsorted(starts), len(pieces))
             for (start, stop), post in zip(pairwise(bounds.tolist()), posts, strict=True):
-                if start < stop:
-                    targets[start + logits[start:stop, n_own:].argmax(axis=0), columns] = post
+                if start == stop:
+                    continue
+                if taught is not None:
+                    mixed = mix_targets(post, taught[start:stop, 1].max(), self.teacher_weight)
+                    post = np.where(is_toxic, mixed, post)
+                targets[start + logits[start:stop, n_own:].argmax(axis=0), columns] = post
             first += len(pieces)
+        return targets
 
+    def get_loss(self, examples: Iterable[Example], scores: RangeLogits) -> tuple[float, Any]:
+        examples, logits = list(examples), self._as_columns(scores)
+        targets = self._find_all_targets(examples, scores)
+        # A later tagger can then learn from this one, without running it a second time.
+        self.set_annotations([eg.predicted for eg in examples], self.make_records(scores))
         fixed = {TOXIC: 1.0, SEVERITY: _SEVERITY_WEIGHT}
         weights = [fixed.get(label, self.type_weight) for label in self.piece_labels]
         weights += [self.post_weights.get(label, self.type_weight) for label in self.post_labels]

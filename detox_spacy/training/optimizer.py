@@ -5,7 +5,7 @@ from typing import Any
 
 from spacy.util import registry
 from thinc.api import Optimizer, get_array_module, warmup_linear, xp2torch
-from thinc.compat import has_torch, torch
+from thinc.compat import has_torch
 from thinc.optimizers import FloatOrSeq
 from thinc.types import FloatsXd
 
@@ -42,7 +42,8 @@ class AdamW(Optimizer):
             self.mom1[key], self.mom2[key] = zeros_like(weights), zeros_like(weights)
         # PyTorch's fused kernel changes these in place, in one pass where Thinc takes several.
         own, change, *means = map(xp2torch, (weights, gradient, self.mom1[key], self.mom2[key]))
-        steps_before = torch.tensor(self.nr_update[key] - 1.0, device=own.device)
+        # Copying the number to a GPU would make each parameter wait for the one before.
+        steps_before = own.new_full((), self.nr_update[key] - 1)
         excess = (change.norm() / self.grad_clip).clamp(min=1) if self.grad_clip else None
         adamw(
             params=[own],

@@ -11,7 +11,9 @@ from spacy.training import Example
 
 from detox_spacy import ScoredRanges
 from detox_spacy.corpora.docs import write_corpus
+from detox_spacy.corpora.posts import Post
 from detox_spacy.encoders.pytorch import get_transformer
+from detox_spacy.training.optimizer import make_adamw
 
 from ..samples import (
     ROOT,
@@ -214,3 +216,38 @@ def test_labels_are_those_of_pieces_and_of_posts(tiny, trained):
         "severe_toxic",
         "sexual",
     ]
+
+
+def make_pupil(encoder, teacher_model=None, **settings):
+    nlp = blank()
+    labels = {"post_labels": ["toxic"]}
+    model = {"name": encoder, "window": 32, "overlap": 8}
+    nlp.add_pipe("detox_tagger", config={"model": model | (teacher_model or {}), **labels})
+    screen = {"@architectures": "detox.ScreenTagger.v1", "name": encoder, "width": 16}
+    nlp.add_pipe("detox_tagger", "pupil", config={"model": screen, **labels, **settings})
+    return nlp, make_examples(nlp, toxic_posts())
+
+
+@pytest.mark.filterwarnings("ignore:.*skips examples")
+def test_a_tagger_learns_its_teachers_scores_of_posts_without_labels(encoder):
+    nlp, examples = make_pupil(encoder, teacher="detox_tagger")
+    optimizer = nlp.initialize(lambda: examples, sgd=make_adamw(learn_rate=0.005))
+    for _ in range(60):
+        nlp.update(examples, sgd=optimizer, exclude=["pupil"])
+    unlabelled = [Example(nlp.make_doc(text), nlp.make_doc(text)) for text in TOXIC_POSTS]
+    for _ in range(150):
+        nlp.update(unlabelled, sgd=optimizer)
+    for doc, expected in zip(nlp.pipe(TOXIC_POSTS), EXPECTED, strict=True):
+        taught, learnt = (ScoredRanges.from_doc(doc, name) for name in nlp.pipe_names)
+        assert learnt.scores["toxic"] == pytest.approx(taught.scores["toxic"], abs=0.3)
+        assert (learnt.cats["toxic"] > 0.5) == bool(expected)
+
+
+def test_a_teacher_must_come_first_and_read_the_same_pieces(encoder):
+    with pytest.raises(ValueError, match="no scores from a component named 'later'"):
+        train(*make_pupil(encoder, teacher="later"), steps=1)
+    cleaner = {"cleaner": {"@misc": "detox.Normalizer.v3"}}
+    nlp, _ = make_pupil(encoder, cleaner, teacher="detox_tagger")
+    post = Post("You are an <b>idiot</b>.", [(14, 19)])
+    with pytest.raises(ValueError, match="read other pieces"):
+        train(nlp, make_examples(nlp, [post]), steps=1)
