@@ -37,7 +37,8 @@ class Settings(_Strict):
     package: Package
     written: list[Path]
     encoder: str = ""
-    vocabulary: PositiveInt | str | None = None
+    vocabulary: PositiveInt | None = None
+    layers: PositiveInt | None = None
     slurs: Path
     teachers: Teachers
 

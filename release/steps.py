@@ -94,14 +94,11 @@ def trim(settings_file: SettingsFile, corpus: Path, output: Output) -> None:
     output.mkdir(parents=True, exist_ok=True)
     if not settings.vocabulary:
         return
-    if isinstance(settings.vocabulary, str):
-        kept = vocabulary.find_pieces(settings.encoder, settings.vocabulary)
-    else:
-        docs = (doc for path in sorted(corpus.glob("*.spacy")) for doc in read_docs(path))
-        groups = split_languages([GradedPost(doc.text, doc.user_data[SOURCE], {}) for doc in docs])
-        own, english = ([post.text for post in group] for group in groups)
-        kept = vocabulary.choose_pieces(settings.encoder, own, english[::4], settings.vocabulary)
-    vocabulary.save_trimmed(settings.encoder, kept, output)
+    docs = (doc for path in sorted(corpus.glob("*.spacy")) for doc in read_docs(path))
+    groups = split_languages([GradedPost(doc.text, doc.user_data[SOURCE], {}) for doc in docs])
+    own, english = ([post.text for post in group] for group in groups)
+    kept = vocabulary.choose_pieces(settings.encoder, own, english[::4], settings.vocabulary)
+    vocabulary.save_trimmed(settings.encoder, kept, output, settings.layers)
     msg.good(f"Saved {output}, with {len(kept):,} pieces")
 
 

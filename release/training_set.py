@@ -24,6 +24,8 @@ from .settings import Settings
 
 # The reader holds one file at a time, and shuffles within it.
 _POSTS_A_FILE = 10_000
+# The source whose posts are single words and fixed phrases.
+_LONE_WORDS = {"en": "rude_words", "es": "model_written_spanish_words"}
 
 
 def split_languages(posts: Sequence[GradedPost]) -> list[list[GradedPost]]:
@@ -58,9 +60,10 @@ def write_training_set(
     posts = [post for post in posts if TOXIC in post.cats]
 
     is_english, folder = settings.language == "en", settings.written[-1]
+    lone_words = [post for post in posts if post.source == _LONE_WORDS[settings.language]]
     lists = {
         **find_harmless(split_languages(posts)[is_english]),
-        "rude": slurs + [p.text for p in posts if is_english and p.source == "rude_words"],
+        "rude": slurs + [post.text for post in lone_words if post.is_toxic],
         "identities": read_identities(folder),
         "glossary": read_glossary(folder),
         "held_out": sorted(map(duplicate_key, held_out)),

@@ -1,4 +1,4 @@
-"""Trims a multilingual encoder to the pieces that its two languages need."""
+"""Trims a multilingual encoder to its first layers, and the pieces that two languages need."""
 
 import json
 from collections import Counter
@@ -7,12 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import regex
-import spacy
 import torch
 from tokenizers import Tokenizer
 from transformers import AutoModel, AutoTokenizer, PreTrainedTokenizerFast
-
-from detox_spacy.spans.pieces import get_wordpieces
 
 _SPELLABLE = regex.compile(r"▁?[A-Za-zÁÉÍÓÚÜÑáéíóúüñ]+")
 _CHARACTER = regex.compile(r"▁?[!-~¿¡ÁÉÍÓÚÜÑáéíóúüñ]?")
@@ -51,15 +48,9 @@ def choose_pieces(encoder: str, own: Sequence[str], english: Sequence[str], size
     return sorted(list(dict.fromkeys(wanted))[:size])
 
 
-def find_pieces(encoder: str, pipeline: str) -> list[int]:
-    """Those that a pipeline has kept, so that a new screen can serve its reader."""
-    tagger: Any = spacy.load(pipeline).get_pipe("detox_tagger")
-    kept = json.loads(get_wordpieces(tagger.model).tokenizer_json)["model"]["vocab"]
-    ids = AutoTokenizer.from_pretrained(encoder).get_vocab()
-    return [ids[name] for name, _ in kept]
-
-
-def save_trimmed(encoder: str, kept: Sequence[int], folder: Path) -> None:
+def save_trimmed(
+    encoder: str, kept: Sequence[int], folder: Path, layers: int | None = None
+) -> None:
     """For the XLM-R family, whose members share one Unigram vocabulary."""
     original = AutoTokenizer.from_pretrained(encoder)
     settings: Any = json.loads(original.backend_tokenizer.to_str())
@@ -80,4 +71,6 @@ def save_trimmed(encoder: str, kept: Sequence[int], folder: Path) -> None:
         )
     )
     model.config.vocab_size = len(kept)
+    model.encoder.layer = model.encoder.layer[:layers]
+    model.config.num_hidden_layers = len(model.encoder.layer)
     model.save_pretrained(folder)

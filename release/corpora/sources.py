@@ -50,6 +50,8 @@ SPANISH = (
     "spanish_wikipedia",
     "model_written_spanish",
     "model_written_spanish_identities",
+    "model_written_spanish_informal",
+    "model_written_spanish_words",
     "spanish_community",
     "spanish_pool",
 )

@@ -4,8 +4,8 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy.special import expit
@@ -13,7 +13,7 @@ from scipy.special import expit
 from detox_spacy.corpora.graded import GradedPost, clean_post
 from detox_spacy.labels import IDENTITY_ATTACK, POST_CUTOFF, TOXIC, label_to_type
 from detox_spacy.scores import ScoredRanges
-from detox_spacy.spans.gold import by_character
+from detox_spacy.spans.gold import by_character, mix_targets
 from detox_spacy.training.experiments.saved_scores import SavedScores
 
 from ..corpora.sources import FOREIGN, WRITTEN
@@ -114,10 +114,7 @@ def mark_words(posts: Sequence[GradedPost], settings: Teachers) -> list[GradedPo
 def blend(post: GradedPost, record: ScoredRanges) -> GradedPost:
     """Each target is a weighted mean of a teacher's score and the post's own label, if any."""
 
-    def mix(own: Any, taught: Any) -> Any:
-        mixed = _OWN_BESIDE_PIPELINE * own + (1 - _OWN_BESIDE_PIPELINE) * taught
-        return np.where(np.isnan(own), taught, mixed)
-
+    mix = partial(mix_targets, weight=1 - _OWN_BESIDE_PIPELINE)
     scores = by_character(record, list(record.scores), len(post.text)).T
     marks = {
         k: mix(post.marks.get(k, np.nan), row) for k, row in zip(record.scores, scores, strict=True)

@@ -13,7 +13,7 @@ from release.labelling.filling import choose_posts, grade, mark_words
 from release.labelling.teachers import ask_regression
 from release.settings import Teachers, read_settings
 
-from ..samples import ROOT, blank
+from ..samples import ROOT
 
 RUDE = {"toxic": 4.0, "insult": 4.0, "profanity": 4.0, "identity_attack": -5.0}
 ON_IDENTITY = {"toxic": 4.0, "insult": -2.0, "profanity": -4.0, "identity_attack": 2.0}
@@ -118,8 +118,3 @@ def test_a_trimmed_encoder_reads_its_languages_as_before(tmp_path):
     before = model.eval()(**tokenizer("hello día año", return_tensors="pt")).last_hidden_state
     after = transformers.AutoModel.from_pretrained(tmp_path / "cut")(**cut).last_hidden_state
     assert torch.allclose(before, after)
-    nlp = blank()
-    nlp.add_pipe("detox_tagger", config={"model": {"name": str(tmp_path / "cut")}})
-    nlp.initialize()
-    nlp.to_disk(tmp_path / "pipeline")
-    assert vocabulary.find_pieces(str(tmp_path / "whole"), str(tmp_path / "pipeline")) == kept
