@@ -376,7 +376,7 @@ commands:
         --gpu-id ${vars.gpu_id}
 
   - name: trim
-    help: For Spanish, cut the multilingual encoder's vocabulary down.
+    help: For Spanish, cut the multilingual encoder's vocabulary and layers down.
     script:
       - python -m release trim release/${vars.language}.yml corpus/release/train --output training/release/encoder
     deps: ["release/${vars.language}.yml", corpus/release/train]
@@ -395,16 +395,12 @@ commands:
     help: Export to ONNX, fit the calibration, decoder and thresholds, and score dev and the tests.
     script:
       - >-
-        python -m detox_spacy.apps.workflow export training/release/trained/model-last
-        --dev corpus/release/dev.spacy --output training/release/untuned --max-missed 0.05
-        --metrics metrics/release/export.json --gpu-id ${vars.gpu_id}
-      - >-
-        python -m detox_spacy.apps.workflow tune training/release/untuned
-        --dev corpus/release/dev.spacy --output training/release/exported --false-alarms 0.06
-        --min-threshold 0.2 --metrics metrics/release/tune.json --gpu-id ${vars.gpu_id}
+        python -m release export-release release/${vars.language}.yml training/release/trained/model-last
+        --dev corpus/release/dev.spacy --output training/release/exported --metrics metrics/release
+        --gpu-id ${vars.gpu_id}
       - python -m release fit-perspective training/release/exported --assets assets
       - python -m release evaluate training/release/exported corpus/release --output metrics/release
-    deps: [training/release/trained/model-last, corpus/release]
+    deps: ["release/${vars.language}.yml", training/release/trained/model-last, corpus/release]
     outputs: [training/release/exported, metrics/release]
 
   - name: ship

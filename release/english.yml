@@ -8,3 +8,9 @@ package:
 written: [release/model_written/english]
 # Words that always flag their post.
 slurs: release/slurs/en.txt
+# Options of `export` and `tune`, which docs/training.md explains.
+fitting:
+  max_missed: 0.05
+  max_drift: 0.02
+  false_alarms: 0.06
+  min_threshold: 0.2

@@ -1,12 +1,13 @@
-"""How a shipped pipeline's corpus is made, and where it goes. configs/ says how it is trained."""
+"""How a shipped pipeline's corpus is made, how it is fitted, and where it goes."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import srsly
-from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, PositiveInt
 
 Cut = Literal["sentence", "fragment"]
+Share = Annotated[float, Field(ge=0, lt=1)]
 
 
 class _Strict(BaseModel):
@@ -30,6 +31,16 @@ class Package(_Strict):
     max_bytes: PositiveInt
 
 
+class Fitting(_Strict):
+    """The options of `export` and `tune` that have these names."""
+
+    max_missed: Share
+    max_drift: Share
+    false_alarms: Share
+    min_threshold: Share
+    toxic_share: Share | None = None
+
+
 class Settings(_Strict):
     """release/english.yml and release/teachers.yml explain each one."""
 
@@ -40,6 +51,7 @@ class Settings(_Strict):
     vocabulary: PositiveInt | None = None
     layers: PositiveInt | None = None
     slurs: Path
+    fitting: Fitting
     teachers: Teachers
 
 

@@ -10,3 +10,8 @@ encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 vocabulary: 32000
 layers: 6
 slurs: release/slurs/es.txt
+fitting:
+  max_missed: 0.05
+  max_drift: 0.05
+  false_alarms: 0.14
+  min_threshold: 0.2

@@ -2,14 +2,23 @@
 
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import srsly
 import typer
 from wasabi import msg
 
-from detox_spacy.apps.workflow import evaluation
-from detox_spacy.apps.workflow.options import Encoding, GpuId, Labels, Output, Seed, write_corpora
+from detox_spacy.apps.workflow import evaluation, spans
+from detox_spacy.apps.workflow.options import (
+    Dev,
+    Encoding,
+    GpuId,
+    Labels,
+    Output,
+    Seed,
+    write_corpora,
+)
 from detox_spacy.corpora import offensive, posts
 from detox_spacy.corpora.docs import read_docs
 from detox_spacy.corpora.graded import SOURCE, GradedPost
@@ -100,6 +109,39 @@ def trim(settings_file: SettingsFile, corpus: Path, output: Output) -> None:
     kept = vocabulary.choose_pieces(settings.encoder, own, english[::4], settings.vocabulary)
     vocabulary.save_trimmed(settings.encoder, kept, output, settings.layers)
     msg.good(f"Saved {output}, with {len(kept):,} pieces")
+
+
+@app.command()
+def export_release(
+    settings_file: SettingsFile,
+    trained: Path,
+    dev: Dev,
+    output: Output,
+    metrics: Annotated[Path, typer.Option(help="The folder for the figures.")],
+    gpu_id: GpuId = CPU,
+) -> None:
+    """Export TRAINED, and then tune it, so that its thresholds fit both models' opinions."""
+    fitting = read_settings(settings_file).fitting
+    with TemporaryDirectory() as folder:
+        spans.export_pipeline(
+            trained,
+            dev,
+            untuned := Path(folder, "untuned"),
+            max_missed=fitting.max_missed,
+            max_drift=fitting.max_drift,
+            metrics=metrics / "export.json",
+            gpu_id=gpu_id,
+        )
+        spans.tune(
+            [untuned],
+            dev,
+            output,
+            false_alarms=fitting.false_alarms,
+            min_threshold=fitting.min_threshold,
+            toxic_share=fitting.toxic_share,
+            metrics=metrics / "tune.json",
+            gpu_id=gpu_id,
+        )
 
 
 @app.command()
