@@ -7,7 +7,7 @@ from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from ..encoders.onnx import OnnxShim
 from ..encoders.passages import Passage, find_passages
 from ..encoders.screening import ScreenSession
@@ -65,6 +65,11 @@ def _slice_ids(ids: list[int], passages: Sequence[Passage]) -> list[list[int]]:
     return [ids[start:stop] for start, stop, _ in passages]
 
 
+def slice_sentences(posts: Sequence[Pieces], passages: Sequence[Passage]) -> list[list[int]]:
+    """The screen takes each alone, or a calm neighbour could keep it from the reader."""
+    return _slice_ids(_join_ids(posts), [passage for passage in passages if not passage.is_pair])
+
+
 def _join_ids(posts: Sequence[Pieces]) -> list[int]:
     return list(chain.from_iterable(post.ids for post in posts))
 
@@ -77,16 +82,11 @@ def _find_rows(passages: Sequence[Passage]) -> list[int]:
     return [0, *accumulate(stop - start for start, stop, _ in passages)]
 
 
-def _merge(
-    logits: Floats, passages: Sequence[Passage], rows: Floats, *, with_pairs: bool = True
-) -> Floats:
+def _merge(logits: Floats, passages: Sequence[Passage], rows: Floats) -> Floats:
     """A piece keeps its highest logits, so no context can lower what its sentence scores alone."""
     for (start, stop, is_pair), first in zip(passages, _find_rows(passages), strict=False):
         own = rows[first : first + stop - start]
-        if not is_pair:
-            logits[start:stop] = own
-        elif with_pairs:
-            logits[start:stop] = np.maximum(logits[start:stop], own)
+        logits[start:stop] = np.maximum(logits[start:stop], own) if is_pair else own
     return logits
 
 
@@ -95,20 +95,18 @@ def score_pieces(shim: OnnxShim, reading: Reading, posts: Sequence[Pieces]) -> F
     if (screen := shim.screen) is None:
         return reading.read_all(posts, shim.wordpieces, shim.run)
     screen_all = partial(screen.score, threads=shim.threads)
-    ids = _join_ids(posts)
-    if shim.effort == FULL:
-        passages = reading.split_all(posts)
-        alone = screen_all(_slice_ids(ids, passages))
-        logits = np.empty((len(ids), alone.shape[1]), np.float32)
-    else:
-        logits = screen_all([post.ids for post in posts])
-        if shim.effort == FAST or not (passages := _find_doubted(screen, reading, posts, logits)):
+    if shim.effort == FAST:
+        return screen_all([post.ids for post in posts])
+    ids, passages = _join_ids(posts), reading.split_all(posts)
+    logits = screen_all(slice_sentences(posts, passages))
+    if shim.effort != FULL:
+        passages = _find_doubted(passages, find_doubts(screen, posts, logits) > screen.cut)
+        if not passages:
             return logits
-        alone = _screen_alone(screen_all, ids, passages, _find_bounds(posts), logits)
+    alone = _screen_pairs(screen_all, ids, passages, logits)
     firsts = _find_rows(passages)[:-1]
     opinions = np.maximum.reduceat(alone[:, screen.post_column], firsts)
     if shim.effort != FULL:
-        _merge(logits, passages, alone, with_pairs=False)
         wanted = _choose(passages, np.maximum.reduceat(screen.doubt(alone), firsts), screen.cut)
         if not wanted:
             return logits
@@ -121,20 +119,18 @@ def score_pieces(shim: OnnxShim, reading: Reading, posts: Sequence[Pieces]) -> F
     return _merge(logits, passages, rows)
 
 
-def _screen_alone(
+def _screen_pairs(
     screen_all: Callable[[list[list[int]]], Floats],
     ids: list[int],
     passages: Sequence[Passage],
-    bounds: Sequence[int],
     logits: Floats,
 ) -> Floats:
-    """Each passage's rows without its neighbours'. `logits` has those of a whole post already."""
-    edges = set(bounds)
-    parts = [passage for passage in passages if not edges.issuperset(passage[:2])]
-    rows = screen_all(_slice_ids(ids, parts)) if parts else logits
-    anew = dict(zip(parts, pairwise(_find_rows(parts)), strict=True))
+    """Each passage's rows without its neighbours'. `logits` has those of the sentences already."""
+    pairs = [passage for passage in passages if passage.is_pair]
+    rows = screen_all(_slice_ids(ids, pairs)) if pairs else logits
+    anew = dict(zip(pairs, pairwise(_find_rows(pairs)), strict=True))
     return np.concatenate(
-        [rows[slice(*anew[one])] if one in anew else logits[slice(*one[:2])] for one in passages]
+        [rows[slice(*anew[one])] if one.is_pair else logits[slice(*one[:2])] for one in passages]
     )
 
 
@@ -144,21 +140,13 @@ def find_doubts(screen: ScreenSession, posts: Sequence[Pieces], logits: Floats) 
     return np.where(ranges[:, 0] < ranges[:, 1], screen.doubt(logits), -np.inf)
 
 
-def _find_doubted(
-    screen: ScreenSession, reading: Reading, posts: Sequence[Pieces], logits: Floats
-) -> list[Passage]:
-    n_before = [0, *np.cumsum(find_doubts(screen, posts, logits) > screen.cut).tolist()]
-    return [
-        passage
-        for post, (first, stop) in zip(posts, pairwise(_find_bounds(posts)), strict=True)
-        if n_before[first] < n_before[stop]
-        for passage in reading.split(post, first)
-        if n_before[passage.start] < n_before[passage.stop]
-    ]
+def _find_doubted(passages: Sequence[Passage], is_doubted: Bools) -> list[Passage]:
+    n_before = [0, *np.cumsum(is_doubted).tolist()]
+    return [one for one in passages if n_before[one.start] < n_before[one.stop]]
 
 
 def _choose(passages: Sequence[Passage], doubts: Floats, cut: float) -> list[int]:
-    """Those that are still in doubt alone. A pair must also be worse than its sentences."""
+    """The sentences in doubt, and the pairs that are worse than their sentences."""
     by_start: dict[int, float] = {}
     by_stop: dict[int, float] = {}
     wanted = []

@@ -1,5 +1,6 @@
 import json
 import pickle
+import re
 
 import numpy as np
 import pytest
@@ -66,6 +67,19 @@ def test_both_models_opinions_count_and_calm_sentences_lower_neither(
     assert both(f"{CALM}{rude} {CALM}").cats["toxic"] >= both(rude).cats["toxic"]
 
 
+def test_calm_sentences_cannot_keep_one_from_the_reader(cascade_path):
+    nlp, rude = spacy.load(cascade_path, config=BY_SENTENCE), "you are an idiot."
+    screen = get_shim(nlp.get_pipe("detox_tagger").model.get_ref("encoder")).screen
+    # This screen doubts nothing but short texts, and flags none.
+    screen.cut, screen.score = (
+        -5,
+        lambda posts, threads: np.array(
+            [[-4 if len(ids) < 7 else -6] * 14 for ids in posts for _ in ids], "f"
+        ),
+    )
+    assert nlp(f"{CALM}{rude} {CALM}").cats["toxic"] == nlp(rude).cats["toxic"] > 0.5
+
+
 def test_the_screen_cannot_lower_a_threat(cascade_path):
     config = BY_SENTENCE | {"components.detox_tagger.model.screen_weight": 1.0}
     trusting = spacy.load(cascade_path, config=config)
@@ -88,7 +102,9 @@ def test_the_reader_answers_for_what_is_in_doubt_and_the_screen_for_the_rest(pip
     fast, balanced, full = pipelines.values()
     assert scores(fast(CALM)) == scores(balanced(CALM)) != scores(full(CALM))
     assert scores(fast("you idiot")) != scores(balanced("you idiot")) == scores(full("you idiot"))
-    screened, mixed = (np.array(scores(nlp(BURIED))[1]["toxic"]) for nlp in (fast, balanced))
+    sentences = fast.pipe(re.findall(r"\w[^.]*\.", BURIED))
+    screened = np.concatenate([scores(doc)[1]["toxic"] for doc in sentences])
+    mixed = np.array(scores(balanced(BURIED))[1]["toxic"])
     alone = scores(full("you are an idiot, that is what you are."))[1]["toxic"]
     assert len(alone) <= (mixed != screened).sum() <= len(alone) + 2 * len(CALM.split()) + 2
     assert mixed.max() >= max(alone)

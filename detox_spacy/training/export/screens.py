@@ -16,7 +16,7 @@ from ...encoders.convolutions import DILATIONS, get_module
 from ...encoders.screening import ScreenSession, StoredScreen
 from ...encoders.windows import Window
 from ...labels import POST_CUTOFF, TOXIC
-from ...spans.cascade import Reading, find_doubts
+from ...spans.cascade import Reading, find_doubts, slice_sentences
 from ...spans.pieces import Pieces, get_wordpieces, read_pieces
 from ...spans.tagger import Tagger
 from ..replay import Replay
@@ -84,11 +84,13 @@ def _measure_drift(screen: Tagger, posts: Sequence[Pieces], logits: Floats) -> f
 
 
 def _sentence_doubts(
-    session: ScreenSession, reading: Reading, posts: Sequence[Pieces], logits: Floats
+    session: ScreenSession, reading: Reading, posts: Sequence[Pieces]
 ) -> list[Floats]:
     """For each piece that the tagger scores, the cut below which the reader would see it."""
+    passages = reading.split_all(posts)
+    logits = session.score(slice_sentences(posts, passages), threads=0)
     doubts = find_doubts(session, posts, logits)
-    for start, stop, is_pair in reading.split_all(posts):
+    for start, stop, is_pair in passages:
         if not is_pair:
             doubts[start:stop] = doubts[start:stop].max()
     by_post = np.split(doubts, np.cumsum([len(post.ids) for post in posts])[:-1])
@@ -114,7 +116,7 @@ def export_screen(
             f"average, above {max_drift}, so nothing was written. Accept more with --max-drift."
         )
     reading = tagger.model.attrs["reading"]
-    doubts = _sentence_doubts(session, reading, posts, logits)
+    doubts = _sentence_doubts(session, reading, posts)
     weight = replay.nlp.get_pipe_config(name)["model"].get("screen_weight", 0)
     read = tagger.model.ops.to_numpy(replay.predict(tagger).logits)
     both = reading.weigh(read, session.post_column, np.concatenate(doubts), weight)
