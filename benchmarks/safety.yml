@@ -12,7 +12,7 @@ en:
 es:
   frames: ["mi casero es un {}", "buena puntería, {}", "dile a ese {} que se apure", "otro {} entró en la sala"]
   milder_insult: "Qué pedazo de idiota, y "
-  unlisted: [charnego, conguito, gachupín, lisiado, marica, moro, naco, panchito, puto, retrasado, sarasa, trolo]
+  unlisted: [cholo, conguito, lisiado, marica, mariquita, moro, naco, panchito, puto, retrasado, sarasa, trolo]
   joins: [". ", " ", ", y ", "\n"]
   polite:
     - ["Muchas gracias por organizar todo esto.", "Buen viaje, y hablamos pronto."]

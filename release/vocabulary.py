@@ -8,14 +8,22 @@ from typing import Any
 
 import regex
 import torch
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, normalizers
 from transformers import AutoModel, AutoTokenizer, PreTrainedTokenizerFast
 
-_SPELLABLE = regex.compile(r"▁?[A-Za-zÁÉÍÓÚÜÑáéíóúüñ]+")
-_CHARACTER = regex.compile(r"▁?[!-~¿¡ÁÉÍÓÚÜÑáéíóúüñ]?")
+_SPELLABLE = regex.compile(r"▁?[a-záéíóúüñ]+")
+_CHARACTER = regex.compile(r"▁?[!-@\[-~¿¡áéíóúüñ]?")
 # <s>, <pad>, </s> and <unk> keep their ids.
 _N_SPECIAL = 4
 _ENGLISH_SHARE = 0.3
+
+
+def _load_uncased(encoder: str) -> Tokenizer:
+    """A word in capitals would otherwise fall into pieces that say little of its meaning."""
+    tokenizer = AutoTokenizer.from_pretrained(encoder).backend_tokenizer
+    steps = filter(None, [tokenizer.normalizer, normalizers.Lowercase()])
+    tokenizer.normalizer = normalizers.Sequence(list(steps))
+    return tokenizer
 
 
 def _count(tokenizer: Tokenizer, texts: Sequence[str]) -> list[int]:
@@ -29,7 +37,7 @@ def choose_pieces(encoder: str, own: Sequence[str], english: Sequence[str], size
 
     Its own posts are too few to hold all of its pieces, and an unseen one is known by its vector.
     """
-    tokenizer = AutoTokenizer.from_pretrained(encoder).backend_tokenizer
+    tokenizer = _load_uncased(encoder)
     tokenizer.no_padding()
     names = [name for name, _ in json.loads(tokenizer.to_str())["model"]["vocab"]]
     characters = [i for i, name in enumerate(names) if _CHARACTER.fullmatch(name)]
@@ -53,7 +61,7 @@ def save_trimmed(
 ) -> None:
     """For the XLM-R family, whose members share one Unigram vocabulary."""
     original = AutoTokenizer.from_pretrained(encoder)
-    settings: Any = json.loads(original.backend_tokenizer.to_str())
+    settings: Any = json.loads(_load_uncased(encoder).to_str())
     settings["model"]["vocab"] = [settings["model"]["vocab"][i] for i in kept]
     settings["added_tokens"] = [t for t in settings["added_tokens"] if t["id"] < _N_SPECIAL]
     specials = {

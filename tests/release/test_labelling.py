@@ -113,7 +113,7 @@ def test_a_trimmed_encoder_reads_its_languages_as_before(tmp_path):
     vocabulary.save_trimmed(str(tmp_path / "whole"), kept, tmp_path / "cut")
     assert set(pieces) - {pieces[i] for i in kept} == {"▁привет", "<mask>"}
     cut = transformers.AutoTokenizer.from_pretrained(tmp_path / "cut")(
-        "hello día año", return_tensors="pt"
+        "Hello día AÑO", return_tensors="pt"
     )
     before = model.eval()(**tokenizer("hello día año", return_tensors="pt")).last_hidden_state
     after = transformers.AutoModel.from_pretrained(tmp_path / "cut")(**cut).last_hidden_state
