@@ -13,8 +13,10 @@ import srsly
 import transformers
 from transformers import AutoTokenizer, BertForSequenceClassification
 
+from detox_spacy.arrays import as_ranges
 from detox_spacy.corpora.docs import read_docs
 from detox_spacy.metrics import auc
+from detox_spacy.spans.gold import graded_targets
 from examples.demo.tiny_encoder import save_tiny_encoder
 from release.corpora.public import JIGSAW_COLUMNS
 from release.labelling.teachers import ask_detoxify
@@ -180,13 +182,22 @@ def test_evaluation_gives_the_model_cards_tables(folder):
     tables = srsly.read_json(metrics / "dev.json")["tables"]
     docs = [doc for doc in read_docs(dev) if "toxic" in doc.cats]
     gold = np.array([doc.cats["toxic"] >= 0.5 for doc in docs])
-    predicted = spacy.load(folder / "detox_spans").pipe(doc.text for doc in docs)
+    predicted = list(spacy.load(folder / "detox_spans").pipe(doc.text for doc in docs))
     flagged = np.array([doc.cats["toxic"] >= 0.5 for doc in predicted])
     assert tables["Posts"]["all"]["clean flagged"]["value"] == pytest.approx(flagged[~gold].mean())
     at_half = tables["By cutoff of the toxic score"]["0.5"]
     assert at_half["recall"]["value"] == pytest.approx(flagged[gold].mean())
     assert sum(row["posts"] for row in tables["Calibration"].values()) == len(docs)
-    assert tables["Span types"]["insult"]["type right"]["value"] == 1
+    is_right = [
+        span.label_ == "insult"
+        for doc, own in zip(docs, predicted, strict=True)
+        if doc.user_data["detox_source"] == "toxic_spans"
+        for span in own.spans["toxic"]
+        if graded_targets(doc, ["insult"], as_ranges([(span.start_char, span.end_char)])) > 0.5
+    ]
+    insults = tables["Span types"]["insult"]
+    assert insults["spans"] == len(is_right) > 5
+    assert insults["type right"]["value"] == pytest.approx(np.mean(is_right))
     assert "By source" in (metrics / "dev" / "report.html").read_text("utf-8")
 
 

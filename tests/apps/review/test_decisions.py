@@ -213,6 +213,10 @@ def test_the_warning_about_storage_stays_in_sight(review, phone, tmp_path):
     expect(phone.get_by_role("alert")).to_be_in_viewport(ratio=1)
     assert len(save(phone, tmp_path / "decisions.csv")) == 1
     phone.evaluate("localStorage.clear()")
+    # A key decides only a post that is in sight.
+    phone.get_by_role("listitem").nth(40).focus()
     press(phone, "t")
+    expect_decided(phone, 2)
+    expect(phone.get_by_role("alert")).not_to_be_visible()
     phone.reload()
     expect_decided(phone, 2)
