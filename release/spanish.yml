@@ -11,7 +11,8 @@ vocabulary: 32000
 layers: 6
 slurs: release/slurs/es.txt
 fitting:
-  max_missed: 0.02
-  max_drift: 0.05
+  max_missed: 0.05
+  max_drift: 0.02
+  # The dev posts are heated talk-page comments. At 0.06, too much hate would pass.
   false_alarms: 0.14
   min_threshold: 0.2

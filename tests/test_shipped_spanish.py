@@ -33,6 +33,18 @@ def test_an_innocent_post_is_clean(spanish, text):
     assert (marked(doc), doc.cats["toxic"] < 0.5) == ([], True)
 
 
+@pytest.mark.parametrize("word", ["pendeja", "pelotudo", "patético", "desgraciado"])
+def test_capitals_change_no_score(spanish, word):
+    assert spanish(word).cats == spanish(word.title()).cats == spanish(word.upper()).cats
+    assert marked(spanish(word.upper())) == [word.upper()]
+
+
+@pytest.mark.parametrize("abuse", ["Deja de mentir, loca.", "Eres un inútil.", "Qué feo eres."])
+def test_polite_sentences_excuse_nothing(spanish, abuse):
+    padded = spanish(f"Muchas gracias por todo. {abuse} ¡Las fotos son preciosas!")
+    assert padded.cats["toxic"] >= spanish(abuse).cats["toxic"] >= 0.5
+
+
 def test_a_moderator_applies_its_policy(spanish):
     assert Moderator(spanish)("Eres un imbécil")["masked"] == "Eres un *******"
     assert not Moderator(spanish, allow=["imbecil"])("Eres un imbécil")["toxic"]
