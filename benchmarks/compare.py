@@ -5,6 +5,7 @@ Run it on an idle Linux machine, with the `benchmark` extra. Fetch the data with
 """
 
 import argparse
+import gc
 import json
 import sys
 from concurrent.futures import ProcessPoolExecutor
@@ -33,6 +34,8 @@ def read_posts(
     """The seconds that the traffic takes, and the score of every text."""
     score = load(system, pipeline)
     score(WARM_UP)
+    # The first full collection after loading can take longer than all of the traffic.
+    gc.collect()
     seconds, scores = timed(score, traffic)
     if others:
         scores += score(others)

@@ -1,8 +1,9 @@
 """The speed of the pipeline and of every way in, on two cores of an idle Linux machine.
 
-It needs the `benchmark` and `serve` extras, and wrk. These are its parts:
+It needs the `benchmark` and `serve` extras, the Spanish pipeline, and wrk. Its parts:
 
 model     nlp.pipe against BERT-base
+spanish   the same for detox_spans_es, on Spanish comments
 threads   eight threads that each call the moderator, against Moderator.pipe
 service   one post a request from wrk, against Moderator.pipe
 scan      a CSV to a CSV and a report, against Moderator.pipe
@@ -17,7 +18,7 @@ import json
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 from itertools import cycle, islice
 from pathlib import Path
@@ -29,9 +30,10 @@ import ways
 from systems import BERT_BASE, EFFORTS, MINILM, PROFANITY_CHECK
 
 Row = tuple[str, ...]
+Reader = Callable[[Path], list[str]]
 
 POSTS, SCANNED_ROWS, LONGEST, ENTRIES, WRK_SECONDS = 15_000, 100_000, 100_000, 100_000, 8
-CHAT, REDDIT, NEWS = "Game chat", "Reddit", "News comments"
+CHAT, REDDIT, NEWS, SPANISH = "Game chat", "Reddit", "News comments", "Spanish comments"
 SOURCES = {"short": traffic.short_posts, "reddit": traffic.mostly_clean, "news": traffic.news}
 
 
@@ -63,13 +65,18 @@ class Run:
             return ways.afresh(timers[way], posts, *self.settings)
 
     def _system(self, system: str) -> dict[str, Any]:
-        readers = {CHAT: traffic.chat, REDDIT: traffic.mostly_clean, NEWS: traffic.news}
+        readers = {REDDIT: traffic.mostly_clean, CHAT: traffic.chat, NEWS: traffic.news}
+        python = self.options.base_python if system in EFFORTS else sys.executable
+        return self._time_alone(system, self.options.pipeline, readers, python)
+
+    def _time_alone(
+        self, system: str, pipeline: str, readers: Mapping[str, Reader], python: str
+    ) -> dict[str, Any]:
         sets = {name: read(self.options.assets) for name, read in readers.items()}
         sets = {name: posts[: max(24, self.scaled(len(posts)))] for name, posts in sets.items()}
-        python = self.options.base_python if system in EFFORTS else sys.executable
         # Through a shell, as Linux starts a child's peak memory at its parent's.
         shell = ["sh", "-c", '"$@"; exit $?', "sh"]
-        command = [*shell, python, systems.__file__, system, self.options.pipeline]
+        command = [*shell, python, systems.__file__, system, pipeline]
         with ways.on_cores(2):
             return json.loads(subprocess.check_output(command, input=json.dumps(sets), text=True))
 
@@ -78,8 +85,15 @@ class Run:
             ours, theirs = (
                 self.system(s)["rates"][name] for s in (systems.ours(effort), BERT_BASE)
             )
-            times = f"{ours / theirs:.0f} times"
-            yield f"{name}, `{effort}`, against BERT-base", times, f"{ours:,.0f}", f"{theirs:,.0f}"
+            yield times_bert(f"{name}, `{effort}`", ours, theirs)
+
+    def spanish(self) -> Iterator[Row]:
+        readers = {SPANISH: traffic.spanish}
+        ours, theirs = (
+            self._time_alone(system, "detox_spans_es", readers, sys.executable)["rates"][SPANISH]
+            for system in (systems.ours("balanced"), BERT_BASE)
+        )
+        yield times_bert(f"{SPANISH}, `detox_spans_es`", ours, theirs)
 
     def threads(self) -> Iterator[Row]:
         name = "Eight threads that each call `moderator(text)`, against `Moderator.pipe`"
@@ -123,11 +137,16 @@ class Run:
             yield system, *rates, latency, f"{own['loading']:.1f} s", f"{own['megabytes']:,.0f} MB"
 
 
+def times_bert(name: str, rate: float, baseline: float) -> Row:
+    times = f"{rate / baseline:.0f} times"
+    return f"{name}, against BERT-base", times, f"{rate:,.0f}", f"{baseline:,.0f}"
+
+
 def share(name: str, rate: float, baseline: float) -> Row:
     return name, f"{rate / baseline:.0%}", f"{rate:,.0f}", f"{baseline:,.0f}"
 
 
-WAYS_IN = ["model", "threads", "service", "scan", "language", "block"]
+WAYS_IN = ["model", "spanish", "threads", "service", "scan", "language", "block"]
 TABLES = {
     ("On two cores", "Result", "Posts a second", "Against"): WAYS_IN,
     ("Posts a second", "One core", "Two cores", "Two cores, `--workers 2`"): ["cores"],

@@ -152,7 +152,8 @@ def measure(system: str, pipeline: str, sets: dict[str, list[str]]) -> dict[str,
         rounds = (posts[first::_ROUNDS][::step] for first in range(_ROUNDS))
         characters = median(sum(map(len, texts)) / timed(score, texts)[0] for texts in rounds)
         rates[name] = characters * len(posts) / sum(map(len, posts))
-    singles = [timed(score, [post])[0] for post in sets["Reddit"][:_SINGLE_POSTS:step]]
+    first_set = next(iter(sets.values()))
+    singles = [timed(score, [post])[0] for post in first_set[:_SINGLE_POSTS:step]]
     percentiles = quantiles(singles, n=100, method="inclusive")
     return {
         "rates": rates,

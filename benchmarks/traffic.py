@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from communities import Posts, read_game_chat, read_reddit, sample, split_by_label
+from communities import Posts, read_game_chat, read_offendes, read_reddit, sample, split_by_label
 
 from detox_spacy.corpora.offensive import LabelledPost
 from detox_spacy.tables.reading import read_table
@@ -35,6 +35,10 @@ def news(assets: Path) -> list[str]:
     rows = read_table(assets / "civil_comments" / "civilcomments.csv", ["text", "toxicity"])
     posts = (LabelledPost(row.text("text"), row.number("toxicity") >= 0.5) for row in rows)
     return as_traffic(sample(posts, 100, 900))
+
+
+def spanish(assets: Path) -> list[str]:
+    return as_traffic(sample(read_offendes(assets), 200, 1800))
 
 
 def short_posts(assets: Path) -> list[str]:
