@@ -18,11 +18,11 @@ _N_SPECIAL = 4
 _ENGLISH_SHARE = 0.3
 
 
-def _load_uncased(encoder: str) -> Tokenizer:
+def _load_uncased(encoder: str) -> PreTrainedTokenizerFast:
     """A word in capitals would otherwise fall into pieces that say little of its meaning."""
-    tokenizer = AutoTokenizer.from_pretrained(encoder).backend_tokenizer
-    steps = filter(None, [tokenizer.normalizer, normalizers.Lowercase()])
-    tokenizer.normalizer = normalizers.Sequence(list(steps))
+    tokenizer = AutoTokenizer.from_pretrained(encoder)
+    steps = filter(None, [tokenizer.backend_tokenizer.normalizer, normalizers.Lowercase()])
+    tokenizer.backend_tokenizer.normalizer = normalizers.Sequence(list(steps))
     return tokenizer
 
 
@@ -37,7 +37,7 @@ def choose_pieces(encoder: str, own: Sequence[str], english: Sequence[str], size
 
     Its own posts are too few to hold all of its pieces, and an unseen one is known by its vector.
     """
-    tokenizer = _load_uncased(encoder)
+    tokenizer = _load_uncased(encoder).backend_tokenizer
     tokenizer.no_padding()
     names = [name for name, _ in json.loads(tokenizer.to_str())["model"]["vocab"]]
     characters = [i for i, name in enumerate(names) if _CHARACTER.fullmatch(name)]
@@ -60,8 +60,8 @@ def save_trimmed(
     encoder: str, kept: Sequence[int], folder: Path, layers: int | None = None
 ) -> None:
     """For the XLM-R family, whose members share one Unigram vocabulary."""
-    original = AutoTokenizer.from_pretrained(encoder)
-    settings: Any = json.loads(_load_uncased(encoder).to_str())
+    original = _load_uncased(encoder)
+    settings: Any = json.loads(original.backend_tokenizer.to_str())
     settings["model"]["vocab"] = [settings["model"]["vocab"][i] for i in kept]
     settings["added_tokens"] = [t for t in settings["added_tokens"] if t["id"] < _N_SPECIAL]
     specials = {

@@ -47,7 +47,7 @@ class Reading:
         self, posts: Sequence[Pieces], wordpieces: Wordpieces, run: Callable[[list[Window]], Floats]
     ) -> Floats:
         """A row of logits for each piece of each post in turn. There must be a piece."""
-        ids, passages = _join_ids(posts), self.split_all(posts)
+        ids, passages = join_ids(posts), self.split_all(posts)
         rows = run(self.cover(_slice_ids(ids, passages), wordpieces))
         return _merge(np.empty((len(ids), rows.shape[1]), np.float32), passages, rows)
 
@@ -65,12 +65,12 @@ def _slice_ids(ids: list[int], passages: Sequence[Passage]) -> list[list[int]]:
     return [ids[start:stop] for start, stop, _ in passages]
 
 
-def slice_sentences(posts: Sequence[Pieces], passages: Sequence[Passage]) -> list[list[int]]:
+def slice_sentences(ids: list[int], passages: Sequence[Passage]) -> list[list[int]]:
     """The screen takes each alone, or a calm neighbour could keep it from the reader."""
-    return _slice_ids(_join_ids(posts), [passage for passage in passages if not passage.is_pair])
+    return _slice_ids(ids, [passage for passage in passages if not passage.is_pair])
 
 
-def _join_ids(posts: Sequence[Pieces]) -> list[int]:
+def join_ids(posts: Sequence[Pieces]) -> list[int]:
     return list(chain.from_iterable(post.ids for post in posts))
 
 
@@ -97,8 +97,8 @@ def score_pieces(shim: OnnxShim, reading: Reading, posts: Sequence[Pieces]) -> F
     screen_all = partial(screen.score, threads=shim.threads)
     if shim.effort == FAST:
         return screen_all([post.ids for post in posts])
-    ids, passages = _join_ids(posts), reading.split_all(posts)
-    logits = screen_all(slice_sentences(posts, passages))
+    ids, passages = join_ids(posts), reading.split_all(posts)
+    logits = screen_all(slice_sentences(ids, passages))
     if shim.effort != FULL:
         passages = _find_doubted(passages, find_doubts(screen, posts, logits) > screen.cut)
         if not passages:

@@ -16,7 +16,7 @@ from ...encoders.convolutions import DILATIONS, get_module
 from ...encoders.screening import ScreenSession, StoredScreen
 from ...encoders.windows import Window
 from ...labels import POST_CUTOFF, TOXIC
-from ...spans.cascade import Reading, find_doubts, slice_sentences
+from ...spans.cascade import Reading, find_doubts, join_ids, slice_sentences
 from ...spans.pieces import Pieces, get_wordpieces, read_pieces
 from ...spans.tagger import Tagger
 from ..replay import Replay
@@ -88,7 +88,7 @@ def _sentence_doubts(
 ) -> list[Floats]:
     """For each piece that the tagger scores, the cut below which the reader would see it."""
     passages = reading.split_all(posts)
-    logits = session.score(slice_sentences(posts, passages), threads=0)
+    logits = session.score(slice_sentences(join_ids(posts), passages), threads=0)
     doubts = find_doubts(session, posts, logits)
     for start, stop, is_pair in passages:
         if not is_pair:
