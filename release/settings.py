@@ -32,13 +32,13 @@ class Package(_Strict):
 
 
 class Fitting(_Strict):
-    """The options of `export` and `tune` that have these names."""
+    """The options of `export` and `tune` that have these names, and their limits."""
 
     max_missed: Share
     max_drift: Share
-    false_alarms: Share
+    false_alarms: Annotated[float, Field(ge=0, le=0.5)]
     min_threshold: Share
-    toxic_share: Share | None = None
+    toxic_share: Annotated[float, Field(ge=0.001, le=0.999)] | None = None
 
 
 class Settings(_Strict):
